@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(Evoscope VERSION 0.1.0 DESCRIPTION "Watch evolution run on a GPU" LANGUAGES CXX)
+
+option(EVOSCOPE_TESTS "Build the tests and the benchmark" OFF)
+option(EVOSCOPE_WERROR "Treat warnings as errors" OFF)
+set(EVOSCOPE_SANITIZE "" CACHE STRING "Sanitizers for a CPU build, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${EVOSCOPE_WERROR})
+
+# Fused multiply-adds would round TSPLIB's distances differently.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off;-fno-math-errno>")
+if(EVOSCOPE_SANITIZE)
+    add_compile_options(-g1 -fsanitize=${EVOSCOPE_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${EVOSCOPE_SANITIZE})
+endif()
+
+include(resources/cmake/Kernels.cmake)
+find_package(Eigen3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nanoflann REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+add_subdirectory(gpu)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+if(EVOSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

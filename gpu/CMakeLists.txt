@@ -1,0 +1,40 @@
+# The engine: no Qt and no file I/O. Each .cu file is compiled twice, as C++ for the CPU and by nvcc for the GPU.
+
+set(kernel_sources
+    backend.cu
+    core/primitives.cu
+    core/self_check.cu
+    networks/neat/neat.cu
+    networks/neat/species.cu
+    networks/trials.cu
+    tasks/built_in.cu
+    tours/ga.cu
+    tours/local_search.cu
+    tours/tour_evolution.cu
+)
+
+add_library(evoscope_engine STATIC
+    algorithms.cpp
+    devices.cpp
+    core/cpu/cpu_stream.cpp
+    core/evolution.cpp
+    core/parameters.cpp
+    core/random.cpp
+    core/text.cpp
+    networks/assess.cpp
+    networks/neat/options.cpp
+    networks/network.cpp
+    tours/cost_model.cpp
+    tours/estimate_places.cpp
+    tours/neighbours.cpp
+    tours/tour_problem.cpp
+)
+target_include_directories(evoscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(evoscope_engine PUBLIC fmt::fmt PRIVATE Eigen3::Eigen nanoflann::nanoflann TBB::tbb)
+evoscope_add_kernels(evoscope_engine ${kernel_sources})
+
+if(EVOSCOPE_HAS_CUDA)
+    target_sources(evoscope_engine PRIVATE core/cuda/cuda_stream.cpp)
+    target_link_libraries(evoscope_engine PRIVATE CUDA::cudart_static)
+    set_property(SOURCE devices.cpp APPEND PROPERTY COMPILE_DEFINITIONS EVOSCOPE_HAS_CUDA)
+endif()

@@ -1,0 +1,64 @@
+#include "gpu/algorithms.h"
+
+#include "gpu/core/text.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+const Algorithm& choose(const Backend& backend, const std::string& name, const Problem& problem)
+{
+    std::vector<std::string> suitable;
+    for (const Algorithm& algorithm : backend.algorithms) {
+        if (!algorithm.suits(problem))
+            continue;
+        if (name.empty() || algorithm.name == name)
+            return algorithm;
+        suitable.push_back(algorithm.name);
+    }
+    throw InputError(
+        fmt::format("The algorithm for {} must be one of {}, not {}.", problem.name, joined(suitable), inQuotes(name)));
+}
+
+void requireRoom(const Algorithm& algorithm, const Problem& problem, Settings settings, const Stream& stream)
+{
+    const double room = 0.9 * double(stream.bytesFree());
+    const double needed = algorithm.bytesNeeded(problem, settings);
+    if (needed <= room)
+        return;
+
+    const Parameter population = findParameter(algorithm.parameters(problem), "population");
+    const int smallest = int(population.low);
+    const int asked = std::stoi(settings.emplace("population", population.initial).first->second);
+    const int fitting = firstWhere(asked - smallest, [&](int more) {
+        settings["population"] = std::to_string(smallest + more);
+        return algorithm.bytesNeeded(problem, settings) > room;
+    });
+    throw InputError(fmt::format("A population of {} needs {}, and {} has {} to spare. {}", asked, bytesToText(needed),
+                                 stream.device().name, bytesToText(room),
+                                 fitting > 0 ? fmt::format("The largest that fits is {}.", smallest + fitting - 1)
+                                             : "No population fits."));
+}
+
+}
+
+const std::vector<Algorithm>& algorithms()
+{
+    return on_cpu::backend().algorithms;
+}
+
+const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem)
+{
+    return choose(on_cpu::backend(), name, problem);
+}
+
+std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem,
+                                           const Settings& settings, std::unique_ptr<Stream> stream)
+{
+    const Algorithm& chosen = choose(backendOf(stream->device()), algorithm, problem);
+    requireRoom(chosen, problem, settings, *stream);
+    return chosen.create(problem, settings, std::move(stream));
+}
+
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu/backend.h"
+
+namespace evoscope {
+
+const std::vector<Algorithm>& algorithms();
+
+/// The problem's default if `name` is empty. Throws an InputError if it is unknown or does not suit the problem.
+const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem);
+
+/// Throws an InputError, naming the largest population that would fit, if the device lacks the memory.
+std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem,
+                                           const Settings& settings, std::unique_ptr<Stream> stream);
+
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu/core/evolution.h"
+#include "gpu/core/self_check.h"
+#include "gpu/problem.h"
+
+namespace evoscope {
+
+struct Algorithm {
+    std::string name;
+    std::string summary;
+    std::string diversityName; ///< What its Statistics::diversity measures.
+    bool (*suits)(const Problem&);
+    Parameters (*parameters)(const Problem&);
+    double (*bytesNeeded)(const Problem&, const Settings&);
+    std::unique_ptr<Evolution> (*create)(const Problem&, const Settings&, std::unique_ptr<Stream>);
+};
+
+/// Everything that is compiled once for the CPU and once for CUDA.
+struct Backend {
+    std::vector<Algorithm> algorithms; ///< The first that suits a problem is its default.
+    std::vector<Task> tasks;
+    std::vector<Check> (*selfCheck)(Stream&, int size);
+};
+
+const Backend& backendOf(const DeviceInfo& device);
+
+inline namespace on_cpu {
+const Backend& backend();
+}
+
+inline namespace on_gpu {
+const Backend& backend();
+}
+
+}

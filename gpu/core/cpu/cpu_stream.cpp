@@ -1,0 +1,123 @@
+#include "gpu/core/cpu/cpu_stream.h"
+
+#include "gpu/core/errors.h"
+#include "gpu/core/text.h"
+
+#include <algorithm>
+#include <fstream>
+#include <sys/resource.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#include <unistd.h>
+
+namespace evoscope {
+namespace {
+
+constexpr std::align_val_t cacheLine{64};
+
+/// The value on the first line of a /proc file that starts with `key`.
+std::string systemFact(const char* path, std::string_view key)
+{
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with(key))
+            return std::string(trimmed(std::string_view(line).substr(line.find(':') + 1)));
+    }
+    return {};
+}
+
+i64 systemBytes(const char* path, std::string_view key, i64 otherwise)
+{
+    const std::string value = systemFact(path, key);
+    const auto kibibytes = parseInteger(value.substr(0, value.find(' ')));
+    return kibibytes ? *kibibytes * 1024 : otherwise;
+}
+
+void* threadScratch(i64 bytes)
+{
+    thread_local std::vector<std::max_align_t> scratch;
+    scratch.resize(std::max(scratch.size(), bytes / sizeof(std::max_align_t) + 1));
+    return scratch.data();
+}
+
+}
+
+DeviceInfo describeCpu()
+{
+    const std::string model = systemFact("/proc/cpuinfo", "model name");
+    return {.name = model.empty() ? "CPU" : model,
+            .memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE),
+            .processors = tbb::info::default_concurrency()};
+}
+
+struct CpuStream::Threads {
+    explicit Threads(int count) : arena(count) {}
+
+    tbb::task_arena arena;
+};
+
+CpuStream::CpuStream(const DeviceInfo& device) : Stream(device), m_threads(std::make_unique<Threads>(device.processors))
+{
+}
+
+CpuStream::~CpuStream() = default;
+
+i64 CpuStream::bytesFree() const
+{
+    i64 bytes = systemBytes("/proc/meminfo", "MemAvailable", device().memory);
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        bytes = std::min(bytes, i64(limit.rlim_cur) - systemBytes("/proc/self/status", "VmSize", 0));
+    if (i64 containerLimit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit)
+        bytes = std::min(bytes, containerLimit - systemBytes("/proc/self/status", "VmRSS", 0));
+    return bytes;
+}
+
+void CpuStream::zeroAsync(void* device, i64 bytes)
+{
+    std::fill_n(static_cast<char*>(device), bytes, 0);
+}
+
+void CpuStream::uploadAsync(void* device, const void* host, i64 bytes)
+{
+    std::copy_n(static_cast<const char*>(host), bytes, static_cast<char*>(device));
+}
+
+void CpuStream::downloadAsync(void* host, const void* device, i64 bytes)
+{
+    std::copy_n(static_cast<const char*>(device), bytes, static_cast<char*>(host));
+}
+
+void CpuStream::parallelFor(i64 count, i64 grain, i64 scratchBytes, const std::function<void(i64, i64, void*)>& work)
+{
+    if (isGated())
+        return;
+    if (count <= grain || device().processors == 1) {
+        work(0, count, threadScratch(scratchBytes));
+        return;
+    }
+    execute([&] {
+        tbb::parallel_for(tbb::blocked_range<i64>(0, count, grain),
+                          [&](const auto& piece) { work(piece.begin(), piece.end(), threadScratch(scratchBytes)); });
+    });
+}
+
+void CpuStream::execute(const std::function<void()>& work)
+{
+    m_threads->arena.execute(work);
+}
+
+void* CpuStream::acquire(i64 bytes)
+{
+    void* memory = ::operator new(bytes, cacheLine, std::nothrow);
+    if (!memory)
+        throw OutOfMemory("This computer", bytes);
+    return memory;
+}
+
+void CpuStream::release(void* memory) noexcept
+{
+    ::operator delete(memory, cacheLine);
+}
+
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+
+namespace evoscope::inline on_cpu {
+
+/// A team of one. Every lane of a team must make the same calls, except to rank(), size(), leads() and share().
+class Solo {
+public:
+    explicit Solo(void* scratch = nullptr) : m_scratch(scratch) {}
+
+    static constexpr int rank() { return 0; }
+    static constexpr int size() { return 1; }
+    static constexpr bool leads() { return true; }
+    static Share share(int count) { return {0, count, 1}; }
+    Arena scratch() const { return Arena(m_scratch); }
+
+    /// Makes each lane's earlier writes visible to the others. The calls below need not.
+    static void sync() {}
+    static auto sum(auto value) { return value; }
+    static auto min(auto value) { return value; }
+    static auto broadcast(auto value, int /*rank*/ = 0) { return value; }
+    static Scan count(bool flag) { return {0, flag}; }
+    static Scan scan(int value) { return {0, value}; }
+
+private:
+    void* m_scratch;
+};
+
+using Warp = Solo;
+using Block = Solo;
+
+/// Atomic across the whole launch. Returns the earlier value.
+template <class T>
+T fetchAdd(T& target, T amount)
+{
+    return std::atomic_ref(target).fetch_add(amount, std::memory_order_relaxed);
+}
+
+inline void raiseTo(int& target, int value)
+{
+    const std::atomic_ref shared(target);
+    int seen = shared.load(std::memory_order_relaxed);
+    while (seen < value && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+    }
+}
+
+}

@@ -1,0 +1,165 @@
+#include "gpu/core/cuda/cuda_stream.h"
+
+#include "gpu/core/errors.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <limits>
+
+namespace evoscope {
+namespace {
+
+constexpr i64 pinnedBytes = 8 << 20;
+constexpr int staticSharedBytes = 1024; // Left for the teams' own use.
+constexpr int sharedBytesWithoutAsking = 48 * 1024 - staticSharedBytes;
+
+std::string versionText(int version)
+{
+    return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+}
+
+void checkCuda(cudaError_t result, const char* operation, const char* file, int line)
+{
+    if (result == cudaSuccess)
+        return;
+    cudaGetLastError(); // Otherwise the next launch would report it again.
+    throw DeviceError(fmt::format("{} ({}) in {} at {}:{}", cudaGetErrorName(result), cudaGetErrorString(result),
+                                  operation, file, line));
+}
+
+std::vector<DeviceInfo> describeGpus()
+{
+    int driver = 0;
+    EVO_CHECK(cudaDriverGetVersion(&driver));
+    if (driver == 0)
+        throw DeviceError("No NVIDIA driver was found. If this computer has an NVIDIA card, install its driver.");
+
+    int count = 0;
+    const cudaError_t result = cudaGetDeviceCount(&count);
+    if (result == cudaErrorInsufficientDriver)
+        throw DeviceError(fmt::format("The NVIDIA driver supports CUDA {}, and this build needs {}. Update the driver.",
+                                      versionText(driver), versionText(CUDART_VERSION)));
+    if (result == cudaErrorNoDevice)
+        throw DeviceError("The NVIDIA driver sees no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.");
+    checkCuda(result, "cudaGetDeviceCount", __FILE__, __LINE__);
+
+    std::vector<DeviceInfo> devices;
+    for (int index = 0; index < count; ++index) {
+        cudaDeviceProp card{};
+        EVO_CHECK(cudaGetDeviceProperties(&card, index));
+        DeviceInfo device{DeviceInfo::Kind::Cuda, index, card.name, i64(card.totalGlobalMem), card.multiProcessorCount};
+        if (card.major * 10 + card.minor < 75)
+            device.obstacle = fmt::format("{} has compute capability {}.{}. Use a card with 7.5 or later.", card.name,
+                                          card.major, card.minor);
+        devices.push_back(device);
+    }
+    return devices;
+}
+
+CudaStream::CudaStream(const DeviceInfo& device) : Stream(device)
+{
+    EVO_CHECK(cudaSetDevice(device.index));
+    EVO_CHECK(cudaDeviceGetAttribute(&m_sharedLimit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device.index));
+    m_sharedLimit -= staticSharedBytes;
+    if (std::getenv("EVOSCOPE_SMALL_CARD")) // Lets a large card test what a laptop's does.
+        m_sharedLimit = sharedBytesWithoutAsking;
+
+    // Freed memory stays in the pool, so Thrust's temporary arrays cost no trip to the driver.
+    EVO_CHECK(cudaDeviceGetDefaultMemPool(&m_pool, device.index));
+    u64 keepAll = std::numeric_limits<u64>::max();
+    EVO_CHECK(cudaMemPoolSetAttribute(m_pool, cudaMemPoolAttrReleaseThreshold, &keepAll));
+    EVO_CHECK(cudaStreamCreateWithFlags(&m_handle, cudaStreamNonBlocking));
+    EVO_CHECK(cudaMallocHost(reinterpret_cast<void**>(&m_pinned), pinnedBytes));
+}
+
+CudaStream::~CudaStream()
+{
+    m_globalScratch = {};
+    cudaStreamSynchronize(m_handle);
+    cudaStreamDestroy(m_handle);
+    cudaFreeHost(m_pinned);
+    cudaMemPoolTrimTo(m_pool, 0);
+}
+
+i64 CudaStream::bytesFree() const
+{
+    std::size_t free = 0;
+    std::size_t total = 0;
+    EVO_CHECK(cudaMemGetInfo(&free, &total));
+    return i64(free);
+}
+
+void CudaStream::zeroAsync(void* device, i64 bytes)
+{
+    EVO_CHECK(cudaMemsetAsync(device, 0, bytes, m_handle));
+}
+
+void CudaStream::uploadAsync(void* device, const void* host, i64 bytes)
+{
+    if (bytes > 0)
+        EVO_CHECK(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, m_handle));
+}
+
+void CudaStream::downloadAsync(void* host, const void* device, i64 bytes)
+{
+    for (i64 done = 0; done < bytes;) {
+        if (m_pinnedUsed == pinnedBytes)
+            synchronize();
+        const i64 piece = std::min(bytes - done, pinnedBytes - m_pinnedUsed);
+        EVO_CHECK(cudaMemcpyAsync(m_pinned + m_pinnedUsed, static_cast<const char*>(device) + done, piece,
+                                  cudaMemcpyDeviceToHost, m_handle));
+        m_deliveries.push_back({static_cast<char*>(host) + done, m_pinnedUsed, piece});
+        m_pinnedUsed += piece;
+        done += piece;
+    }
+}
+
+void CudaStream::synchronize()
+{
+    const std::vector<Delivery> deliveries = std::exchange(m_deliveries, {});
+    m_pinnedUsed = 0;
+    EVO_CHECK(cudaStreamSynchronize(m_handle));
+    for (const Delivery& delivery : deliveries)
+        std::memcpy(delivery.host, m_pinned + delivery.offset, delivery.bytes);
+}
+
+LaunchPlan CudaStream::plan(const void* kernel, i64 count, int lanes, i64 scratchBytes)
+{
+    // Small blocks spread few items over many multiprocessors.
+    const int threads = std::max(lanes, scratchBytes > 0 ? 32 : 64);
+    const int itemsPerBlock = threads / lanes;
+    const i64 blocks = (count + itemsPerBlock - 1) / itemsPerBlock;
+    const i64 blockBytes = scratchBytes * itemsPerBlock;
+    if (blockBytes <= m_sharedLimit) {
+        if (blockBytes > sharedBytesWithoutAsking)
+            EVO_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedLimit));
+        return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), nullptr};
+    }
+
+    const i64 affordable = std::max<i64>(1, device().memory / 16 / blockBytes);
+    const i64 resident = std::min({blocks, affordable, i64(device().processors) * 512 / threads});
+    if (m_globalScratch.size() < resident * blockBytes)
+        m_globalScratch = DeviceArray<char>(*this, resident * blockBytes);
+    return {unsigned(resident), unsigned(threads), 0, m_globalScratch.data()};
+}
+
+void* CudaStream::acquire(i64 bytes)
+{
+    void* memory = nullptr;
+    const cudaError_t result = cudaMallocAsync(&memory, bytes, m_handle);
+    if (result == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
+        throw OutOfMemory(device().name, bytes);
+    }
+    checkCuda(result, "cudaMallocAsync", __FILE__, __LINE__);
+    return memory;
+}
+
+void CudaStream::release(void* memory) noexcept
+{
+    cudaFreeAsync(memory, m_handle); // A failure here is sticky, so the next checked call reports it.
+}
+
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+// The device's half of a launch. NVRTC reads this header too.
+
+#include "gpu/core/team.h"
+
+namespace evoscope::inline on_gpu {
+
+struct Items {
+    i64 count;
+    i64 scratchBytes;
+    char* globalScratch;
+    const int* gate;
+};
+
+template <int lanes, auto kernel, class... Args>
+__device__ void runItems(const Items& items, const Args&... args)
+{
+    extern __shared__ float4 sharedScratch[];
+    if (items.gate && *items.gate != 0)
+        return;
+
+    const int perBlock = blockDim.x / lanes;
+    const int slot = threadIdx.x / lanes;
+    char* const scratch = items.globalScratch ? items.globalScratch + items.scratchBytes * perBlock * blockIdx.x
+                                              : reinterpret_cast<char*>(sharedScratch);
+    for (i64 index = i64(blockIdx.x) * perBlock + slot; index < items.count; index += i64(gridDim.x) * perBlock) {
+        if constexpr (lanes == 1) {
+            kernel(Strided{reinterpret_cast<float*>(scratch) + slot, 32}, index, args...);
+        } else if constexpr (lanes == 32) {
+            kernel(Warp(scratch + items.scratchBytes * slot), index, args...);
+            Warp::sync(); // The next item reuses the scratch.
+        } else {
+            kernel(Block(scratch), index, args...);
+            Block::sync();
+        }
+    }
+}
+
+}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "gpu/core/cuda/cuda_stream.h"
+#include "gpu/core/cuda/entry.cuh"
+
+namespace evoscope::inline on_gpu {
+
+inline CudaStream& native(Stream& stream)
+{
+    return dynamic_cast<CudaStream&>(stream);
+}
+
+template <int lanes, auto kernel, class... Args>
+__global__ void __launch_bounds__(lanes == Block::size() ? lanes : 64) entry(Items items, Args... args)
+{
+    runItems<lanes, kernel>(items, args...);
+}
+
+template <int lanes, auto kernel, class... Args>
+void launch(Stream& stream, Grid grid, const Args&... args)
+{
+    static_assert((std::is_trivially_copyable_v<Args> && ...), "Kernels take views, not owners.");
+    if (grid.count == 0)
+        return;
+    CudaStream& cuda = native(stream);
+    const auto function = entry<lanes, kernel, Args...>;
+    const i64 scratchBytes = lanes > 1 ? Arena::bytesFor<char>(grid.scratchBytes) : grid.scratchBytes;
+    const LaunchPlan plan = cuda.plan(reinterpret_cast<const void*>(function), grid.count, lanes, scratchBytes);
+    const Items items{grid.count, scratchBytes, plan.globalScratch, stream.gate()};
+    function<<<plan.blocks, plan.threads, plan.sharedBytes, cuda.handle()>>>(items, args...);
+    checkCuda(cudaGetLastError(), __PRETTY_FUNCTION__, __FILE__, __LINE__);
+}
+
+template <auto kernel, class... Args>
+__device__ void withoutScratch(Strided, i64 index, const Args&... args)
+{
+    kernel(index, args...);
+}
+
+template <auto kernel, class... Args>
+void forEach(Stream& stream, i64 count, const Args&... args)
+{
+    launch<1, withoutScratch<kernel, Args...>>(stream, {count}, args...);
+}
+
+template <auto kernel, class... Args>
+void forEachLane(Stream& stream, Grid grid, const Args&... args)
+{
+    launch<1, kernel>(stream, grid, args...);
+}
+
+template <auto kernel, class... Args>
+void forEachWarp(Stream& stream, Grid grid, const Args&... args)
+{
+    launch<32, kernel>(stream, grid, args...);
+}
+
+template <auto kernel, class... Args>
+void forEachBlock(Stream& stream, Grid grid, const Args&... args)
+{
+    launch<Block::size(), kernel>(stream, grid, args...);
+}
+
+}

@@ -1,0 +1,131 @@
+#pragma once
+
+// The GPU's teams. cpu/team.h describes their interface.
+
+namespace evoscope::inline on_gpu {
+
+class Warp {
+public:
+    __device__ explicit Warp(void* scratch = nullptr) : m_scratch(scratch) {}
+
+    __device__ static int rank() { return threadIdx.x % 32; }
+    __device__ static constexpr int size() { return 32; }
+    __device__ static bool leads() { return rank() == 0; }
+    __device__ static Share share(int count) { return {rank(), count, size()}; }
+    __device__ Arena scratch() const { return Arena(m_scratch); }
+    __device__ static void sync() { __syncwarp(); }
+
+    template <class T>
+    __device__ static T sum(T value)
+    {
+        for (int distance = 16; distance > 0; distance /= 2)
+            value += __shfl_xor_sync(everyLane, value, distance);
+        return value;
+    }
+
+    template <class T>
+    __device__ static T min(T value)
+    {
+        for (int distance = 16; distance > 0; distance /= 2)
+            value = lesser(value, __shfl_xor_sync(everyLane, value, distance));
+        return value;
+    }
+
+    template <class T>
+    __device__ static T broadcast(T value, int rank = 0)
+    {
+        return __shfl_sync(everyLane, value, rank);
+    }
+
+    __device__ static Scan count(bool flag)
+    {
+        const u32 flags = __ballot_sync(everyLane, flag);
+        return {__popc(flags & ((1U << rank()) - 1)), __popc(flags)};
+    }
+
+    __device__ static Scan scan(int value)
+    {
+        int running = value;
+        for (int distance = 1; distance < 32; distance *= 2) {
+            const int lower = __shfl_up_sync(everyLane, running, distance);
+            running += rank() >= distance ? lower : 0;
+        }
+        return {running - value, broadcast(running, 31)};
+    }
+
+private:
+    static constexpr u32 everyLane = ~0U;
+
+    void* m_scratch;
+};
+
+class Block {
+public:
+    __device__ explicit Block(void* scratch = nullptr) : m_scratch(scratch) {}
+
+    __device__ static int rank() { return threadIdx.x; }
+    __host__ __device__ static constexpr int size() { return 256; }
+    __device__ static bool leads() { return rank() == 0; }
+    __device__ static Share share(int count) { return {rank(), count, size()}; }
+    __device__ Arena scratch() const { return Arena(m_scratch); }
+    __device__ static void sync() { __syncthreads(); }
+
+    template <class T>
+    __device__ static T sum(T value)
+    {
+        return Warp::sum(fromEachWarp(Warp::sum(value), T(0)));
+    }
+
+    template <class T>
+    __device__ static T min(T value)
+    {
+        return Warp::min(fromEachWarp(Warp::min(value), value));
+    }
+
+    template <class T>
+    __device__ static T broadcast(T value, int rank = 0)
+    {
+        return Warp::broadcast(fromEachWarp(Warp::broadcast(value, rank % 32), value), rank / 32);
+    }
+
+    __device__ static Scan count(bool flag) { return acrossWarps(Warp::count(flag)); }
+    __device__ static Scan scan(int value) { return acrossWarps(Warp::scan(value)); }
+
+private:
+    /// Gives lane k of every warp the value of warp k, and `padding` to the lanes left over.
+    template <class T>
+    __device__ static T fromEachWarp(T value, T padding)
+    {
+        __shared__ T values[size() / 32];
+        sync();
+        if (Warp::leads())
+            values[rank() / 32] = value;
+        sync();
+        return Warp::rank() < size() / 32 ? values[Warp::rank()] : padding;
+    }
+
+    __device__ static Scan acrossWarps(Scan inWarp)
+    {
+        const Scan warps = Warp::scan(fromEachWarp(inWarp.total, 0));
+        return {Warp::broadcast(warps.before, rank() / 32) + inWarp.before, warps.total};
+    }
+
+    void* m_scratch;
+};
+
+__device__ inline int fetchAdd(int& target, int amount)
+{
+    return atomicAdd(&target, amount);
+}
+
+__device__ inline i64 fetchAdd(i64& target, i64 amount)
+{
+    return atomicAdd(reinterpret_cast<unsigned long long*>(&target), amount);
+}
+
+__device__ inline void raiseTo(int& target, int value)
+{
+    atomicMax(&target, value);
+}
+
+}

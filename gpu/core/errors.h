@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace evoscope {
+
+/// Something that the user gave is wrong. The message says what, and what would be accepted.
+class InputError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+
+    InputError(const std::string& file, long line, const std::string& cause)
+        : std::runtime_error(file + (line > 0 ? ":" + std::to_string(line) : "") + ": " + cause)
+    {
+    }
+};
+
+class SettingError : public InputError {
+public:
+    SettingError(std::string key, const std::string& message) : InputError(message), m_key(std::move(key)) {}
+
+    const std::string& key() const { return m_key; }
+
+private:
+    std::string m_key;
+};
+
+/// A device failed, or cannot be used.
+class DeviceError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+class OutOfMemory : public DeviceError {
+public:
+    OutOfMemory(const std::string& device, std::size_t bytes)
+        : DeviceError(device + " has no room for another " + std::to_string((bytes >> 20) + 1) +
+                      " MiB. Lower the population, or close other programs that use it.")
+    {
+    }
+};
+
+}

@@ -1,0 +1,83 @@
+#include "gpu/core/evolution.h"
+
+#include "gpu/core/stopwatch.h"
+
+#include <algorithm>
+
+namespace evoscope {
+namespace {
+
+constexpr i64 largestBatch = 256;
+constexpr double sliceSeconds = 0.02;
+
+}
+
+Evolution::Evolution(std::unique_ptr<Stream> stream, bool maximize)
+    : m_stream(std::move(stream)), m_maximize(maximize), m_shared(upload(std::vector<Shared>(1), *m_stream)),
+      m_rows(*m_stream, largestBatch)
+{
+}
+
+std::vector<Statistics> Evolution::advance(i64 generations, const Target& target)
+{
+    const Stopwatch stopwatch;
+    const i64 before = m_progress.generation;
+    const bool needsPopulation = before == 0 || m_progress.converged;
+    Shared* const shared = m_shared.data();
+
+    i64 queued = 0;
+    m_stream->setGate(&shared->halted);
+    while (queued < std::min(generations, m_batch) && stopwatch.seconds() < 2 * sliceSeconds) {
+        const Ledger ledger{.generation = before + queued + 1,
+                            .isFirst = needsPopulation && queued == 0,
+                            .maximize = m_maximize,
+                            .target = target,
+                            .progress = &shared->progress,
+                            .row = m_rows.data() + queued,
+                            .halted = &shared->halted};
+        if (!step(ledger))
+            break;
+        ++queued;
+    }
+    m_stream->setGate(nullptr);
+
+    std::vector<Statistics> rows(queued);
+    m_stream->downloadAsync(rows.data(), m_rows.data(), queued * i64(sizeof(Statistics)));
+    m_stream->downloadAsync(&m_progress, &shared->progress, sizeof(Progress));
+    m_stream->zeroAsync(&shared->halted, sizeof(int));
+    m_stream->synchronize();
+    rows.resize(m_progress.generation - before);
+    settle();
+
+    const auto fitting = i64(double(rows.size()) * sliceSeconds / stopwatch.seconds());
+    m_batch = std::clamp<i64>(fitting, 1, std::min(2 * m_batch, largestBatch));
+    return rows;
+}
+
+Snapshot Evolution::snapshot()
+{
+    Snapshot snapshot{.generation = m_progress.generation, .best = m_progress.best};
+    picture(snapshot);
+    return snapshot;
+}
+
+Archive Evolution::checkpoint()
+{
+    Archive archive;
+    store(archive, "progress", m_progress);
+    save(archive);
+    return archive;
+}
+
+void Evolution::restore(const Archive& checkpoint)
+{
+    m_progress = loaded<Progress>(checkpoint, "progress");
+    const auto isCount = [](i64 count) { return count >= 0 && count < i64(1) << 60; };
+    requireSound(isCount(m_progress.generation) && isCount(m_progress.evaluations) && isCount(m_progress.bornAt) &&
+                     isCount(m_progress.improvedAt),
+                 "progress");
+    m_stream->uploadAsync(&m_shared.data()->progress, &m_progress, sizeof(Progress));
+    load(checkpoint);
+}
+
+}

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "gpu/core/archive.h"
+#include "gpu/core/parameters.h"
+#include "gpu/core/progress.h"
+#include "gpu/snapshot.h"
+
+#include <memory>
+
+namespace evoscope {
+
+/// A population evolving on a stream of its own. Everything outside the engine knows algorithms only as this.
+class Evolution {
+public:
+    virtual ~Evolution() = default;
+
+    /// Does some tens of milliseconds of work, and returns the statistics of the generations that it finished: at
+    /// most `generations`, and none if one takes longer. It stops early at the target and on convergence. Advancing
+    /// a converged population restarts it, and keeps the champion.
+    std::vector<Statistics> advance(i64 generations, const Target& target);
+
+    const Progress& progress() const { return m_progress; }
+    const Stream& stream() const { return *m_stream; }
+    bool maximizes() const { return m_maximize; }
+
+    Snapshot snapshot();
+
+    /// Takes the live parameters from `settings`, for the generations after the last finished one.
+    virtual void apply(const Settings& settings) = 0;
+
+    Archive checkpoint();
+
+    /// Throws an InputError unless this is a sound checkpoint of the same problem, algorithm and population size.
+    void restore(const Archive& checkpoint);
+
+protected:
+    Evolution(std::unique_ptr<Stream> stream, bool maximize);
+
+    Stream& queue() const { return *m_stream; }
+
+private:
+    /// Queues the generation that `ledger` names and returns true; or does a bounded part of it and returns false,
+    /// to be called again.
+    virtual bool step(const Ledger& ledger) = 0;
+
+    /// Called after each batch, with the device idle.
+    virtual void settle() {}
+
+    virtual void picture(Snapshot& snapshot) = 0;
+    virtual void save(Archive& archive) = 0;
+    virtual void load(const Archive& archive) = 0;
+
+    struct Shared {
+        Progress progress;
+        int halted = 0;
+    };
+
+    std::unique_ptr<Stream> m_stream;
+    bool m_maximize;
+    Progress m_progress;
+    DeviceArray<Shared> m_shared;
+    DeviceArray<Statistics> m_rows;
+    i64 m_batch = 1;
+};
+
+}

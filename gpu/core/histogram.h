@@ -1,0 +1,39 @@
+#pragma once
+
+#include "gpu/core/launch.h"
+#include "gpu/core/primitives.h"
+#include "gpu/snapshot.h"
+
+namespace evoscope::inline EVO_BACKEND {
+
+/// Bins run evenly from the best score to the worst. Scores that are not finite count with the worst.
+template <class Scores>
+EVO_DEVICE void binScore(int rank, Scores scoreAt, Span<int> bins, Span<double> range)
+{
+    const int finite = firstWhere(int(bins.size), [&](int other) { return !(fabs(scoreAt(other)) < INFINITY); });
+    const double best = scoreAt(0);
+    const double worst = scoreAt(greater(finite - 1, 0));
+    const double place = worst == best ? 0 : (scoreAt(rank) - best) / (worst - best);
+    bins[rank] = rank < finite && place < 1 ? int(greater(place, 0.0) * Histogram::bins) : Histogram::bins - 1;
+    if (rank == 0) {
+        range[0] = best;
+        range[1] = worst;
+    }
+}
+
+/// `scoreAt(rank)` gives the scores from best to worst.
+template <class Scores>
+Histogram histogramOf(Stream& stream, int count, const Scores& scoreAt)
+{
+    const DeviceArray<int> bins(stream, count);
+    const DeviceArray<double> range(stream, 2);
+    forEach<binScore<Scores>>(stream, count, scoreAt, view(bins), view(range));
+    const RunLengths<Host> runs = runLengths(stream, bins);
+
+    Histogram histogram{download(range, stream), std::vector<int>(Histogram::bins)};
+    for (std::size_t run = 0; run < runs.keys.size(); ++run)
+        histogram.counts[runs.keys[run]] += runs.lengths[run];
+    return histogram;
+}
+
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+// Launches a kernel, an EVO_DEVICE function, on the back end that the including file is being compiled for.
+//
+//     forEach<kernel>(stream, count, args...)        kernel(index, args...), a thread each
+//     forEachLane<kernel>(stream, grid, args...)     kernel(scratch, index, args...), a thread with private words
+//     forEachWarp<kernel>(stream, grid, args...)     kernel(team, index, args...), 32 lanes each
+//     forEachBlock<kernel>(stream, grid, args...)    kernel(team, index, args...), many lanes each
+//
+// On the CPU a team is one thread, so a kernel's result must not depend on its team's size.
+
+#include "gpu/core/deep_copy.h"
+
+namespace evoscope {
+
+struct Grid {
+    i64 count = 1;
+    i64 scratchBytes = 0; ///< For each lane or team: shared memory where it fits, else global. It starts undefined.
+};
+
+}
+
+#ifdef __CUDACC__
+#include "gpu/core/cuda/launch.cuh"
+#else
+#include "gpu/core/cpu/launch.h"
+#endif

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "gpu/core/portable.h"
+
+#include <array>
+
+namespace evoscope {
+
+/// One row of a run's history. Scores are in the problem's own units; NaN marks what does not apply.
+struct Statistics {
+    double generation = 0; ///< The first population is generation 1.
+    double evaluations = 0;
+    double seconds = 0;
+    double best = NAN; ///< The champion's score: the best of the whole run so far.
+    double mean = NAN;
+    double top = NAN;  ///< The best of this generation.
+    double top5 = NAN; ///< The score that 5% of this generation beat.
+    double top25 = NAN;
+    double median = NAN;
+    double top75 = NAN;
+    double top95 = NAN;
+    double diversity = NAN; ///< Species of NEAT, edge entropy of EAX, step size of a strategy.
+    double neurons = NAN;   ///< The population's mean, inputs and outputs included.
+    double connections = NAN;
+};
+
+using Column = double Statistics::*;
+
+struct NamedColumn {
+    const char* name;
+    Column member;
+};
+
+inline constexpr std::array statisticsColumns = std::to_array<NamedColumn>({
+    {"generation", &Statistics::generation},
+    {"evaluations", &Statistics::evaluations},
+    {"seconds", &Statistics::seconds},
+    {"best", &Statistics::best},
+    {"mean", &Statistics::mean},
+    {"top", &Statistics::top},
+    {"top5", &Statistics::top5},
+    {"top25", &Statistics::top25},
+    {"median", &Statistics::median},
+    {"top75", &Statistics::top75},
+    {"top95", &Statistics::top95},
+    {"diversity", &Statistics::diversity},
+    {"neurons", &Statistics::neurons},
+    {"connections", &Statistics::connections},
+});
+
+/// Fills in the quantiles of `count` members from `scoreAt(rank)`, where rank 0 is the best.
+template <class ScoreAt>
+EVO_SHARED Statistics quantilesOf(int count, ScoreAt scoreAt)
+{
+    const auto at = [&](int percent) { return scoreAt(int((i64(count - 1) * percent + 50) / 100)); };
+    return {.top = at(0), .top5 = at(5), .top25 = at(25), .median = at(50), .top75 = at(75), .top95 = at(95)};
+}
+
+/// Where a run stands. The device keeps it, and the host reads it after each batch.
+struct Progress {
+    static constexpr const char* layout = "i8,i8,i8,i8,f8,i4,i4";
+
+    i64 generation = 0;
+    i64 evaluations = 0;
+    i64 bornAt = 1;     ///< The generation in which this population started; a restart moves it.
+    i64 improvedAt = 0; ///< The last generation in which this population beat its own record.
+    double best = NAN;
+    int solved = 0;
+    int converged = 0;
+};
+
+struct Target {
+    enum class Kind { None, Solved, Score };
+
+    Kind kind = Kind::Solved; ///< A problem without a mark of its own is never solved.
+    double score = 0;
+
+    EVO_SHARED bool isReached(const Progress& progress, bool maximize) const
+    {
+        if (kind == Kind::Score)
+            return maximize ? progress.best >= score : progress.best <= score;
+        return kind == Kind::Solved && progress.solved;
+    }
+};
+
+/// What the last kernel of a generation writes to.
+struct Ledger {
+    i64 generation;
+    bool isFirst; ///< Whether this generation is a new population.
+    bool maximize;
+    Target target;
+    Progress* progress;
+    Statistics* row;
+    int* halted;
+
+    EVO_SHARED void noteImprovement() const { progress->improvedAt = generation; }
+    EVO_SHARED i64 stalledFor() const { return generation - progress->improvedAt; }
+
+    /// Skips the rest of the batch, so that the host can step in.
+    EVO_SHARED void halt() const { *halted = 1; }
+
+    /// Ends the generation. One lane calls it, after `progress` has the champion's score.
+    EVO_SHARED void record(Statistics statistics, i64 evaluations, bool converged) const
+    {
+        progress->generation = generation;
+        progress->evaluations += evaluations;
+        progress->converged = converged;
+        if (isFirst)
+            progress->bornAt = generation;
+        statistics.generation = double(generation);
+        statistics.evaluations = double(progress->evaluations);
+        statistics.best = progress->best;
+        *row = statistics;
+        if (converged || target.isReached(*progress, maximize))
+            halt();
+    }
+};
+
+}

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "gpu/core/portable.h"
+
+#include <string>
+#include <utility>
+
+namespace evoscope {
+
+struct DeviceInfo {
+    enum class Kind { Cpu, Cuda };
+
+    Kind kind = Kind::Cpu;
+    int index = 0;
+    std::string name;
+    i64 memory = 0;
+    int processors = 0;   ///< Threads of a CPU; multiprocessors of a GPU.
+    std::string obstacle; ///< Why it cannot be used, and the remedy. Empty if it can.
+
+    bool isGpu() const { return kind == Kind::Cuda; }
+    std::string id() const { return isGpu() ? "cuda:" + std::to_string(index) : "cpu"; }
+};
+
+/// An ordered queue of work on one device, and that device's memory. One thread uses it at a time.
+class Stream {
+public:
+    explicit Stream(DeviceInfo device) : m_device(std::move(device)) {}
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    virtual ~Stream() = default;
+
+    const DeviceInfo& device() const { return m_device; }
+    i64 bytesInUse() const { return m_bytesInUse; }
+    virtual i64 bytesFree() const = 0;
+
+    void* allocate(i64 bytes)
+    {
+        void* memory = acquire(bytes);
+        m_bytesInUse += bytes;
+        return memory;
+    }
+
+    void deallocate(void* memory, i64 bytes) noexcept
+    {
+        release(memory);
+        m_bytesInUse -= bytes;
+    }
+
+    virtual void zeroAsync(void* device, i64 bytes) = 0;
+    /// `host` may be reused as soon as this returns.
+    virtual void uploadAsync(void* device, const void* host, i64 bytes) = 0;
+    /// `host` must stay alive until synchronize(), which fills it.
+    virtual void downloadAsync(void* host, const void* device, i64 bytes) = 0;
+    virtual void synchronize() = 0;
+
+    /// Kernels do nothing while the device word that was the gate at their launch is non-zero. That lets the device
+    /// end a batch of generations early, without a trip to the host.
+    const int* gate() const { return m_gate; }
+    void setGate(const int* gate) { m_gate = gate; }
+
+private:
+    virtual void* acquire(i64 bytes) = 0;
+    virtual void release(void* memory) noexcept = 0;
+
+    DeviceInfo m_device;
+    i64 m_bytesInUse = 0;
+    const int* m_gate = nullptr;
+};
+
+}

@@ -1,0 +1,124 @@
+#include "gpu/core/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/format.h>
+#include <numeric>
+
+namespace evoscope {
+namespace {
+
+template <class Number>
+std::optional<Number> parseWhole(std::string_view text)
+{
+    if (text.starts_with('+') && !text.starts_with("+-"))
+        text.remove_prefix(1);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size())
+        return std::nullopt;
+    return number;
+}
+
+std::size_t editDistance(std::string_view a, std::string_view b)
+{
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t replaced = diagonal + (letter != b[j - 1]);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}
+
+std::string_view trimmed(std::string_view text)
+{
+    constexpr std::string_view blanks = " \t\r\n\f\v";
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lowercase(std::string_view text)
+{
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z')
+            letter += 'a' - 'A';
+    }
+    return lower;
+}
+
+std::vector<std::string> split(std::string_view text, char separator)
+{
+    std::vector<std::string> parts;
+    for (std::size_t start = 0; !text.empty() && start <= text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        parts.emplace_back(trimmed(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return parts;
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator)
+{
+    return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string inQuotes(std::string_view text)
+{
+    std::size_t length = std::min<std::size_t>(text.size(), 60);
+    while (length > 0 && length < text.size() && (u8(text[length]) & 0xc0) == 0x80)
+        --length; // Not inside a UTF-8 character.
+    std::string shown(text.substr(0, length));
+    std::ranges::replace_if(shown, [](char letter) { return u8(letter) < ' '; }, '?');
+    return "'" + shown + (length < text.size() ? "…'" : "'");
+}
+
+std::optional<double> parseReal(std::string_view text)
+{
+    const auto number = parseWhole<double>(text);
+    return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::optional<i64> parseInteger(std::string_view text)
+{
+    if (const auto number = parseWhole<i64>(text))
+        return number;
+    const auto real = parseReal(text); // 1e6 and 300.0 are whole numbers too.
+    if (real && std::abs(*real) < 0x1p53 && *real == std::trunc(*real))
+        return i64(*real);
+    return std::nullopt;
+}
+
+std::string toText(double number)
+{
+    return fmt::to_string(number);
+}
+
+std::string bytesToText(double bytes)
+{
+    return bytes < 0x1p30 ? fmt::format("{:.1f} MiB", bytes / 0x1p20) : fmt::format("{:.1f} GiB", bytes / 0x1p30);
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates)
+{
+    const std::string lower = lowercase(word.substr(0, 100));
+    const auto distance = [&](const std::string& candidate) {
+        const bool abbreviates = lower.size() >= 3 && candidate.starts_with(lower);
+        return abbreviates ? 1 : editDistance(lower, lowercase(candidate));
+    };
+    const auto nearest = std::ranges::min_element(candidates, {}, distance);
+    if (nearest == candidates.end() || distance(*nearest) > std::max<std::size_t>(2, lower.size() / 2))
+        return {};
+    return " Did you mean " + inQuotes(*nearest) + "?";
+}
+
+}

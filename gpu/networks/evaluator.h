@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gpu/core/parameters.h"
+#include "gpu/networks/episodes.h"
+#include "gpu/networks/network.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace evoscope {
+
+/// Where network algorithms get their fitness. Calls queue work on the evaluator's stream, and all memory is its.
+class Evaluator {
+public:
+    virtual ~Evaluator() = default;
+
+    virtual void play(const Genomes<View>& genomes, const Episodes& episodes) = 0;
+    virtual void judge(Span<float> testReturns, Verdict* verdict) = 0;
+};
+
+/// A problem for networks. Higher scores are better.
+struct Task {
+    std::string name;
+    std::string summary;
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    int episodes = 1; ///< For training, by default.
+    bool hasFixedEpisodes = false;
+    int testEpisodes = 1;
+    std::optional<double> mark;               ///< The score that counts as solved.
+    std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
+    std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
+
+    int inputCount() const { return int(inputs.size()); }
+    int outputCount() const { return int(outputs.size()); }
+
+    Settings defaultsFor(const std::string& algorithm) const
+    {
+        return defaults.contains(algorithm) ? defaults.at(algorithm) : Settings();
+    }
+};
+
+}

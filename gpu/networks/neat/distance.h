@@ -1,0 +1,61 @@
+#pragma once
+
+#include "gpu/networks/neat/options.h"
+
+namespace evoscope {
+
+struct Mismatch {
+    int matched = 0;
+    int disjoint = 0;
+    float difference = 0;
+};
+
+EVO_SHARED inline float difference(const Neuron& a, const Neuron& b)
+{
+    return fabsf(a.bias - b.bias) + fabsf(a.response - b.response) + float(a.activation != b.activation);
+}
+
+EVO_SHARED inline float difference(const Connection& a, const Connection& b)
+{
+    return fabsf(a.weight - b.weight) + float(a.enabled != b.enabled);
+}
+
+template <class Gene>
+EVO_SHARED Mismatch mismatchOf(Span<Gene> a, Span<Gene> b)
+{
+    Mismatch mismatch;
+    for (int i = 0, j = 0; i < a.size && j < b.size;) {
+        const Gene left = a[i];
+        const Gene right = b[j];
+        const bool isMatch = left.innovation() == right.innovation();
+        mismatch.matched += isMatch;
+        mismatch.difference += isMatch ? difference(left, right) : 0;
+        i += left.innovation() <= right.innovation();
+        j += right.innovation() <= left.innovation();
+    }
+    mismatch.disjoint = int(a.size + b.size) - 2 * mismatch.matched;
+    return mismatch;
+}
+
+/// NEAT's compatibility distance. Ids do not count up with time, so excess genes count as disjoint ones.
+EVO_SHARED inline float distance(const Genome& a, const Genome& b, int inputs, const SpeciesOptions& options)
+{
+    const Span<Neuron> computedA = a.neurons.slice(inputs, a.neurons.size - inputs);
+    const Span<Neuron> computedB = b.neurons.slice(inputs, b.neurons.size - inputs);
+    const Mismatch neurons = mismatchOf(computedA, computedB);
+    const Mismatch connections = mismatchOf(a.connections, b.connections);
+    if (!options.normalises)
+        return options.disjointCoefficient * float(neurons.disjoint + connections.disjoint) +
+               options.weightCoefficient * (neurons.difference + connections.difference) /
+                   float(neurons.matched + connections.matched);
+
+    const auto perGene = [&](const Mismatch& mismatch, i64 genes) {
+        return (options.disjointCoefficient * float(mismatch.disjoint) +
+                options.weightCoefficient * mismatch.difference) /
+               float(greater<i64>(genes, 1));
+    };
+    return perGene(neurons, greater(computedA.size, computedB.size)) +
+           perGene(connections, greater(a.connections.size, b.connections.size));
+}
+
+}

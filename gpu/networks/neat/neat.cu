@@ -1,0 +1,268 @@
+#include "gpu/backend.h"
+#include "gpu/core/launch.h"
+#include "gpu/networks/neat/species.h"
+#include "gpu/networks/neat/variation.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+EVO_DEVICE void commit(const Genomes<View>& genomes, int index, const Genome& genome)
+{
+    genomes.sizes[index] = {int(genome.neurons.size), int(genome.connections.size)};
+}
+
+template <class Team>
+EVO_DEVICE void copyGenome(const Team& team, const Genome& genome, const Genomes<View>& to, int index)
+{
+    const Genome place = to.resized(index, {});
+    copyTogether(team, genome.neurons, place.neurons.data);
+    copyTogether(team, genome.connections, place.connections.data);
+    if (team.leads())
+        commit(to, index, genome);
+}
+
+EVO_DEVICE void clone(const Genome& genome, Genome& copy)
+{
+    for (const Neuron neuron : genome.neurons)
+        copy.neurons[copy.neurons.size++] = neuron;
+    for (const Connection connection : genome.connections)
+        copy.connections[copy.connections.size++] = connection;
+}
+
+EVO_DEVICE void foundGenome(int index, const NeatOptions& options, const Genomes<View>& genomes, i64 generation)
+{
+    Random random(options.trials.common.seed, generation, index, Purpose::Birth);
+    Genome genome = genomes.resized(index, {});
+    Breeder(options, random, genome).found();
+    commit(genomes, index, genome);
+}
+
+EVO_DEVICE void breed(int index, const NeatOptions& options, const Speciation<View>& speciation,
+                      const Genomes<View>& parents, const Genomes<View>& children, i64 generation)
+{
+    const Span<Species> all = speciation.living();
+    const Species& species =
+        all[firstWhere(int(all.size), [&](int slot) { return all[slot].firstChild + all[slot].children > index; })];
+    const auto member = [&](int rank) { return parents[speciation.members[species.first + rank]]; };
+
+    Genome child = children.resized(index, {});
+    if (const int place = index - species.firstChild; place < lesser(options.elitism, species.size)) {
+        clone(member(place), child);
+    } else {
+        Random random(options.trials.common.seed, generation, index, Purpose::Breeding);
+        const int pool = lesser(greater(int(ceilf(options.survival * float(species.size))), 2), species.size);
+        const int a = random.below(pool);
+        const int b = random.chance(options.crossoverRate) ? random.below(pool) : a;
+        Breeder breeder(options, random, child);
+        breeder.inherit(member(lesser(a, b)), a == b ? Genome() : member(greater(a, b)));
+        breeder.mutateStructure();
+    }
+    commit(children, index, child);
+}
+
+/// The room that the children of genomes up to this size may need.
+EVO_SHARED GenomeSize roomNeeded(GenomeSize largest, GenomeSize limit)
+{
+    return {greater(largest.neurons, lesser(largest.neurons + mostGrowth.neurons, limit.neurons)),
+            greater(largest.connections, lesser(largest.connections + mostGrowth.connections, limit.connections))};
+}
+
+EVO_SHARED bool fits(GenomeSize size, GenomeSize room)
+{
+    return size.neurons <= room.neurons && size.connections <= room.connections;
+}
+
+/// With some to spare, so that it seldom has to be raised.
+GenomeSize generousRoom(GenomeSize largest, const StructureOptions& structure)
+{
+    const GenomeSize needed = roomNeeded(largest, structure.limit());
+    return {std::max(needed.neurons, std::min(needed.neurons + needed.neurons / 8 + 3, structure.limit().neurons)),
+            std::max(needed.connections,
+                     std::min(needed.connections + needed.connections / 8 + 8, structure.limit().connections))};
+}
+
+GenomeSize firstSize(const StructureOptions& structure)
+{
+    return {structure.inputs + structure.initialHidden + structure.outputs,
+            int(std::lrint(structure.initialConnections * float(structure.fullConnections())))};
+}
+
+EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, const Speciation<View>& speciation,
+                         const Genomes<View>& genomes, const Scores<View>& scores, const Genomes<View>& champion,
+                         const Ledger& ledger)
+{
+    if (crown(team, scores, ledger))
+        copyGenome(team, genomes[scores.ranking[0]], champion, 0);
+    if (!team.leads())
+        return;
+
+    const int population = options.trials.common.population;
+    const Census& census = speciation.census[0];
+    Statistics statistics = quantilesOf(population, scores);
+    statistics.mean = 0;
+    for (const Species& species : speciation.living())
+        statistics.mean += double(species.mean) * species.size / population;
+    statistics.diversity = census.species;
+    statistics.neurons = double(census.neurons) / population;
+    statistics.connections = double(census.connections) / population;
+    ledger.record(statistics, population, ledger.stalledFor() >= options.trials.patience);
+    if (!fits(roomNeeded(census.largest, options.structure.limit()), genomes.room))
+        ledger.halt();
+}
+
+EVO_DEVICE void moveGenome(const Warp& team, int index, const Genomes<View>& from, const Genomes<View>& to)
+{
+    copyGenome(team, from[index], to, index);
+}
+
+EVO_DEVICE void gatherChampion(const Warp& team, int slot, const Speciation<View>& speciation,
+                               const Genomes<View>& from, const Genomes<View>& to)
+{
+    copyGenome(team, from[speciation.species[slot].champion], to, slot);
+}
+
+class Neat final : public Evolution {
+public:
+    Neat(const Task& task, const NeatOptions& options, std::unique_ptr<Stream> stream)
+        : Evolution(std::move(stream), true), m_options(options), m_trials(task, options.trials, queue()),
+          m_species(queue(), population())
+    {
+        const GenomeSize room = generousRoom(firstSize(options.structure), options.structure);
+        m_generations = {allocate(population(), room), allocate(population(), room)};
+        m_champion = allocate(1, room);
+    }
+
+    void apply(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
+
+private:
+    bool step(const Ledger& ledger) override
+    {
+        const Genomes<View> parents = view(m_generations[(ledger.generation - 1) % 2]);
+        const Genomes<View> genomes = view(m_generations[ledger.generation % 2]);
+        if (ledger.isFirst)
+            forEach<foundGenome>(queue(), population(), m_options, genomes, ledger.generation);
+        else
+            forEach<breed>(queue(), population(), m_options, m_species.speciation(), parents, genomes,
+                           ledger.generation);
+        m_trials.train(genomes, ledger.generation);
+        m_trials.test(genomes, m_trials.scores().ranking.data);
+        m_species.update(m_options, parents, genomes, m_trials.scores(), ledger);
+        forEachBlock<conclude>(queue(), {}, m_options, m_species.speciation(), genomes, m_trials.scores(),
+                               view(m_champion), ledger);
+        return true;
+    }
+
+    void settle() override
+    {
+        m_largest = m_species.census().largest;
+        if (fits(roomNeeded(m_largest, m_options.structure.limit()), current().room))
+            return;
+        const GenomeSize room = widest(generousRoom(m_largest, m_options.structure), current().room);
+        spare() = {};
+        enlarge(current(), room);
+        enlarge(m_champion, room);
+        spare() = allocate(population(), room);
+    }
+
+    void picture(Snapshot& snapshot) override
+    {
+        if (snapshot.generation == 0)
+            return;
+        snapshot.histogram = m_trials.histogram();
+        snapshot.species = m_species.summarise();
+        const Genomes<Device> champions = allocate(i64(snapshot.species.size()), current().room);
+        forEachWarp<gatherChampion>(queue(), {champions.sizes.size()}, m_species.speciation(), view(current()),
+                                    view(champions));
+        snapshot.speciesChampions = pack(download(champions, queue()));
+        snapshot.network = pack(download(m_champion, queue())).network(0);
+        const GenomeSize grown{m_largest.neurons + 1, m_largest.connections + 1};
+        snapshot.atSizeLimit = !fits(grown, m_options.structure.limit());
+    }
+
+    void save(Archive& archive) override
+    {
+        if (progress().generation == 0)
+            return;
+        store(archive, "genomes", pack(download(current(), queue())));
+        store(archive, "champion", pack(download(m_champion, queue())));
+        m_trials.save(archive);
+        m_species.save(archive);
+    }
+
+    void load(const Archive& archive) override
+    {
+        if (progress().generation == 0)
+            return;
+        const StructureOptions& structure = m_options.structure;
+        const auto genomes = loaded<PackedGenomes>(archive, "genomes");
+        const auto champion = loaded<PackedGenomes>(archive, "champion");
+        requireSound(isSound(genomes, structure.inputs, structure.outputs) && genomes.size() == population(),
+                     "genomes");
+        requireSound(isSound(champion, structure.inputs, structure.outputs) && champion.size() == 1, "champion");
+        m_trials.load(archive);
+        m_species.load(archive);
+
+        m_largest = genomes.largest();
+        const GenomeSize room = widest(widest(generousRoom(m_largest, structure), champion.largest()), current().room);
+        m_generations = {};
+        current() = upload(unpack(genomes, room), queue());
+        spare() = allocate(population(), room);
+        m_champion = upload(unpack(champion, room), queue());
+    }
+
+    static GenomeSize widest(GenomeSize a, GenomeSize b)
+    {
+        return {std::max(a.neurons, b.neurons), std::max(a.connections, b.connections)};
+    }
+
+    int population() const { return m_options.trials.common.population; }
+    Genomes<Device>& current() { return m_generations[progress().generation % 2]; }
+    Genomes<Device>& spare() { return m_generations[(progress().generation + 1) % 2]; }
+
+    Genomes<Device> allocate(i64 count, GenomeSize room)
+    {
+        return {room, {queue(), count}, {queue(), count * room.neurons}, {queue(), count * room.connections}};
+    }
+
+    void enlarge(Genomes<Device>& genomes, GenomeSize room)
+    {
+        Genomes<Device> larger = allocate(genomes.sizes.size(), room);
+        forEachWarp<moveGenome>(queue(), {genomes.sizes.size()}, view(genomes), view(larger));
+        genomes = std::move(larger);
+    }
+
+    NeatOptions m_options;
+    Trials m_trials;
+    SpeciesSet m_species;
+    std::array<Genomes<Device>, 2> m_generations; ///< Even and odd.
+    Genomes<Device> m_champion;
+    GenomeSize m_largest;
+};
+
+}
+
+Algorithm neatAlgorithm()
+{
+    return {.name = "neat",
+            .summary = "NEAT: evolves a network's structure together with its weights",
+            .diversityName = "Species",
+            .suits = [](const Problem& problem) { return problem.task != nullptr; },
+            .parameters = [](const Problem& problem) { return parametersOf(NeatOptions(*problem.task)); },
+            .bytesNeeded =
+                [](const Problem& problem, const Settings& settings) {
+                    const NeatOptions options = optionsFrom(settings, NeatOptions(*problem.task));
+                    const GenomeSize room = generousRoom(firstSize(options.structure), options.structure);
+                    constexpr double generations = 2;
+                    constexpr double growth = 2;
+                    return Trials::bytesNeeded(options.trials) + generations * growth * sizeof(Connection) *
+                                                                     options.trials.common.population *
+                                                                     (room.neurons + room.connections);
+                },
+            .create = [](const Problem& problem, const Settings& settings,
+                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
+                return std::make_unique<Neat>(*problem.task, optionsFrom(settings, NeatOptions(*problem.task)),
+                                              std::move(stream));
+            }};
+}
+
+}

@@ -1,0 +1,316 @@
+#include "gpu/networks/neat/species.h"
+
+#include "gpu/core/launch.h"
+#include "gpu/core/primitives.h"
+#include "gpu/networks/neat/distance.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+constexpr u8 homeless = 255;
+constexpr int mostApplicants = 256;
+
+struct Assembly {
+    SpeciesOptions options;
+    int inputs;
+    Genomes<View> parents;
+    Genomes<View> genomes;
+    Scores<View> scores;
+    Speciation<View> speciation;
+    Span<u8> slots;
+    i64 generation;
+    bool isFirst;
+
+    EVO_DEVICE Census& census() const { return speciation.census[0]; }
+    EVO_DEVICE int elders() const { return isFirst ? 0 : census().species; }
+
+    EVO_DEVICE float threshold() const
+    {
+        return isFirst || options.wanted == 0 || !(census().threshold > 0) ? options.threshold : census().threshold;
+    }
+
+    EVO_DEVICE float distanceBetween(int rank, const Genome& other) const
+    {
+        return distance(genomes[scores.ranking[rank]], other, inputs, options);
+    }
+};
+
+/// The slot of the species that the genome of this rank joins, among the first `count`, if one is within `reach`.
+EVO_DEVICE u8 findHome(const Assembly& assembly, int rank, int count, int elders, float reach, Joining joining)
+{
+    u8 home = homeless;
+    for (int slot = 0; slot < count && (home == homeless || joining == Joining::Nearest); ++slot) {
+        const Species& species = assembly.speciation.species[slot];
+        if (slot < elders && species.children == 0)
+            continue;
+        const Genome champion = (slot < elders ? assembly.parents : assembly.genomes)[species.champion];
+        if (const float away = assembly.distanceBetween(rank, champion); away < reach || reach == INFINITY) {
+            home = u8(slot);
+            reach = away;
+        }
+    }
+    return home;
+}
+
+EVO_DEVICE void joinElders(int rank, const Assembly& assembly)
+{
+    const int elders = assembly.elders();
+    assembly.slots[rank] = findHome(assembly, rank, elders, elders, assembly.threshold(), assembly.options.joining);
+    assembly.speciation.members[rank] = assembly.scores.ranking[rank];
+}
+
+EVO_DEVICE float lowestFinite(const Scores<View>& scores)
+{
+    const int count = int(scores.ranking.size);
+    const int finite =
+        isFinite(scores(count - 1)) ? count : firstWhere(count, [&](int rank) { return !isFinite(scores(rank)); });
+    return finite > 0 ? float(scores(finite - 1)) : 0;
+}
+
+/// The fittest genomes that fit nowhere found species in turn, each taking in those like it.
+EVO_DEVICE void foundSpecies(const Block& team, int, const Assembly& assembly)
+{
+    int* const applicants = team.scratch().take<int>(mostApplicants);
+    const int population = int(assembly.slots.size);
+    int count = 0;
+    for (int first = 0; first < population && count < mostApplicants; first += mostApplicants) {
+        count += compact(
+            team, lesser(mostApplicants, population - first),
+            [&](int i) { return assembly.slots[first + i] == homeless; },
+            [&](int i, int place) {
+                if (count + place < mostApplicants)
+                    applicants[count + place] = first + i;
+            });
+    }
+    count = lesser(count, mostApplicants);
+
+    const int elders = assembly.elders();
+    const float threshold = assembly.threshold();
+    const int wanted = assembly.options.wanted;
+    const int room = lesser(SpeciesOptions::most, wanted > 0 ? greater(2 * wanted, elders + 1) : population);
+    int slot = elders;
+    for (; slot < room; ++slot) {
+        int founder = population;
+        for (const int i : team.share(count))
+            founder = lesser(founder, assembly.slots[applicants[i]] == homeless ? applicants[i] : population);
+        founder = team.min(founder);
+        if (founder == population)
+            break;
+        const int champion = assembly.scores.ranking[founder];
+        for (const int i : team.share(count)) {
+            const int rank = applicants[i];
+            if (assembly.slots[rank] == homeless &&
+                (rank == founder || assembly.distanceBetween(rank, assembly.genomes[champion]) < threshold))
+                assembly.slots[rank] = u8(slot);
+        }
+        if (team.leads())
+            assembly.speciation.species[slot] = {.improvedAt = assembly.generation,
+                                                 .id = assembly.census().nextId++,
+                                                 .champion = champion,
+                                                 .record = -INFINITY};
+    }
+    team.sync();
+    if (team.leads())
+        assembly.census() = {
+            .species = slot, .nextId = assembly.census().nextId, .threshold = threshold, .elders = elders};
+}
+
+EVO_DEVICE void joinNearest(int rank, const Assembly& assembly)
+{
+    const Census& census = assembly.census();
+    if (assembly.slots[rank] == homeless)
+        assembly.slots[rank] = findHome(assembly, rank, census.species, census.elders, INFINITY, Joining::Nearest);
+}
+
+EVO_DEVICE void survey(const Block& team, int slot, const Assembly& assembly)
+{
+    Census& census = assembly.census();
+    if (slot >= census.species)
+        return;
+    const int population = int(assembly.slots.size);
+    const int first = firstWhere(population, [&](int i) { return assembly.slots[i] >= slot; });
+    const int size = firstWhere(population, [&](int i) { return assembly.slots[i] > slot; }) - first;
+    const float floor = lowestFinite(assembly.scores); // It stands in for a fitness that is not finite.
+    const auto fitnessOf = [&](int genome) {
+        return isFinite(assembly.scores.fitness[genome]) ? assembly.scores.fitness[genome] : floor;
+    };
+
+    double fitness = 0;
+    i64 neurons = 0;
+    i64 connections = 0;
+    GenomeSize largest;
+    for (const int i : team.share(size)) {
+        const int genome = assembly.speciation.members[first + i];
+        const GenomeSize genes = assembly.genomes.sizes[genome];
+        fitness += fitnessOf(genome);
+        neurons += genes.neurons;
+        connections += genes.connections;
+        largest = {greater(largest.neurons, genes.neurons), greater(largest.connections, genes.connections)};
+    }
+    fitness = team.sum(fitness);
+    neurons = team.sum(neurons);
+    connections = team.sum(connections);
+    largest = {-team.min(-largest.neurons), -team.min(-largest.connections)};
+    if (!team.leads())
+        return;
+
+    fetchAdd(census.neurons, neurons);
+    fetchAdd(census.connections, connections);
+    raiseTo(census.largest.neurons, largest.neurons);
+    raiseTo(census.largest.connections, largest.connections);
+    Species& species = assembly.speciation.species[slot];
+    species.first = first;
+    species.size = size;
+    if (size > 0) {
+        species.champion = assembly.speciation.members[first];
+        species.top = fitnessOf(species.champion);
+        species.mean = float(fitness / size);
+    }
+}
+
+/// Fitness sharing: a species' claim is its mean lead over the worst genome, however many members it has.
+EVO_DEVICE void weighClaims(const Block& team, Span<Species> all, const Assembly& assembly)
+{
+    const float floor = lowestFinite(assembly.scores);
+    const SpeciesOptions& options = assembly.options;
+    const auto standing = [&](int slot) {
+        return options.fitness == SpeciesFitness::Max ? all[slot].top : all[slot].mean;
+    };
+    for (const int slot : team.share(int(all.size))) {
+        Species& species = all[slot];
+        if (standing(slot) > species.record) {
+            species.record = standing(slot);
+            species.improvedAt = assembly.generation;
+        }
+        int ahead = 0;
+        for (int other = 0; other < all.size; ++other)
+            ahead += standing(other) > standing(slot) || (standing(other) == standing(slot) && other < slot);
+        const bool isStagnant = assembly.generation - species.improvedAt >= options.stagnation &&
+                                ahead >= greater(options.protectedSpecies, 1);
+        species.share = isStagnant ? -1 : clip(species.mean - floor, 1e-20f, 1e30f);
+    }
+    team.sync();
+}
+
+/// Rounds running totals, not single shares, so that the children add up to the population exactly.
+EVO_DEVICE void allotChildren(Span<Species> all, int population, int smallest)
+{
+    int living = 0;
+    double total = 0;
+    for (const Species& species : all) {
+        living += species.share > 0;
+        total += greater(species.share, 0.0f);
+    }
+    const int assured = lesser(smallest, population / living);
+    const int contested = population - assured * living;
+    double claimed = 0;
+    int given = 0;
+    int served = 0;
+    for (Species& species : all) {
+        served += species.share > 0;
+        claimed += greater(species.share, 0.0f);
+        species.firstChild = given;
+        given = served * assured + int(lrint(claimed / total * contested));
+        species.children = given - species.firstChild;
+    }
+}
+
+EVO_DEVICE void shareOut(const Block& team, int, const Assembly& assembly)
+{
+    Census& census = assembly.census();
+    const Span<Species> stored = assembly.speciation.species;
+    Species* const kept = team.scratch().take<Species>(SpeciesOptions::most);
+    const int count = compact(
+        team, census.species, [&](int slot) { return stored[slot].size > 0; },
+        [&](int slot, int place) { kept[place] = stored[slot]; });
+    weighClaims(team, {kept, count}, assembly);
+    if (team.leads()) {
+        allotChildren({kept, count}, int(assembly.slots.size), assembly.options.smallest);
+        census.species = count;
+        if (const int wanted = assembly.options.wanted; wanted > 0) {
+            const float excess = clip(float(count - wanted) / float(wanted), -1.0f, 1.0f);
+            census.threshold = clip(census.threshold * (1 + 0.3f * excess), 1e-3f, 1e6f);
+        }
+    }
+    team.sync();
+    copyTogether(team, Span<Species>{kept, count}, stored.data);
+}
+
+EVO_DEVICE void labelMember(int index, const Speciation<View>& speciation, Span<int> labels)
+{
+    const Span<Species> all = speciation.living();
+    labels[index] = firstWhere(int(all.size), [&](int slot) { return all[slot].first + all[slot].size > index; });
+}
+
+}
+
+SpeciesSet::SpeciesSet(Stream& stream, int population)
+    : m_stream(stream), m_speciation{{stream, 1}, {stream, SpeciesOptions::most}, {stream, population}},
+      m_slots(stream, population)
+{
+}
+
+void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents, const Genomes<View>& genomes,
+                        const Scores<View>& scores, const Ledger& ledger)
+{
+    const Assembly assembly{options.species, options.structure.inputs, parents,       genomes, scores, speciation(),
+                            view(m_slots),   ledger.generation,        ledger.isFirst};
+    forEach<joinElders>(m_stream, m_slots.size(), assembly);
+    forEachBlock<foundSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
+    forEach<joinNearest>(m_stream, m_slots.size(), assembly);
+    sortByKeyAsync(m_stream, view(m_slots), speciation().members);
+    forEachBlock<survey>(m_stream, {SpeciesOptions::most}, assembly);
+    forEachBlock<shareOut>(m_stream, {1, Arena::bytesFor<Species>(SpeciesOptions::most)}, assembly);
+}
+
+Census SpeciesSet::census()
+{
+    return download(m_speciation.census, m_stream).front();
+}
+
+std::vector<SpeciesSummary> SpeciesSet::summarise()
+{
+    const DeviceArray<int> labels(m_stream, m_slots.size());
+    forEach<labelMember>(m_stream, labels.size(), speciation(), view(labels));
+    const RunLengths<Host> runs = runLengths(m_stream, labels);
+    const std::vector<Species> all = download(m_speciation.species, m_stream);
+
+    std::vector<SpeciesSummary> summaries;
+    for (std::size_t run = 0; run < runs.keys.size(); ++run) {
+        const Species& species = all[runs.keys[run]];
+        summaries.push_back({species.id, runs.lengths[run], species.top, species.mean});
+    }
+    return summaries;
+}
+
+void SpeciesSet::save(Archive& archive)
+{
+    Speciation<Host> stored = download(m_speciation, m_stream);
+    stored.species.resize(stored.census.front().species);
+    store(archive, "speciation", stored);
+}
+
+void SpeciesSet::load(const Archive& archive)
+{
+    auto stored = loaded<Speciation<Host>>(archive, "speciation");
+    const i64 population = m_slots.size();
+    const auto isMember = [&](int index) { return index >= 0 && index < population; };
+    requireSound(stored.census.size() == 1 && stored.census.front().species == i64(stored.species.size()) &&
+                     stored.species.size() <= SpeciesOptions::most && i64(stored.members.size()) == population &&
+                     std::all_of(stored.members.begin(), stored.members.end(), isMember),
+                 "species");
+    i64 members = 0;
+    i64 children = 0;
+    for (const Species& species : stored.species) {
+        requireSound(isMember(species.champion) && species.first == members && species.size > 0 &&
+                         species.firstChild == children && species.children >= 0,
+                     "species");
+        members += species.size;
+        children += species.children;
+    }
+    requireSound(members == population && children == population, "species");
+    stored.species.resize(SpeciesOptions::most);
+    m_speciation = upload(stored, m_stream);
+}
+
+}

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "gpu/core/archive.h"
+#include "gpu/core/common_options.h"
+#include "gpu/core/progress.h"
+#include "gpu/core/team.h"
+#include "gpu/networks/evaluator.h"
+#include "gpu/snapshot.h"
+
+namespace evoscope {
+
+/// What the algorithms for networks share.
+struct TrialOptions {
+    CommonOptions common;
+    int episodes = 1;
+    bool hasFixedEpisodes = false;
+    int patience = 500;
+
+    TrialOptions(const Task& task, int population)
+        : common{.population = population}, episodes(task.episodes), hasFixedEpisodes(task.hasFixedEpisodes)
+    {
+    }
+
+    void declare(Declarations& declare)
+    {
+        common.declare(declare);
+        declare.integer("episodes", episodes, hasFixedEpisodes ? episodes : 1, hasFixedEpisodes ? episodes : 10'000,
+                        "Fitness is the mean over this many starts.");
+        declare.group("Run", Change::Live);
+        declare.integer("patience", patience, 1, 1'000'000'000, "Generations without a record until convergence.");
+    }
+};
+
+struct TestRecords {
+    static constexpr const char* layout = "f4,i4,f4,f4";
+
+    Verdict latest{};
+    float test = 0; ///< The population's records since the last restart.
+    float training = 0;
+};
+
+template <class Memory>
+struct Scores {
+    Array<Memory, float> fitness;
+    Array<Memory, int> ranking; ///< From the fittest down; a fitness that is not finite comes last.
+    Array<Memory, TestRecords> records;
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("fitness", self.fitness...);
+        visit("ranking", self.ranking...);
+        visit("records", self.records...);
+    }
+
+    EVO_SHARED double operator()(int rank) const { return fitness[ranking[rank]]; }
+};
+
+EVO_SHARED inline bool isFinite(double value)
+{
+    return fabs(value) < INFINITY;
+}
+
+inline namespace EVO_BACKEND {
+
+/// Trains a population on each generation's own starts, and tests a contender on starts that are never trained on.
+class Trials {
+public:
+    static double bytesNeeded(const TrialOptions& options);
+
+    Trials(const Task& task, const TrialOptions& options, Stream& stream);
+
+    Scores<View> scores() const { return view(m_scores); }
+
+    /// Fills in the fitness and the ranking.
+    void train(const auto& networks, i64 generation)
+    {
+        m_evaluator->play(networks, trainingEpisodes(generation));
+        rank();
+    }
+
+    /// Fills in the latest verdict, for the network whose index is at `contender`.
+    void test(const auto& networks, const int* contender)
+    {
+        m_evaluator->play(networks,
+                          Episodes{m_testKey, int(m_testReturns.size()), true, contender, view(m_testReturns)});
+        m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
+    }
+
+    Histogram histogram();
+    void save(Archive& archive);
+    void load(const Archive& archive);
+
+private:
+    Episodes trainingEpisodes(i64 generation) const;
+    void rank();
+
+    Stream& m_stream;
+    std::unique_ptr<Evaluator> m_evaluator;
+    u64 m_seed;
+    u64 m_testKey;
+    DeviceArray<float> m_returns;
+    DeviceArray<float> m_testReturns;
+    DeviceArray<u32> m_keys;
+    Scores<Device> m_scores;
+};
+
+/// Weighs the latest verdict, and returns whether its contender is the new champion. The whole team calls it.
+EVO_DEVICE inline bool crown(const Block& team, const Scores<View>& scores, const Ledger& ledger)
+{
+    bool isChampion = false;
+    if (team.leads()) {
+        TestRecords& records = scores.records[0];
+        Progress& progress = *ledger.progress;
+        const Verdict verdict = records.latest;
+        const float test = isFinite(verdict.score) ? verdict.score : -INFINITY;
+        const float training = isFinite(scores(0)) ? float(scores(0)) : -INFINITY;
+        if (ledger.isFirst || test > records.test || training > records.training)
+            ledger.noteImprovement();
+        records.test = ledger.isFirst ? test : greater(test, records.test);
+        records.training = ledger.isFirst ? training : greater(training, records.training);
+
+        const bool bySolving = verdict.solved != progress.solved; // A solution outranks any score that is none.
+        isChampion = !isFinite(progress.best) || (bySolving ? verdict.solved != 0 : test > progress.best);
+        if (isChampion) {
+            progress.best = verdict.score;
+            progress.solved = verdict.solved;
+        }
+    }
+    return team.broadcast(int(isChampion));
+}
+
+}
+}

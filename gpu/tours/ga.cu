@@ -1,0 +1,198 @@
+#include "gpu/backend.h"
+#include "gpu/core/launch.h"
+#include "gpu/core/primitives.h"
+#include "gpu/core/selection.h"
+#include "gpu/tours/path_operators.h"
+#include "gpu/tours/tour_evolution.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+constexpr int breadth = 16;
+
+enum class Crossover { Order, PartiallyMapped };
+
+struct GaOptions {
+    CommonOptions common{.population = 256};
+    bool localSearch = true;
+    Selection selection = Selection::Tournament;
+    int tournament = 2;
+    Scaling scaling = Scaling::Sigma;
+    int elitism = 2;
+    int patience = 500;
+    Crossover crossover = Crossover::Order;
+    float crossoverRate = 0.9f;
+    float inversionRate = 0.2f;
+    float swapRate = 0.05f;
+    float insertionRate = 0.2f;
+
+    void declare(Declarations& declare)
+    {
+        common.declare(declare);
+        declare.flag("local_search", localSearch, "Improve every child by 2-opt and Or-opt.");
+        declare.group("Selection", Change::Live);
+        declare.choice("selection", selection, {"tournament", "roulette"},
+                       "Parents win tournaments, or are drawn in proportion to their scaled scores.");
+        declare.integer("tournament", tournament, 1, 100, "How many tours enter each tournament.");
+        declare.choice("scaling", scaling, {"rank", "linear", "sigma", "none"},
+                       "The roulette's shares: by rank, by the lead over the worst, by the lead over two standard "
+                       "deviations behind the mean, or by the score itself.");
+        declare.integer("elitism", elitism, 0, 1'000'000, "How many of the best tours survive unchanged.");
+        declare.integer("patience", patience, 1, 1'000'000'000, "Generations without a record until convergence.");
+        declare.group("Variation", Change::Live);
+        declare.choice("crossover", crossover, {"order", "pmx"}, "Order crossover, or partially mapped crossover.");
+        declare.real("crossover_rate", crossoverRate, 0, 1, "The chance that a child has two parents.");
+        declare.real("inversion_rate", inversionRate, 0, 1, "The chance that a stretch of a child is reversed.");
+        declare.real("swap_rate", swapRate, 0, 1, "The chance that two of a child's cities change places.");
+        declare.real("insertion_rate", insertionRate, 0, 1,
+                     "The chance that a few of a child's cities move elsewhere.");
+    }
+};
+
+struct Nursery {
+    GaOptions options;
+    CostModel<View> model;
+    Tours<View> parents;
+    Tours<View> children;
+    Span<int> ranking;
+    Span<i64> wheel;
+    Agenda<View> agenda;
+};
+
+EVO_DEVICE void mutate(const Warp& team, const GaOptions& options, const Tour& tour, Random& random)
+{
+    if (random.chance(options.inversionRate))
+        invert(team, tour, randomStretch(tour.size, random));
+    if (random.chance(options.swapRate))
+        swapEnds(team, tour, randomStretch(tour.size, random));
+    if (random.chance(options.insertionRate)) {
+        const Stretch stretch = randomStretch(tour.size, random);
+        insertBehind(team, tour, stretch, 1 + random.below(lesser(stretch.length, 30)));
+    }
+}
+
+EVO_DEVICE void breed(const Warp& team, int index, const Nursery& nursery, i64 generation)
+{
+    const GaOptions& options = nursery.options;
+    const int population = options.common.population;
+    Random random(options.common.seed, generation, index, Purpose::Breeding);
+    const auto chooseRank = [&] {
+        return options.selection == Selection::Roulette ? spinRoulette(nursery.wheel, random)
+                                                        : holdTournament(population, options.tournament, random);
+    };
+
+    const bool isElite = index < lesser(options.elitism, population - 1);
+    const Tour a = nursery.parents[nursery.ranking[isElite ? index : chooseRank()]];
+    const bool isCrossed = !isElite && random.chance(options.crossoverRate);
+    const Tour b = isCrossed ? nursery.parents[nursery.ranking[chooseRank()]] : a;
+    const Tour child = nursery.children[index];
+    if (isCrossed && options.crossover == Crossover::Order)
+        orderCrossover(team, a, b, randomStretch(a.size, random), child);
+    else
+        mappedCrossover(team, a, b, isCrossed ? randomStretch(a.size, random) : Stretch{0, a.size}, child);
+
+    if (!isElite) {
+        mutate(team, options, child, random);
+        honourTies(team, nursery.model, child, nursery.agenda.rings.row(index, child.size).data);
+    }
+    if (options.localSearch) {
+        const auto isNew = [&](int from, int to) { return !a.joins(from, to) && !b.joins(from, to); };
+        startAgenda(team, nursery.agenda, index, child, [&](int node) {
+            return isNew(node, child.beside(node, 1)) || isNew(node, child.beside(node, -1));
+        });
+    }
+}
+
+EVO_DEVICE void replace(const Warp& team, int index, const Nursery& nursery)
+{
+    const Tour child = nursery.children[index];
+    const Tour parent = nursery.parents[index];
+    copyTogether(team, Span<int>{child.order, child.size}, parent.order);
+    copyTogether(team, Span<int>{child.position, child.size}, parent.position);
+}
+
+EVO_DEVICE void conclude(const Block& team, int, const Nursery& nursery, const Standings<View>& standings,
+                         const Ledger& ledger)
+{
+    const Statistics statistics = takeStock(team, nursery.model, nursery.parents, standings, ledger);
+    if (team.leads())
+        ledger.record(statistics, nursery.options.common.population, ledger.stalledFor() >= nursery.options.patience);
+}
+
+class Ga final : public TourEvolution {
+public:
+    Ga(const Problem& problem, const GaOptions& options, std::unique_ptr<Stream> stream)
+        : TourEvolution(problem.tour, options.common, breadth, std::move(stream)), m_options(options),
+          m_children(makeTours(queue(), options.common.population, model().nodes)),
+          m_wheel(queue(), options.common.population)
+    {
+    }
+
+    void apply(const Settings& settings) override
+    {
+        m_options = withLiveSettings(m_options, settings);
+        m_hasChildren = false;
+    }
+
+private:
+    bool step(const Ledger& ledger) override
+    {
+        if (!(ledger.isFirst ? found(ledger.generation, reach()) : raiseChildren(ledger.generation)))
+            return false;
+        rankTours();
+        forEachBlock<conclude>(queue(), {}, nursery(), standings(), ledger);
+        return true;
+    }
+
+    bool raiseChildren(i64 generation)
+    {
+        const Grid each{m_options.common.population};
+        if (!m_hasChildren) {
+            if (m_options.selection == Selection::Roulette) {
+                forEachBlock<scaleCosts>(queue(), {}, standings().costs, m_options.scaling, view(m_wheel));
+                inclusiveScanAsync(queue(), view(m_wheel));
+            }
+            forEachWarp<breed>(queue(), each, nursery(), generation);
+        }
+        m_hasChildren = !search().improve(model(), view(m_children), reach());
+        if (m_hasChildren)
+            return false;
+        forEachWarp<replace>(queue(), each, nursery());
+        measureTours();
+        return true;
+    }
+
+    Reach reach() const { return {m_options.localSearch ? breadth : 0, model().isSplit() ? 6 : 3}; }
+
+    Nursery nursery()
+    {
+        return {m_options, model(), tours(), view(m_children), standings().ranking, view(m_wheel), search().agenda()};
+    }
+
+    GaOptions m_options;
+    Tours<Device> m_children;
+    DeviceArray<i64> m_wheel;
+    bool m_hasChildren = false; ///< Bred, and not yet through their local search.
+};
+
+}
+
+Algorithm gaAlgorithm()
+{
+    return {.name = "ga",
+            .summary = "The textbook genetic algorithm for paths, with optional local search",
+            .suits = [](const Problem& problem) { return problem.tour != nullptr; },
+            .parameters = [](const Problem&) { return parametersOf(GaOptions()); },
+            .bytesNeeded =
+                [](const Problem& problem, const Settings& settings) {
+                    const int population = optionsFrom<GaOptions>(settings).common.population;
+                    return TourEvolution::bytesNeeded(*problem.tour, population, breadth) +
+                           8.0 * population * (nodeCount(*problem.tour) + 2);
+                },
+            .create = [](const Problem& problem, const Settings& settings,
+                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
+                return std::make_unique<Ga>(problem, optionsFrom<GaOptions>(settings), std::move(stream));
+            }};
+}
+
+}

@@ -1,0 +1,172 @@
+#include "gpu/tours/tour_evolution.h"
+
+#include "gpu/core/histogram.h"
+#include "gpu/core/random.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+EVO_DEVICE void scatter(const Warp& team, int index, const CostModel<View>& model, const Tours<View>& tours,
+                        const Agenda<View>& agenda, Span<int> warmStart, u64 seed, i64 generation)
+{
+    const Tour tour = tours[index];
+    const Shuffle shuffle(tour.size, Random(seed, generation, index, Purpose::Birth));
+    for (const int i : team.share(tour.size))
+        tour.place(index == 0 && warmStart.size > 0 ? warmStart[i] : shuffle[i], i);
+    team.sync();
+    honourTies(team, model, tour, agenda.rings.row(index, tour.size).data);
+    startAgenda(team, agenda, index, tour, [](int) { return true; });
+}
+
+EVO_DEVICE void measureTour(const Warp& team, int index, const CostModel<View>& model, const Tours<View>& tours)
+{
+    const Cost cost = costOf(team, model, tours[index]);
+    if (team.leads())
+        tours.costs[index] = cost;
+}
+
+EVO_DEVICE void enterRanking(int index, const Tours<View>& tours, const Standings<View>& standings)
+{
+    standings.ranking[index] = index;
+    standings.costs[index] = tours.costs[index];
+}
+
+/// Copies tours of evenly spaced rank, the best first.
+EVO_DEVICE void sampleTour(const Block& team, int index, const Tours<View>& tours, Span<int> ranking, Span<int> samples)
+{
+    const i64 rank = index * ranking.size / (samples.size / tours.nodes);
+    copyTogether(team, tours.orders.row(ranking[rank], tours.nodes), samples.row(index, tours.nodes).data);
+}
+
+struct ScoreAtRank {
+    CostModel<View> model;
+    Span<Cost> costs;
+
+    EVO_DEVICE double operator()(int rank) const { return model.score(costs[rank]); }
+};
+
+bool holdsTies(const CostModel<View>& model, const Tour& tour)
+{
+    for (int node = 0; node < model.ties.size; ++node) {
+        for (const int partner : {model.ties[node].first, model.ties[node].second}) {
+            if (partner >= 0 && !tour.joins(node, partner))
+                return false;
+        }
+        if (model.isSplit() && (node < model.stops) == (tour.beside(node, 1) < model.stops))
+            return false;
+    }
+    return true;
+}
+
+}
+
+double TourEvolution::bytesNeeded(const TourProblem& problem, int population, int breadth)
+{
+    const double nodes = nodeCount(problem);
+    return population * (13 * nodes + 64) + nodes * (12 * breadth + 48) + 8.0 * double(problem.distances.matrix.size());
+}
+
+TourEvolution::TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth,
+                             std::unique_ptr<Stream> stream)
+    : Evolution(std::move(stream), problem->maximize), m_problem(std::move(problem)), m_options(options),
+      m_model(upload(makeCostModel(*m_problem, breadth), queue())),
+      m_tours(makeTours(queue(), options.population, m_model.nodes)),
+      m_standings{{queue(), options.population}, {queue(), options.population}, {queue(), m_model.nodes}, {queue(), 1}},
+      m_search(queue(), options.population, m_model.nodes)
+{
+    scatterTours(1);
+}
+
+void TourEvolution::scatterTours(i64 generation)
+{
+    const bool isWarm = generation == 1 && !m_problem->warmStart.empty();
+    const auto warmStart = upload(isWarm ? cycleOf(*m_problem, m_problem->warmStart) : std::vector<int>(), queue());
+    forEachWarp<scatter>(queue(), {m_options.population}, model(), tours(), m_search.agenda(), view(warmStart),
+                         u64(m_options.seed), generation);
+    m_isFounding = true;
+}
+
+bool TourEvolution::found(i64 generation, Reach reach)
+{
+    if (!m_isFounding)
+        scatterTours(generation);
+    m_isFounding = !m_search.improve(model(), tours(), reach);
+    if (!m_isFounding)
+        measureTours();
+    return !m_isFounding;
+}
+
+void TourEvolution::measureTours()
+{
+    forEachWarp<measureTour>(queue(), {m_options.population}, model(), tours());
+}
+
+void TourEvolution::rankTours()
+{
+    forEach<enterRanking>(queue(), m_options.population, tours(), standings());
+    sortByKeyAsync(queue(), standings().costs, standings().ranking);
+}
+
+void TourEvolution::picture(Snapshot& snapshot)
+{
+    const int nodes = m_tours.nodes;
+    const int samples = std::min(m_options.population, std::clamp(2'000 / nodes, 1, 13));
+    const DeviceArray<int> sampled(queue(), i64(samples) * nodes);
+    if (snapshot.generation == 0) {
+        measureTours();
+        rankTours();
+    }
+    forEachBlock<sampleTour>(queue(), {samples}, tours(), standings().ranking, view(sampled));
+    const std::vector<int> cycles = download(sampled, queue());
+    for (int sample = 1; sample < samples; ++sample)
+        appendRow(snapshot.otherRoutes, routeOf(*m_problem, view(cycles).row(sample, nodes)));
+
+    const std::vector<int> champion = snapshot.generation == 0 ? cycles : download(m_standings.champion, queue());
+    snapshot.route = routeOf(*m_problem, view(champion).row(0, nodes));
+    if (snapshot.generation == 0)
+        snapshot.best = m_problem->length(snapshot.route);
+    snapshot.histogram = histogramOf(queue(), m_options.population, ScoreAtRank{model(), standings().costs});
+}
+
+void TourEvolution::save(Archive& archive)
+{
+    store(archive, "orders", download(m_tours.orders, queue()));
+    store(archive, "champion", download(m_standings.champion, queue()));
+    store(archive, "records", download(m_standings.records, queue()));
+    store(archive, "is_founding", int(m_isFounding));
+    if (m_isFounding)
+        m_search.save(archive);
+}
+
+void TourEvolution::load(const Archive& archive)
+{
+    const int nodes = m_tours.nodes;
+    Tours<Host> stored{nodes, loaded<std::vector<int>>(archive, "orders"), std::vector<int>(m_tours.orders.size()),
+                       std::vector<Cost>(m_options.population)};
+    requireSound(stored.orders.size() == stored.positions.size(), "orders");
+    const auto ties = download(m_model.ties, queue());
+    const CostModel<View> constraints{.stops = m_model.stops, .nodes = nodes, .ties = view(ties)};
+    for (int index = 0; index < m_options.population; ++index) {
+        const Tour tour = view(stored)[index];
+        requireSound(isPermutation({tour.order, nodes}, nodes), "orders");
+        for (int i = 0; i < nodes; ++i)
+            tour.place(tour.order[i], i);
+        requireSound(holdsTies(constraints, tour), "orders");
+    }
+    m_tours = upload(stored, queue());
+
+    const auto champion = loaded<std::vector<int>>(archive, "champion");
+    if (progress().generation > 0) {
+        requireSound(isPermutation(view(champion), nodes), "champion");
+        m_standings.champion = upload(champion, queue());
+    }
+    m_standings.records = upload(std::vector{loaded<Records>(archive, "records")}, queue());
+
+    m_isFounding = loaded<int>(archive, "is_founding") != 0;
+    if (m_isFounding)
+        m_search.load(archive);
+    measureTours();
+    rankTours();
+}
+
+}

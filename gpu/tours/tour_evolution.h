@@ -1,0 +1,108 @@
+#pragma once
+
+#include "gpu/core/common_options.h"
+#include "gpu/core/evolution.h"
+#include "gpu/tours/local_search.h"
+
+namespace evoscope {
+
+struct Records {
+    static constexpr const char* layout = "i8,i8";
+
+    Cost champion = 0;
+    Cost population = 0; ///< Since the last restart.
+};
+
+template <class Memory>
+struct Standings {
+    Array<Memory, int> ranking; ///< Tours from the cheapest to the dearest.
+    Array<Memory, Cost> costs;  ///< In that order.
+    Array<Memory, int> champion;
+    Array<Memory, Records> records;
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("ranking", self.ranking...);
+        visit("costs", self.costs...);
+        visit("champion", self.champion...);
+        visit("records", self.records...);
+    }
+};
+
+inline namespace EVO_BACKEND {
+
+/// What the algorithms for tours share: the first population, ranking, pictures and checkpoints.
+class TourEvolution : public Evolution {
+public:
+    static double bytesNeeded(const TourProblem& problem, int population, int breadth);
+
+protected:
+    TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth,
+                  std::unique_ptr<Stream> stream);
+
+    const TourProblem& problem() const { return *m_problem; }
+    CostModel<View> model() const { return view(m_model); }
+    Tours<View> tours() const { return view(m_tours); }
+    Standings<View> standings() const { return view(m_standings); }
+    LocalSearch& search() { return m_search; }
+    bool isFounding() const { return m_isFounding; }
+
+    /// Does a slice of making a new population, and returns whether it is complete and measured.
+    bool found(i64 generation, Reach reach);
+
+    void measureTours();
+    void rankTours();
+
+    void picture(Snapshot& snapshot) override;
+    void save(Archive& archive) override;
+    void load(const Archive& archive) override;
+
+private:
+    void scatterTours(i64 generation);
+
+    std::shared_ptr<const TourProblem> m_problem;
+    CommonOptions m_options;
+    CostModel<Device> m_model;
+    Tours<Device> m_tours;
+    Standings<Device> m_standings;
+    LocalSearch m_search;
+    bool m_isFounding = false;
+};
+
+/// Updates the champion from ranked tours, and returns the generation's statistics.
+EVO_DEVICE inline Statistics takeStock(const Block& team, const CostModel<View>& model, const Tours<View>& tours,
+                                       const Standings<View>& standings, const Ledger& ledger)
+{
+    const int count = int(standings.costs.size);
+    const Cost top = standings.costs[0];
+    Records records = standings.records[0];
+    if (ledger.generation == 1 || top < records.champion) {
+        records.champion = top;
+        copyTogether(team, tours.orders.row(standings.ranking[0], tours.nodes), standings.champion.data);
+    }
+
+    Cost wholes = 0; // The sum itself could overflow.
+    Cost parts = 0;
+    for (const int rank : team.share(count)) {
+        wholes += (standings.costs[rank] - top) / count;
+        parts += (standings.costs[rank] - top) % count;
+    }
+    wholes = team.sum(wholes);
+    parts = team.sum(parts);
+
+    team.sync();
+    if (team.leads()) {
+        if (ledger.isFirst || top < records.population) {
+            records.population = top;
+            ledger.noteImprovement();
+        }
+        standings.records[0] = records;
+        ledger.progress->best = model.score(records.champion);
+    }
+    Statistics statistics = quantilesOf(count, [&](int rank) { return model.score(standings.costs[rank]); });
+    statistics.mean = model.score(top + wholes) + model.sign * double(parts) / count / model.costsPerUnit;
+    return statistics;
+}
+
+}
+}

@@ -1,0 +1,106 @@
+#include "gpu/tours/tour_problem.h"
+
+#include "gpu/core/random.h"
+
+#include <algorithm>
+#include <functional>
+#include <numbers>
+
+namespace evoscope {
+
+double TourProblem::legLength(int from, int to) const
+{
+    return double(distance(view(distances), from, to)) / costsPerUnit;
+}
+
+double TourProblem::length(const std::vector<int>& route) const
+{
+    const Distances<View> between = view(distances);
+    Cost total = 0;
+    for (int leg = 0; leg < legCount(); ++leg)
+        total += distance(between, route[leg], route[(leg + 1) % size()]);
+    return double(total) / costsPerUnit;
+}
+
+double TourProblem::costBound() const
+{
+    const auto spread = [](const auto& values, auto projection) {
+        if (values.empty())
+            return 0.0;
+        const auto [low, high] = std::ranges::minmax(values, {}, projection);
+        return double(std::invoke(projection, high)) - double(std::invoke(projection, low));
+    };
+    const double extent = spread(distances.points, &Point::x) + spread(distances.points, &Point::y) +
+                          spread(distances.heights, std::identity());
+    switch (distances.metric) {
+    case Metric::Matrix:
+        return spread(distances.matrix, std::identity()); // The diagonal is zero.
+    case Metric::Geo:
+        return std::numbers::pi * tsplibEarthRadius + 1;
+    case Metric::GreatCircle:
+        return std::numbers::pi * earthRadiusMillimetres + 1;
+    case Metric::Xray1:
+    case Metric::Xray2:
+        return 100 * extent + 1;
+    default:
+        return extent + 1;
+    }
+}
+
+void TourProblem::setMatrix(int cities, std::vector<double> costs)
+{
+    for (i64 city = 0; city < cities; ++city)
+        costs[city * cities + city] = 0;
+    const auto [lowest, highest] = std::ranges::minmax(costs);
+    const bool isWhole = std::ranges::all_of(costs, [](double cost) { return cost == std::trunc(cost); });
+    costsPerUnit = isWhole && highest - lowest < double(largestCost) ? 1 : costsPerUnitFor(highest - lowest);
+    distances = {.cities = cities, .metric = Metric::Matrix};
+    distances.matrix.reserve(costs.size());
+    for (const double cost : costs)
+        distances.matrix.push_back(std::llround(cost * costsPerUnit));
+    arePlacesEstimated = places.empty();
+    if (arePlacesEstimated)
+        places = estimatePlaces(distances);
+}
+
+void TourProblem::addOnSphere(double latitude, double longitude)
+{
+    constexpr double degrees = 180 / std::numbers::pi;
+    distances.points.push_back({std::cos(latitude) * std::cos(longitude), std::cos(latitude) * std::sin(longitude)});
+    distances.heights.push_back(std::sin(latitude));
+    ++distances.cities;
+    places.push_back({longitude * degrees, latitude * degrees});
+    isGeographic = true;
+    unit = "km";
+    costsPerUnit = distances.metric == Metric::GreatCircle ? 1e6 : 1;
+}
+
+double costsPerUnitFor(double longest)
+{
+    return longest > 1e-290 ? std::pow(10, std::floor(std::log10(double(largestCost) / longest))) : 1;
+}
+
+bool isPermutation(Span<int> order, int size)
+{
+    std::vector<bool> seen(size);
+    for (const int city : order) {
+        if (city < 0 || city >= size || seen[city])
+            return false;
+        seen[city] = true;
+    }
+    return order.size == size;
+}
+
+TourProblem randomCities(int count, u64 instance)
+{
+    constexpr int side = 1'000'000;
+    TourProblem problem;
+    for (int city = 0; city < count; ++city) {
+        Random random(instance, count, city, Purpose::Cities);
+        problem.places.push_back({double(random.below(side)), double(random.below(side))});
+    }
+    problem.distances = {.cities = count, .points = problem.places};
+    return problem;
+}
+
+}

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "gpu/core/deep_copy.h"
+#include "gpu/tours/metric.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace evoscope {
+
+inline constexpr int mostCities = 250'000;
+inline constexpr int mostMatrixCities = 10'000;
+
+template <class Memory>
+struct Distances {
+    int cities = 0;
+    Metric metric = Metric::Euclidean;
+    Array<Memory, Point> points;
+    Array<Memory, double> heights; ///< The third coordinate; empty in the plane.
+    Array<Memory, Cost> matrix;    ///< From a row's city to a column's.
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("cities", self.cities...);
+        visit("metric", self.metric...);
+        visit("points", self.points...);
+        visit("heights", self.heights...);
+        visit("matrix", self.matrix...);
+    }
+};
+
+EVO_SHARED inline Cost distance(const Distances<View>& distances, int from, int to)
+{
+    if (distances.metric == Metric::Matrix)
+        return distances.matrix[i64(from) * distances.cities + to];
+    const Point a = distances.points[from];
+    const Point b = distances.points[to];
+    const double rise = distances.heights.size > 0 ? distances.heights[from] - distances.heights[to] : 0;
+    return measure(distances.metric, a.x - b.x, a.y - b.y, rise);
+}
+
+struct TourProblem {
+    Distances<Host> distances;
+    bool isAsymmetric = false;
+    double costsPerUnit = 1; ///< Costs are lengths in the user's units, times this.
+    std::string unit;        ///< "km", or empty if it is not known.
+
+    std::vector<Point> places; ///< Where the cities are drawn, with y upwards.
+    bool isGeographic = false; ///< Places are longitude and latitude.
+    bool arePlacesEstimated = false;
+    std::vector<std::string> names;                ///< Empty if the cities have only numbers.
+    std::vector<std::vector<std::string>> records; ///< The user's own table, if any: its header, then a row a city.
+
+    bool maximize = false;
+    bool isOpen = false;
+    std::optional<int> start;
+    std::optional<int> end;
+    std::vector<std::pair<int, int>> fixedEdges;
+    std::optional<double> optimum;
+    std::vector<int> warmStart; ///< A route that the first population includes.
+
+    int size() const { return distances.cities; }
+    std::string nameOf(int city) const { return names.empty() ? std::to_string(city + 1) : names[city]; }
+    int legCount() const { return isOpen || size() == 1 ? size() - 1 : size(); }
+
+    /// In the user's units.
+    double legLength(int from, int to) const;
+    double length(const std::vector<int>& route) const;
+
+    /// No leg costs more, in either sign.
+    double costBound() const;
+
+    /// Takes costs in the user's units, row by row, ignoring the diagonal. Estimates places if there are none.
+    void setMatrix(int cities, std::vector<double> costs);
+
+    /// Adds a city to a Geo or GreatCircle problem, from radians.
+    void addOnSphere(double latitude, double longitude);
+};
+
+/// The power of ten that makes whole costs of lengths up to `longest`, and keeps at least ten digits of it.
+double costsPerUnitFor(double longest);
+
+/// Whether `order` holds each of 0 to size - 1 once.
+bool isPermutation(Span<int> order, int size);
+
+/// Cities spread evenly over a square of side 1,000,000.
+TourProblem randomCities(int count, u64 instance);
+
+/// Positions whose distances resemble those of a matrix, by multidimensional scaling.
+std::vector<Point> estimatePlaces(const Distances<Host>& distances);
+
+}
