@@ -1,0 +1,22 @@
+# Widgets and painters. They are given values and emit signals; they never run, read or save anything.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(evoscope_ui STATIC ${sources})
+set_target_properties(evoscope_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(evoscope_ui PUBLIC evoscope_engine Qt6::Widgets Qt6::Svg)
+# Qt's emit, signals and slots macros collide with TBB.
+target_compile_definitions(evoscope_ui PUBLIC QT_NO_KEYWORDS EVOSCOPE_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(evoscope_ui PRIVATE <QPainter> <QWidget> <QLabel> <QBoxLayout> <QToolButton> <QLocale> <span>)
+
+find_path(BOOTSTRAP_ICONS play-fill.svg PATHS /usr/share /usr/local/share PATH_SUFFIXES bootstrap-icons/svg REQUIRED)
+set(icons
+    arrow-counterclockwise arrows-angle-expand camera chevron-down chevron-left chevron-right clipboard folder2-open
+    house image moon pause-fill play-circle play-fill save signpost-split skip-end-fill skip-start sliders table x-lg
+)
+set(resources ${PROJECT_SOURCE_DIR}/resources/style.qss)
+set_source_files_properties(${resources} PROPERTIES QT_RESOURCE_ALIAS style.qss)
+foreach(icon IN LISTS icons)
+    list(APPEND resources ${BOOTSTRAP_ICONS}/${icon}.svg)
+    set_source_files_properties(${BOOTSTRAP_ICONS}/${icon}.svg PROPERTIES QT_RESOURCE_ALIAS icons/${icon}.svg)
+endforeach()
+qt_add_resources(evoscope_ui evoscope PREFIX / FILES ${resources})

@@ -1,0 +1,77 @@
+#include "ui/figure.h"
+
+#include "ui/main_window.h"
+
+#include <QApplication>
+
+namespace evoscope {
+namespace {
+
+/// A window of its own, never shown, so that the one that the user has is left alone.
+void paintWindow(QPainter& painter, const Scene& scene, const Figure& figure)
+{
+    const Theme* before = Theme::applied();
+    {
+        MainWindow window({}, *figure.theme);
+        window.setAttribute(Qt::WA_DontShowOnScreen);
+        window.setAttribute(Qt::WA_QuitOnClose, false);
+        window.setArrangement(figure.arrangement);
+        window.resize(figure.size);
+        window.show();
+        window.setRuns(scene.runs, scene.run);
+        window.playhead().moveTo(scene.cursor);
+        for (int pass = 0; pass < 3; ++pass) // Each level of nesting asks the one above for a new layout.
+            QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+
+        // A window cannot shrink below its minimum, so a smaller picture shows it scaled down.
+        const double shrink =
+            std::max(double(window.width()) / figure.size.width(), double(window.height()) / figure.size.height());
+        window.resize(figure.size * shrink);
+        painter.scale(1 / shrink, 1 / shrink);
+        window.render(&painter);
+    }
+    if (before)
+        before->applyToApplication();
+}
+
+}
+
+QStringList figureNames(const RunData& run)
+{
+    QStringList names{"window"};
+    for (const ViewKind& kind : viewKinds()) {
+        if (kind.suits(run))
+            names << kind.name;
+    }
+    return names;
+}
+
+void paintFigure(QPainter& painter, Scene scene, const Figure& figure)
+{
+    scene.theme = figure.theme;
+    const ViewKind* kind = findView(figure.view);
+    if (!kind) {
+        paintWindow(painter, scene, figure);
+        return;
+    }
+    const QRectF page({}, figure.size);
+    painter.fillRect(page, figure.theme->card);
+    ViewState state = kind->completed(figure.state, *scene.run);
+    state.pointer.reset();
+    Canvas canvas(painter, page.adjusted(0, 6, 0, -2), scene, state, true);
+    kind->paint(canvas);
+}
+
+QImage figureImage(const Scene& scene, const Figure& figure)
+{
+    QImage image(figure.size * figure.scale, QImage::Format_RGB32);
+    if (image.isNull())
+        throw std::bad_alloc();
+    image.setDevicePixelRatio(figure.scale);
+    image.fill(figure.theme->card);
+    QPainter painter(&image);
+    paintFigure(painter, scene, figure);
+    return image;
+}
+
+}

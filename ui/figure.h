@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+namespace evoscope {
+
+/// A picture to export.
+struct Figure {
+    static constexpr int longestSide = 16'384; ///< In pixels, after scaling.
+
+    QString view = "window"; ///< That, or the name of a ViewKind.
+    QSize size{1280, 720};   ///< In the units of text and lines.
+    double scale = 1;
+    const Theme* theme = &Theme::light();
+    ViewState state;
+    QVariantMap arrangement; ///< For the window.
+};
+
+/// "window", then the views that suit the run.
+QStringList figureNames(const RunData& run);
+
+/// Fills `figure.size` from the painter's origin.
+void paintFigure(QPainter& painter, Scene scene, const Figure& figure);
+
+QImage figureImage(const Scene& scene, const Figure& figure);
+
+}

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "ui/panels/banner.h"
+#include "ui/panels/card_grid.h"
+#include "ui/panels/pace_control.h"
+#include "ui/panels/side_panel.h"
+#include "ui/panels/welcome.h"
+#include "ui/playhead.h"
+
+#include <QMainWindow>
+
+class QComboBox;
+class QStackedWidget;
+
+namespace evoscope {
+
+/// Shows a scene and says what the user asks for. It runs, reads and saves nothing.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow(const std::vector<ExampleCard>& examples, const Theme& theme);
+
+    const Scene& scene() const { return m_scene; }
+    const Actions& commands() const { return m_actions; }
+    Banner& banner() const { return *m_banner; }
+    CardGrid& cards() const { return *m_cards; }
+    PaceControl& pace() const { return *m_pace; }
+    Playhead& playhead() { return m_playhead; }
+    SidePanel& sidePanel() const { return *m_sidePanel; }
+    Welcome& welcome() const { return *m_welcome; }
+
+    /// With no run in front, the welcome screen shows.
+    void setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared_ptr<RunData> front);
+
+    /// After new data has arrived in the runs.
+    void refresh();
+
+    void setTheme(const Theme& theme);
+    void setDevices(const std::vector<DeviceInfo>& devices, const std::string& chosen);
+    void setRecent(const std::vector<RecentRun>& runs);
+
+    QVariantMap arrangement() const;
+    void setArrangement(const QVariantMap& arrangement);
+
+    /// Asked before the window closes.
+    std::function<bool()> mayClose;
+
+Q_SIGNALS:
+    void fileChosen(const QString& path);
+    void deviceChosen(const std::string& id);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QWidget* buildWorkspace();
+    void buildBars();
+    void connectViewActions();
+    void showStatus();
+
+    Scene m_scene;
+    Actions m_actions;
+    Playhead m_playhead;
+    Banner* m_banner;
+    Welcome* m_welcome;
+    SidePanel* m_sidePanel;
+    CardGrid* m_cards;
+    PaceControl* m_pace;
+    QComboBox* m_devices;
+    QStackedWidget* m_pages;
+    QSplitter* m_columns = nullptr;
+    QList<QWidget*> m_readouts;
+    std::array<QLabel*, 4> m_status{};
+    std::weak_ptr<RunData> m_arrangedFor;
+};
+
+}

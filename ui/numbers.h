@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QLocale>
+#include <cmath>
+
+namespace evoscope {
+
+/// For people to read, in their locale: whole numbers in full, and others to about `digits` digits.
+inline QString formatNumber(double value, int digits = 5)
+{
+    if (!std::isfinite(value))
+        return "–";
+    const double size = std::abs(value);
+    if (size >= 1e13 || (size < 1e-4 && size > 0))
+        return QLocale().toString(value, 'g', digits);
+    const int decimals = value == std::trunc(value) ? 0 : std::max(0, digits - 1 - int(std::floor(std::log10(size))));
+    return QLocale().toString(value, 'f', decimals);
+}
+
+inline QString formatPercent(double share)
+{
+    return QLocale().toString(100 * share, 'f', std::abs(share) < 0.1 ? 2 : 0) + "%";
+}
+
+inline QString formatDuration(double seconds)
+{
+    return seconds < 120 ? QLocale().toString(seconds, 'f', seconds < 10 ? 2 : 1) + " s"
+                         : QLocale().toString(seconds / 60, 'f', 1) + " min";
+}
+
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/theme.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QToolButton;
+
+namespace evoscope {
+
+struct Notice {
+    QString text;
+    bool isError = false;
+    QString remedy; ///< The label of a button, if there is something to do.
+    std::function<void()> onRemedy;
+};
+
+/// One message across the top of the window. It stays until it is dismissed or replaced.
+class Banner : public QWidget {
+public:
+    Banner();
+
+    void present(const Notice& notice);
+    QString text() const;
+    void applyTheme(const Theme& theme);
+
+private:
+    QLabel* m_text;
+    QPushButton* m_remedy;
+    QToolButton* m_dismiss;
+    std::function<void()> m_onRemedy;
+};
+
+}

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/panels/view_widget.h"
+
+class QToolButton;
+
+namespace evoscope {
+
+/// A view under a title that switches to other views, with a menu of its options.
+class Card : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Card(const Scene& scene);
+
+    ViewWidget& view() const { return *m_view; }
+    void setKind(const ViewKind* kind);
+    void applyTheme();
+
+Q_SIGNALS:
+    void kindChosen();
+    void maximiseRequested();
+
+private:
+    void listViews();
+    void listOptions();
+
+    const Scene& m_scene;
+    ViewWidget* m_view;
+    QToolButton* m_title;
+    QToolButton* m_options;
+    QToolButton* m_maximise;
+};
+
+}

@@ -1,0 +1,139 @@
+#include "ui/panels/card_grid.h"
+
+#include "ui/views/projection.h"
+
+namespace evoscope {
+namespace {
+
+/// A tour gets a whole row or, unless it is wide, a whole column.
+bool wantsColumn(const RunData& run)
+{
+    if (!run.problem.tour)
+        return false;
+    const QRectF bounds = Projection(*run.problem.tour).bounds();
+    return bounds.width() <= 1.7 * bounds.height();
+}
+
+QStringList firstViews(const RunData& run)
+{
+    QStringList names;
+    for (const ViewKind& kind : viewKinds()) {
+        if (kind.suits(run))
+            names << kind.name;
+    }
+    const qsizetype fitness = names.indexOf("fitness");
+    return {names.front(), fitness > 1 ? names[1] : QString(), "fitness", names.value(fitness + 1)};
+}
+
+}
+
+CardGrid::CardGrid(const Scene& scene) : m_scene(scene)
+{
+    setChildrenCollapsible(false);
+    for (QSplitter*& row : m_rows) {
+        addWidget(row = new QSplitter);
+        row->setChildrenCollapsible(false);
+        connect(row, &QSplitter::splitterMoved, this, &CardGrid::remember);
+    }
+    connect(this, &QSplitter::splitterMoved, this, &CardGrid::remember);
+    for (std::size_t index = 0; index < m_cards.size(); ++index) {
+        Card* card = m_cards[index] = new Card(scene);
+        m_rows[index / 2]->addWidget(card);
+        connect(card, &Card::kindChosen, this, &CardGrid::remember);
+        connect(card, &Card::maximiseRequested, this, [this, card] {
+            m_active = card;
+            toggleMaximised();
+        });
+        connect(&card->view(), &ViewWidget::clicked, this, &CardGrid::focusChosen);
+    }
+    m_active = m_cards.front();
+}
+
+void CardGrid::arrange()
+{
+    const RunData& run = *m_scene.run;
+    if (std::exchange(m_problemName, run.problem.name) != run.problem.name)
+        fitAll();
+    const bool isColumn = wantsColumn(run);
+    const QString name = QString::fromStdString(run.algorithm) + (isColumn ? " column" : " row");
+    const QVariantList stored = m_layouts.value(name).toList();
+    const QStringList views = firstViews(run);
+    for (int index = 0; index < int(m_cards.size()); ++index) {
+        const ViewKind* kind = findView(stored.value(0).toStringList().value(index));
+        m_cards[index]->setKind(kind && kind->suits(run) ? kind : findView(views[index]));
+    }
+    if (std::exchange(m_layoutName, name) != name) {
+        m_isMaximised = false;
+        showCards();
+        setOrientation(isColumn ? Qt::Horizontal : Qt::Vertical);
+        setSizes({run.problem.tour ? 6200 : 5400, run.problem.tour ? 3800 : 4600});
+        restoreState(stored.value(1).toByteArray());
+        for (int row = 0; row < int(m_rows.size()); ++row) {
+            m_rows[row]->setOrientation(isColumn ? Qt::Vertical : Qt::Horizontal);
+            m_rows[row]->setSizes({5600, 4400});
+            m_rows[row]->restoreState(stored.value(2 + row).toByteArray());
+        }
+    }
+    showCards();
+}
+
+void CardGrid::showCards()
+{
+    if (!m_active->view().kind())
+        m_active = m_cards.front();
+    for (Card* card : m_cards)
+        card->setVisible(m_isMaximised ? card == m_active : card->view().kind() != nullptr);
+    for (QSplitter* row : m_rows)
+        row->setVisible(!m_isMaximised || row == m_active->parentWidget());
+}
+
+void CardGrid::remember()
+{
+    QStringList views;
+    for (const Card* card : m_cards)
+        views << (card->view().kind() ? card->view().kind()->name : QString());
+    m_layouts[m_layoutName] = QVariantList{views, saveState(), m_rows[0]->saveState(), m_rows[1]->saveState()};
+}
+
+void CardGrid::setLayouts(const QVariantMap& layouts)
+{
+    m_layouts = layouts;
+    m_layoutName.clear();
+    if (m_scene.run && m_scene.run->isLoaded())
+        arrange();
+}
+
+void CardGrid::refresh()
+{
+    for (const Card* card : m_cards)
+        card->view().update();
+}
+
+void CardGrid::applyTheme()
+{
+    for (Card* card : m_cards)
+        card->applyTheme();
+}
+
+ViewWidget& CardGrid::activeView()
+{
+    for (Card* card : m_cards)
+        m_active = card->isAncestorOf(window()->focusWidget()) ? card : m_active;
+    for (Card* card : m_cards)
+        m_active = card->isVisible() && card->underMouse() ? card : m_active;
+    return m_active->view();
+}
+
+void CardGrid::toggleMaximised()
+{
+    m_isMaximised = !m_isMaximised;
+    showCards();
+}
+
+void CardGrid::fitAll()
+{
+    for (const Card* card : m_cards)
+        card->view().fit();
+}
+
+}

@@ -1,0 +1,94 @@
+#include "ui/panels/export_dialog.h"
+
+#include "ui/panels/widgets.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace evoscope {
+
+ExportDialog::ExportDialog(const Scene& scene, Figure figure, QWidget* parent)
+    : QDialog(parent), m_scene(scene), m_first(std::move(figure)), m_view(new QComboBox), m_format(new QComboBox),
+      m_width(new QSpinBox), m_height(new QSpinBox), m_scale(new QDoubleSpinBox), m_theme(new QComboBox),
+      m_preview(plainLabel({}, "card"))
+{
+    setWindowTitle("Export Picture");
+    for (const QString& name : figureNames(*scene.run))
+        m_view->addItem(findView(name) ? findView(name)->title : "Whole window", name);
+    m_view->setCurrentIndex(m_view->findData(m_first.view));
+    m_format->addItem("PNG image", ".png");
+    m_format->addItem("SVG drawing", ".svg");
+    m_format->addItem("PDF page", ".pdf");
+    m_format->addItem("GIF of the whole run", ".gif");
+    m_theme->addItems({"Light", "Dark"});
+    m_theme->setCurrentIndex(m_first.theme == &Theme::dark());
+    m_scale->setRange(0.5, 4);
+    m_scale->setSingleStep(0.5);
+    m_scale->setDecimals(1);
+    m_scale->setValue(m_first.scale);
+    m_scale->setToolTip("Pixels for each unit of size, in PNG and GIF.");
+    for (const auto& [box, value] :
+         {std::pair(m_width, m_first.size.width()), std::pair(m_height, m_first.size.height())}) {
+        box->setRange(160, Figure::longestSide / 4);
+        box->setValue(value);
+        box->setKeyboardTracking(false);
+        connect(box, &QSpinBox::valueChanged, this, &ExportDialog::showPreview);
+    }
+    for (QComboBox* box : {m_view, m_theme})
+        connect(box, &QComboBox::currentIndexChanged, this, &ExportDialog::showPreview);
+
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true);
+    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
+    connect(buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
+            &ExportDialog::copyRequested);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto* form = spaced(new QFormLayout);
+    form->addRow("&View", m_view);
+    form->addRow("&Format", m_format);
+    form->addRow("&Width", m_width);
+    form->addRow("&Height", m_height);
+    form->addRow("&Scale", m_scale);
+    form->addRow("&Theme", m_theme);
+    m_preview->setFixedSize(640, 420);
+    m_preview->setAlignment(Qt::AlignCenter);
+    auto* layout = spaced(new QGridLayout(this), 16, 16);
+    layout->addWidget(m_preview, 0, 0);
+    layout->addLayout(form, 0, 1);
+    layout->addWidget(buttons, 1, 0, 1, 2);
+    showPreview();
+}
+
+Figure ExportDialog::figure() const
+{
+    const QString view = m_view->currentData().toString();
+    return {view,
+            {m_width->value(), m_height->value()},
+            m_scale->value(),
+            m_theme->currentIndex() == 1 ? &Theme::dark() : &Theme::light(),
+            view == m_first.view ? m_first.state : ViewState(),
+            m_first.arrangement};
+}
+
+QString ExportDialog::extension() const
+{
+    return m_format->currentData().toString();
+}
+
+void ExportDialog::showPreview()
+{
+    Figure small = figure();
+    const QSize room = m_preview->size() - QSize(16, 16);
+    small.scale = devicePixelRatioF() *
+                  std::min(double(room.width()) / small.size.width(), double(room.height()) / small.size.height());
+    QImage image = figureImage(m_scene, small);
+    image.setDevicePixelRatio(devicePixelRatioF());
+    m_preview->setPixmap(QPixmap::fromImage(image));
+}
+
+}

@@ -1,0 +1,77 @@
+#include "ui/panels/headline.h"
+
+#include "ui/numbers.h"
+#include "ui/plots/canvas.h"
+
+namespace evoscope {
+namespace {
+
+QString stateText(const RunData& run)
+{
+    constexpr std::array names{
+        "Loading", "Running", "Paused", "Finished", "Following another program", "Stopped by an error"};
+    return run.state == RunData::State::Finished ? run.outcome : names[int(run.state)];
+}
+
+std::vector<std::pair<QString, QString>> figuresOf(const Scene& scene)
+{
+    const RunData& run = *scene.run;
+    const i64 generation = std::min(scene.generation(), run.history.size());
+    const Statistics row = generation > 0 ? run.history[generation - 1] : Statistics();
+    const double best = generation == 0 && scene.picture() ? scene.picture()->best : row.best;
+    const QString unit =
+        run.problem.tour && !run.problem.tour->unit.empty() ? (" " + run.problem.tour->unit).c_str() : "";
+
+    std::vector<std::pair<QString, QString>> figures{{"Best", formatNumber(best) + unit}};
+    if (const auto optimum = run.goalScore(); run.problem.tour && optimum && std::isfinite(best / *optimum))
+        figures.emplace_back("From the optimum", formatPercent(std::abs(best / *optimum - 1)));
+    figures.emplace_back("Generation", formatNumber(row.generation));
+    if (!run.diversityName.isEmpty())
+        figures.emplace_back(run.diversityName, formatNumber(row.diversity, 3));
+    figures.emplace_back("Evaluations", formatNumber(row.evaluations));
+    figures.emplace_back("Computing time", formatDuration(row.seconds));
+    return figures;
+}
+
+}
+
+Headline::Headline(const Scene& scene) : m_scene(scene)
+{
+    setFixedHeight(42);
+}
+
+void Headline::paintEvent(QPaintEvent*)
+{
+    if (!m_scene.run)
+        return;
+    QPainter painter(this);
+    const ViewState state;
+    Canvas canvas(painter, rect(), m_scene, state, false);
+    const RunData& run = *m_scene.run;
+
+    const QString status = stateText(run);
+    const double statusLeft = width() - Canvas::widthOf(status, 13) - 24;
+    const QColor light = run.state == RunData::State::Failed     ? canvas.theme.error
+                         : run.state == RunData::State::Running  ? canvas.theme.series[2]
+                         : run.state == RunData::State::Finished ? canvas.theme.accent()
+                                                                 : canvas.theme.muted;
+    canvas.dot({statusLeft + 6, 21}, 4, light);
+    canvas.text({statusLeft + 16, 21}, Qt::AlignLeft | Qt::AlignVCenter, status, canvas.theme.text, 13);
+    if (!run.isLoaded())
+        return;
+
+    double left = 12;
+    for (const auto& [name, value] : figuresOf(m_scene)) {
+        // By the number of digits, not their shapes, so that nothing jitters.
+        const double cell = std::max(Canvas::widthOf(name), 11.5 * double(value.size())) + 28;
+        if (left + cell - 16 > statusLeft)
+            break;
+        canvas.text({left, 4}, Qt::AlignLeft | Qt::AlignTop, name, canvas.theme.muted);
+        painter.setFont(interfaceFont(18, QFont::DemiBold));
+        painter.setPen(canvas.theme.text);
+        painter.drawText(QPointF(left, 35), value);
+        left += cell;
+    }
+}
+
+}

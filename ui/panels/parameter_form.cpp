@@ -1,0 +1,168 @@
+#include "ui/panels/parameter_form.h"
+
+#include "gpu/core/errors.h"
+#include "ui/panels/widgets.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QScrollArea>
+#include <QStyle>
+#include <QWheelEvent>
+
+namespace evoscope {
+namespace {
+
+/// Lets the wheel scroll the form, where it would change a setting by accident.
+class Choice : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+QString labelOf(const Parameter& parameter)
+{
+    QString words = QString::fromStdString(parameter.key).replace('_', ' ');
+    words[0] = words[0].toUpper();
+    return words + (parameter.live ? "" : " *");
+}
+
+QString tipOf(const Parameter& parameter)
+{
+    const std::string initial = parameter.initial.empty() ? "empty" : parameter.initial;
+    return plainTip(QString::fromStdString(parameter.help + "\n" + parameter.key + " is " + parameter.accepted() +
+                                           "; by default " + initial + ".\n" +
+                                           (parameter.live ? "It can change during a run." : "It needs a restart.")));
+}
+
+}
+
+ParameterForm::ParameterForm() : m_search(new QLineEdit), m_scroll(new QScrollArea)
+{
+    m_search->setPlaceholderText("Search");
+    m_search->setAccessibleName("Search parameters");
+    m_search->setClearButtonEnabled(true);
+    connect(m_search, &QLineEdit::textChanged, this, &ParameterForm::filter);
+    m_scroll->setWidgetResizable(true);
+    m_scroll->setFocusPolicy(Qt::NoFocus);
+    m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* layout = spaced(new QVBoxLayout(this));
+    layout->addWidget(m_search);
+    layout->addWidget(m_scroll, 1);
+}
+
+void ParameterForm::setParameters(const Parameters& parameters, const Settings& values)
+{
+    for (const Row& row : m_rows)
+        row.editor->disconnect(this); // Losing the focus would count as an edit.
+    m_rows.clear();
+    m_values.clear();
+    auto* page = new QWidget;
+    m_form = spaced(new QFormLayout(page), 0, 4);
+    m_form->setContentsMargins(0, 0, 6, 0);
+
+    QLabel* heading = nullptr;
+    for (const Parameter& parameter : parameters) {
+        if (const QString group = QString::fromStdString(parameter.group).toUpper();
+            !heading || heading->text() != group) {
+            const bool isFirst = !heading;
+            m_form->addRow(heading = plainLabel(group, "heading"));
+            heading->setContentsMargins(0, isFirst ? 0 : 10, 0, 0);
+            heading->setIndent(0);
+        }
+        m_values[parameter.key] = values.contains(parameter.key) ? values.at(parameter.key) : parameter.initial;
+        addRow(parameter, heading);
+    }
+    if (QWidget* old = m_scroll->takeWidget())
+        old->deleteLater(); // One of its editors may be what led here.
+    m_scroll->setWidget(page);
+    filter();
+}
+
+void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
+{
+    const auto commit = [this, index = m_rows.size()](const QString& text) { accept(m_rows[index], text); };
+    Row row{parameter, heading, nullptr, plainLabel({}, "error")};
+    if (parameter.type == Parameter::Type::Flag) {
+        auto* box = new QCheckBox;
+        connect(box, &QCheckBox::clicked, this, [commit](bool isOn) { commit(isOn ? "true" : "false"); });
+        row.editor = box;
+        row.show = [box](const QString& text) { box->setChecked(text == "true"); };
+    } else if (parameter.type == Parameter::Type::Choice) {
+        auto* box = new Choice;
+        for (const std::string& choice : parameter.choices)
+            box->addItem(QString::fromStdString(choice));
+        box->setFocusPolicy(Qt::StrongFocus);
+        connect(box, &QComboBox::textActivated, this, commit);
+        row.editor = box;
+        row.show = [box](const QString& text) { box->setCurrentText(text); };
+    } else {
+        auto* edit = new QLineEdit;
+        connect(edit, &QLineEdit::editingFinished, this, [commit, edit] { commit(edit->text()); });
+        row.editor = edit;
+        row.show = [edit](const QString& text) { edit->setText(text); };
+    }
+
+    QLabel* label = plainLabel(labelOf(parameter));
+    label->setToolTip(tipOf(parameter));
+    label->setMinimumWidth(142);
+    row.editor->setToolTip(label->toolTip());
+    row.editor->setObjectName(QString::fromStdString(parameter.key));
+    row.editor->setAccessibleName(label->text());
+    row.editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row.error->setWordWrap(true);
+    row.show(QString::fromStdString(m_values[parameter.key]));
+    m_form->addRow(label, row.editor);
+    m_form->addRow(row.error);
+    m_rows.push_back(row);
+}
+
+void ParameterForm::accept(const Row& row, const QString& text)
+{
+    const Parameter parameter = row.parameter;
+    const bool mayHaveComma = parameter.type == Parameter::Type::Real && QLocale().decimalPoint() == ",";
+    std::string value = m_values[parameter.key];
+    row.error->clear();
+    try {
+        value = parameter.canonical((mayHaveComma ? QString(text).replace(',', '.') : text).toStdString());
+    } catch (const InputError& error) {
+        row.error->setText(error.what());
+    }
+    row.editor->setProperty("invalid", !row.error->text().isEmpty());
+    row.editor->style()->polish(row.editor);
+    filter();
+    if (std::exchange(m_values[parameter.key], value) != value)
+        Q_EMIT edited(parameter, value);
+}
+
+void ParameterForm::resetToDefaults()
+{
+    for (const Row& row : m_rows) {
+        row.show(QString::fromStdString(row.parameter.initial));
+        accept(row, QString::fromStdString(row.parameter.initial));
+    }
+}
+
+bool ParameterForm::isValid() const
+{
+    return std::ranges::all_of(m_rows, [](const Row& row) { return row.error->text().isEmpty(); });
+}
+
+void ParameterForm::filter()
+{
+    QSet<QLabel*> usedHeadings;
+    for (const Row& row : m_rows) {
+        const QString words =
+            labelOf(row.parameter) + QString::fromStdString(" " + row.parameter.key + " " + row.parameter.help);
+        const bool matches = words.contains(m_search->text().trimmed(), Qt::CaseInsensitive);
+        m_form->setRowVisible(row.editor, matches);
+        m_form->setRowVisible(row.error, matches && !row.error->text().isEmpty());
+        if (matches)
+            usedHeadings.insert(row.heading);
+    }
+    for (const Row& row : m_rows)
+        m_form->setRowVisible(row.heading, usedHeadings.contains(row.heading));
+}
+
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gpu/core/parameters.h"
+
+#include <QWidget>
+
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QScrollArea;
+
+namespace evoscope {
+
+/// A searchable form made from the declarations of parameters. It only ever holds valid values.
+class ParameterForm : public QWidget {
+    Q_OBJECT
+
+public:
+    ParameterForm();
+
+    void setParameters(const Parameters& parameters, const Settings& values);
+    const Settings& values() const { return m_values; }
+    void resetToDefaults();
+
+    /// False while something that was typed has been refused.
+    bool isValid() const;
+
+Q_SIGNALS:
+    void edited(const evoscope::Parameter& parameter, const std::string& value);
+
+private:
+    struct Row {
+        Parameter parameter;
+        QLabel* heading;
+        QWidget* editor;
+        QLabel* error;
+        std::function<void(const QString&)> show;
+    };
+
+    void addRow(const Parameter& parameter, QLabel* heading);
+    void accept(const Row& row, const QString& text);
+    void filter();
+
+    QLineEdit* m_search;
+    QScrollArea* m_scroll;
+    QFormLayout* m_form = nullptr;
+    std::vector<Row> m_rows;
+    Settings m_values;
+};
+
+}

@@ -1,0 +1,118 @@
+#include "ui/panels/side_panel.h"
+
+#include "ui/panels/widgets.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QListWidget>
+#include <QPainter>
+#include <QPushButton>
+
+namespace evoscope {
+namespace {
+
+QIcon swatch(const QColor& colour)
+{
+    QPixmap pixmap(32, 32);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(6, 6, 20, 20);
+    painter.end();
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    return icon;
+}
+
+QLayout* headingWith(const QString& title, QWidget* control)
+{
+    auto* row = spaced(new QHBoxLayout);
+    row->addWidget(plainLabel(title, "title"), 1);
+    row->addWidget(control);
+    return row;
+}
+
+}
+
+SidePanel::SidePanel(const Scene& scene, QAction* close, QAction* restart)
+    : m_scene(scene), m_runs(new QListWidget), m_algorithm(new QComboBox), m_form(new ParameterForm),
+      m_restart(new QPushButton("Restart to apply"))
+{
+    withRole(this, "card");
+    setMinimumWidth(272);
+    m_runs->setAccessibleName("Runs");
+    m_runs->setToolTip("Ticked runs of the same problem are plotted together.");
+    m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(m_runs, &QListWidget::currentRowChanged, this, &SidePanel::runChosen, Qt::QueuedConnection);
+    connect(m_runs, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+        m_scene.runs[m_runs->row(item)]->isOverlaid = item->checkState() == Qt::Checked;
+        Q_EMIT overlayChanged();
+    });
+
+    m_algorithm->setAccessibleName("Algorithm");
+    m_algorithm->setToolTip("Starts a new run of this problem with another algorithm.");
+    m_algorithm->setMinimumWidth(92);
+    connect(m_algorithm, &QComboBox::textActivated, this, [this](const QString& name) {
+        if (name.toStdString() != m_scene.run->algorithm)
+            Q_EMIT algorithmChosen(name.toStdString());
+    });
+    connect(m_form, &ParameterForm::edited, this, [this](const Parameter& parameter, const std::string& value) {
+        if (parameter.live)
+            Q_EMIT settingChanged(parameter.key, value);
+        offerRestart();
+    });
+    m_restart->setDefault(true);
+    connect(m_restart, &QPushButton::clicked, restart, &QAction::trigger);
+    auto* defaults = new QAction("Defaults", this);
+    defaults->setToolTip("Put every parameter back to its default.");
+    connect(defaults, &QAction::triggered, m_form, &ParameterForm::resetToDefaults);
+
+    auto* footer = spaced(new QHBoxLayout);
+    footer->addWidget(plainLabel("* needs a restart", "note"), 1);
+    footer->addWidget(buttonFor(defaults, Qt::ToolButtonTextOnly));
+    auto* layout = spaced(new QVBoxLayout(this), 10, 6);
+    layout->addLayout(headingWith("Runs", buttonFor(close)));
+    layout->addWidget(m_runs);
+    layout->addLayout(headingWith("Parameters", m_algorithm));
+    layout->addWidget(m_form, 1);
+    layout->addLayout(footer);
+    layout->addWidget(m_restart);
+}
+
+void SidePanel::listRuns()
+{
+    const QSignalBlocker blocker(m_runs);
+    m_runs->clear();
+    for (const auto& run : m_scene.runs) {
+        auto* item = new QListWidgetItem(swatch(m_scene.theme->seriesColour(run->colour)), run->name, m_runs);
+        item->setCheckState(run->isOverlaid ? Qt::Checked : Qt::Unchecked);
+        item->setSizeHint({0, 26});
+        if (run == m_scene.run)
+            m_runs->setCurrentItem(item);
+    }
+    m_runs->setFixedHeight(26 * std::clamp(m_runs->count(), 1, 4) + 4);
+    m_runs->scrollToItem(m_runs->currentItem());
+}
+
+void SidePanel::showParameters()
+{
+    const RunData& run = *m_scene.run;
+    m_algorithm->clear();
+    for (const std::string& name : run.suitableAlgorithms)
+        m_algorithm->addItem(QString::fromStdString(name));
+    m_algorithm->setCurrentText(QString::fromStdString(run.algorithm));
+    m_form->setParameters(run.parameters, run.settings);
+    offerRestart();
+}
+
+void SidePanel::offerRestart()
+{
+    const RunData& run = *m_scene.run;
+    m_restart->setVisible(std::ranges::any_of(run.parameters, [&](const Parameter& parameter) {
+        return !parameter.live && settings().at(parameter.key) != run.settings.at(parameter.key);
+    }));
+}
+
+}

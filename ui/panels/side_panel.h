@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/panels/parameter_form.h"
+#include "ui/scene.h"
+
+class QComboBox;
+class QListWidget;
+class QPushButton;
+
+namespace evoscope {
+
+/// The open runs, and the parameters of the one in front.
+class SidePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    SidePanel(const Scene& scene, QAction* close, QAction* restart);
+
+    void listRuns();
+    void showParameters();
+
+    /// What a restart would use.
+    const Settings& settings() const { return m_form->values(); }
+
+Q_SIGNALS:
+    void runChosen(int index);
+    void overlayChanged();
+    void algorithmChosen(const std::string& name);
+    void settingChanged(const std::string& key, const std::string& value);
+
+private:
+    void offerRestart();
+
+    const Scene& m_scene;
+    QListWidget* m_runs;
+    QComboBox* m_algorithm;
+    ParameterForm* m_form;
+    QPushButton* m_restart;
+};
+
+}

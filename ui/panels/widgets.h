@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+// Small pieces that the panels share. A role picks a look in style.qss.
+namespace evoscope {
+
+template <class Widget>
+Widget* withRole(Widget* widget, const char* role)
+{
+    widget->setProperty("role", role);
+    widget->setAttribute(Qt::WA_StyledBackground);
+    return widget;
+}
+
+/// Never reads its text as markup.
+inline QLabel* plainLabel(const QString& text = {}, const char* role = "")
+{
+    auto* label = withRole(new QLabel, role);
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+/// A tooltip that shows `text` as it is, wrapped.
+inline QString plainTip(const QString& text)
+{
+    return "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>";
+}
+
+inline QToolButton* buttonFor(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(style);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+template <class Layout>
+Layout* spaced(Layout* layout, int margin = 0, int spacing = 8)
+{
+    layout->setContentsMargins(margin, margin, margin, margin);
+    layout->setSpacing(spacing);
+    return layout;
+}
+
+}

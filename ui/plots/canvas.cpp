@@ -1,0 +1,146 @@
+#include "ui/plots/canvas.h"
+
+#include <QFontMetricsF>
+#include <QPaintEngine>
+
+namespace evoscope {
+namespace {
+
+/// Liang and Barsky's clipping.
+std::optional<QLineF> clipped(const QLineF& line, const QRectF& bounds)
+{
+    if (bounds.contains(line.p1()) && bounds.contains(line.p2()))
+        return line;
+    double enter = 0;
+    double leave = 1;
+    const std::pair<double, double> sides[] = {{-line.dx(), line.x1() - bounds.left()},
+                                               {line.dx(), bounds.right() - line.x1()},
+                                               {-line.dy(), line.y1() - bounds.top()},
+                                               {line.dy(), bounds.bottom() - line.y1()}};
+    for (const auto& [outwards, room] : sides) {
+        if (!std::isfinite(outwards) || (outwards == 0 && room < 0))
+            return std::nullopt;
+        if (outwards < 0)
+            enter = std::max(enter, room / outwards);
+        else if (outwards > 0)
+            leave = std::min(leave, room / outwards);
+    }
+    if (enter >= leave)
+        return std::nullopt;
+    return QLineF(line.pointAt(enter), line.pointAt(leave));
+}
+
+void drawAsPolylines(QPainter& painter, const QList<QLineF>& lines)
+{
+    QPolygonF polyline;
+    for (const QLineF& line : lines) {
+        if (polyline.isEmpty() || polyline.back() != line.p1()) {
+            if (!polyline.isEmpty())
+                painter.drawPolyline(polyline);
+            polyline = {line.p1()};
+        }
+        polyline.append(line.p2());
+    }
+    if (!polyline.isEmpty())
+        painter.drawPolyline(polyline);
+}
+
+}
+
+Canvas::Canvas(QPainter& painter, QRectF area, const Scene& scene, const ViewState& state, bool isExport)
+    : painter(painter), area(area), scene(scene), theme(*scene.theme), state(state), isExport(isExport)
+{
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+}
+
+void Canvas::mapEvenly(QRectF pixels, QRectF content)
+{
+    content = state.zoom.value_or(content);
+    double scale = std::max(content.width() / pixels.width(), content.height() / pixels.height());
+    if (!(scale > 0))
+        scale = std::max(1.0, std::abs(content.x()) + std::abs(content.y())) / pixels.width();
+    const QSizeF size = pixels.size() * scale;
+    mapping = {pixels, {content.center() - QPointF(size.width(), size.height()) / 2, size}};
+}
+
+void Canvas::text(QPointF anchor, Qt::Alignment alignment, const QString& words, const QColor& colour, int pixels)
+{
+    const double width = widthOf(words, pixels);
+    const double height = 0.73 * pixels; // Of a capital.
+    anchor.rx() -= alignment & Qt::AlignRight ? width : alignment & Qt::AlignHCenter ? width / 2 : 0;
+    anchor.ry() += alignment & Qt::AlignTop ? height : alignment & Qt::AlignVCenter ? height / 2 : 0;
+    painter.setFont(interfaceFont(pixels));
+    painter.setPen(colour);
+    painter.drawText(anchor, words);
+}
+
+double Canvas::widthOf(const QString& words, int pixels)
+{
+    return QFontMetricsF(interfaceFont(pixels)).horizontalAdvance(words);
+}
+
+QString Canvas::elided(const QString& words, double width, int pixels)
+{
+    return QFontMetricsF(interfaceFont(pixels)).elidedText(words.simplified(), Qt::ElideRight, width);
+}
+
+void Canvas::dot(QPointF centre, double radius, const QColor& colour)
+{
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(centre, radius, radius);
+}
+
+void Canvas::lines(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width, Qt::PenStyle style)
+{
+    QList<QLineF> visible;
+    visible.reserve(all.size());
+    for (const QLineF& line : all) {
+        if (const auto part = clipped(line, bounds))
+            visible.append(*part);
+    }
+
+    const bool isRaster = painter.paintEngine()->type() == QPaintEngine::Raster;
+    const bool isMany = visible.size() > 5'000;
+    QPen pen(colour, width, style, isMany && isRaster ? Qt::FlatCap : Qt::RoundCap, Qt::RoundJoin);
+    if (width <= 1 && isMany && !isExport)
+        pen.setCosmetic(true); // A hairline is several times faster.
+    if (style != Qt::SolidLine)
+        pen.setCapStyle(Qt::FlatCap);
+    painter.setPen(pen);
+    painter.setBrush(Qt::NoBrush);
+    if (isRaster && style == Qt::SolidLine)
+        painter.drawLines(visible);
+    else
+        drawAsPolylines(painter, visible);
+}
+
+void Canvas::message(const QString& sentence)
+{
+    text(area.center(), Qt::AlignCenter, elided(sentence, area.width() - 16, 13), theme.muted, 13);
+}
+
+void Canvas::tooltip(const QStringList& rows)
+{
+    if (!state.pointer)
+        return;
+    constexpr double rowHeight = 16;
+    double width = 0;
+    for (const QString& row : rows)
+        width = std::min(std::max(width, widthOf(row, 12)), area.width() - 20);
+    QRectF box(*state.pointer + QPointF(14, 14), QSizeF(width + 16, rowHeight * double(rows.size()) + 10));
+    if (box.right() > area.right())
+        box.moveLeft(std::max(area.left(), state.pointer->x() - 14 - box.width()));
+    if (box.bottom() > area.bottom())
+        box.moveTop(std::max(area.top(), area.bottom() - box.height() - 1));
+    painter.setPen(theme.grid);
+    painter.setBrush(theme.window);
+    painter.drawRoundedRect(box, 6, 6);
+    QPointF place = box.topLeft() + QPointF(8, 5 + rowHeight / 2);
+    for (const QString& row : rows) {
+        text(place, Qt::AlignLeft | Qt::AlignVCenter, elided(row, width + 1, 12), theme.text, 12);
+        place.ry() += rowHeight;
+    }
+}
+
+}

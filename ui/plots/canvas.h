@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ui/scene.h"
+
+#include <QPainter>
+
+namespace evoscope {
+
+/// Between a view's own coordinates, with y upwards, and pixels.
+struct Mapping {
+    QRectF pixels;
+    QRectF window; ///< Its top() is the lowest y.
+
+    QPointF toPixels(double x, double y) const
+    {
+        return {pixels.left() + (x - window.left()) / window.width() * pixels.width(),
+                pixels.bottom() - (y - window.top()) / window.height() * pixels.height()};
+    }
+
+    QPointF fromPixels(QPointF point) const
+    {
+        return {window.left() + (point.x() - pixels.left()) / pixels.width() * window.width(),
+                window.top() + (pixels.bottom() - point.y()) / pixels.height() * window.height()};
+    }
+};
+
+/// How the user has set a view up.
+struct ViewState {
+    std::optional<QRectF> zoom; ///< The window that they chose. New data never changes it.
+    std::optional<QPointF> pointer;
+    std::map<QString, bool> options;
+};
+
+/// What a view paints on, for the screen and for every export alike. Only plain text is ever drawn.
+class Canvas {
+public:
+    Canvas(QPainter& painter, QRectF area, const Scene& scene, const ViewState& state, bool isExport);
+
+    bool isOn(const QString& option) const { return state.options.contains(option) && state.options.at(option); }
+
+    /// Fits `content`, or the zoom, into `pixels` with the same scale along both axes.
+    void mapEvenly(QRectF pixels, QRectF content);
+
+    /// `alignment` says which side of the text lies at `anchor`.
+    void text(QPointF anchor, Qt::Alignment alignment, const QString& words, const QColor& colour, int pixels = 11);
+    static double widthOf(const QString& words, int pixels = 11);
+    static QString elided(const QString& words, double width, int pixels = 11);
+
+    void dot(QPointF centre, double radius, const QColor& colour);
+
+    /// Draws those parts of the lines that lie within `bounds`. Qt's SVG writer ignores clipping, and wide polylines
+    /// are slow on the screen.
+    void lines(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width,
+               Qt::PenStyle style = Qt::SolidLine);
+
+    /// One sentence in the middle, in place of the view.
+    void message(const QString& sentence);
+
+    /// A box beside the pointer.
+    void tooltip(const QStringList& rows);
+
+    QPainter& painter;
+    const QRectF area;
+    const Scene& scene;
+    const Theme& theme;
+    const ViewState& state;
+    const bool isExport;
+
+    // What a view reports back.
+    std::optional<Mapping> mapping;
+    std::optional<Focus> focusAtPointer;
+};
+
+}

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "gpu/problem.h"
+#include "gpu/snapshot.h"
+#include "ui/history.h"
+#include "ui/theme.h"
+
+namespace evoscope {
+
+/// All that the window shows of one run.
+struct RunData {
+    enum class State { Loading, Running, Paused, Finished, Following, Failed };
+
+    QString name;
+    int colour = 0;
+    bool isOverlaid = true;
+
+    Problem problem; ///< Empty while it is loading.
+    std::string algorithm;
+    std::vector<std::string> suitableAlgorithms;
+    QString diversityName;
+    Parameters parameters;
+    Settings settings; ///< Those in force now.
+    SettingChanges changes;
+
+    History history;
+    Pictures pictures;
+
+    State state = State::Loading;
+    QString outcome; ///< Why it finished.
+    QString device;
+    i64 deviceBytes = 0;
+    double generationsPerSecond = 0;
+    double pace = 0; ///< The most generations a second; 0 is flat out.
+    QString saveState;
+
+    bool isLoaded() const { return problem.tour || problem.task; }
+    QString scoreName() const;
+
+    /// The known optimum, or the mark that solves the task.
+    std::optional<double> goalScore() const;
+};
+
+/// What the user has clicked on.
+struct Focus {
+    std::optional<int> species;
+    std::optional<u32> neuron;
+    std::optional<u64> connection;
+
+    bool operator==(const Focus&) const = default;
+};
+
+/// What every view is painted from.
+struct Scene {
+    const Theme* theme = &Theme::light();
+    std::vector<std::shared_ptr<RunData>> runs;
+    std::shared_ptr<RunData> run; ///< The one in front, which is among `runs`.
+    std::optional<i64> cursor;    ///< Empty while the newest generation is followed.
+    Focus focus;
+    bool overlaysAnyProblem = false;
+
+    /// The last picture at or before the cursor, or else the first; null if there is none.
+    const Snapshot* picture() const;
+    const Snapshot* previousPicture() const;
+
+    /// The generation that is shown.
+    i64 generation() const;
+
+    /// The run in front, last, after those whose scores can be compared with it.
+    std::vector<const RunData*> overlay() const;
+
+    /// The champion of the species in focus, or else of the run.
+    Network network() const;
+};
+
+}

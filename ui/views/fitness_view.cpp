@@ -1,0 +1,98 @@
+#include "ui/numbers.h"
+#include "ui/plots/plot.h"
+#include "ui/views/view.h"
+
+namespace evoscope {
+namespace {
+
+const QString logarithmic = "Logarithmic scale";
+const QString byEvaluations = "Against evaluations";
+const QString bySeconds = "Against seconds";
+
+LegendEntry lookOf(const RunData& run, const Theme& theme, const QString& label)
+{
+    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine};
+    return {label, theme.seriesColour(run.colour), styles[run.colour / theme.series.size() % styles.size()]};
+}
+
+Axis scoreAxis(const Canvas& canvas)
+{
+    const RunData& run = *canvas.scene.run;
+    std::vector<const History*> histories;
+    for (const RunData* shown : canvas.scene.overlay())
+        histories.push_back(&shown->history);
+    Range range = robustRange(histories, {&Statistics::best});
+    const Range spread = robustRange({&run.history}, {&Statistics::median, &Statistics::top5, &Statistics::top75});
+    for (const double value : {spread.low, spread.high, run.goalScore().value_or(NAN)})
+        range.include(value);
+    return {run.scoreName(), range, canvas.isOn(logarithmic)};
+}
+
+void describeRow(Canvas& canvas, Plot& plot, Column x)
+{
+    const History& history = canvas.scene.run->history;
+    const auto pointer = plot.pointerX();
+    if (!pointer)
+        return;
+    i64 index = std::min(history.find(x, *pointer), history.size() - 1);
+    if (index > 0 && *pointer - history[index - 1].*x < history[index].*x - *pointer)
+        --index;
+    const Statistics& row = history[index];
+    plot.marker(row.*x, canvas.theme.muted);
+    canvas.tooltip({"Generation " + formatNumber(row.generation), "Best " + formatNumber(row.best),
+                    "Median " + formatNumber(row.median)});
+}
+
+void paintFitness(Canvas& canvas)
+{
+    const RunData& run = *canvas.scene.run;
+    const Theme& theme = canvas.theme;
+    if (run.history.size() == 0) {
+        canvas.message("The first generation is on its way.");
+        return;
+    }
+    const Column x = canvas.isOn(bySeconds)       ? &Statistics::seconds
+                     : canvas.isOn(byEvaluations) ? &Statistics::evaluations
+                                                  : &Statistics::generation;
+    Plot plot(canvas, progressAxis(canvas, x), scoreAxis(canvas));
+
+    const QColor colour = theme.seriesColour(run.colour);
+    const LegendEntry median{"Median", mixed(colour, theme.text, 0.45), Qt::SolidLine, 1};
+    const LegendEntry inner{"25–75%", withAlpha(colour, 0.24), Qt::SolidLine, 8};
+    const LegendEntry outer{"5–95%", withAlpha(colour, 0.12), Qt::SolidLine, 8};
+    plot.band(run.history, x, &Statistics::top5, &Statistics::top95, outer.colour);
+    plot.band(run.history, x, &Statistics::top25, &Statistics::top75, withAlpha(colour, 0.14));
+    plot.curve(run.history, x, &Statistics::median, median);
+
+    const std::vector<const RunData*> runs = canvas.scene.overlay();
+    std::vector<LegendEntry> legend;
+    for (const RunData* shown : runs) {
+        legend.insert(legend.begin(), lookOf(*shown, theme, runs.size() > 1 ? shown->name : "Best"));
+        plot.curve(shown->history, x, &Statistics::best, legend.front());
+    }
+    legend.push_back(median);
+    if (const auto goal = run.goalScore()) {
+        legend.push_back({run.problem.tour ? "Optimum" : "Solved", theme.muted, Qt::DashLine, 1});
+        plot.level(*goal, legend.back());
+    }
+    legend.insert(legend.end(), {inner, outer});
+    plot.legend(legend);
+
+    if (const i64 shown = canvas.scene.generation(); canvas.scene.cursor && shown > 0)
+        plot.marker(run.history[std::min(shown, run.history.size()) - 1].*x, theme.text);
+    describeRow(canvas, plot, x);
+}
+
+}
+
+ViewKind fitnessView()
+{
+    return {"fitness",
+            "Fitness",
+            [](const RunData&) { return true; },
+            paintFitness,
+            {{logarithmic}, {byEvaluations}, {bySeconds}},
+            true};
+}
+
+}

@@ -1,0 +1,44 @@
+#include "ui/plots/plot.h"
+#include "ui/views/view.h"
+
+namespace evoscope {
+namespace {
+
+void paintHistogram(Canvas& canvas)
+{
+    const Snapshot* picture = canvas.scene.picture();
+    if (!picture || picture->histogram.counts.empty() ||
+        !std::isfinite(picture->histogram.range[1] - picture->histogram.range[0])) {
+        canvas.message("There are no scores yet.");
+        return;
+    }
+    const std::vector<int>& counts = picture->histogram.counts;
+    const double best = picture->histogram.range[0];
+    double width = (picture->histogram.range[1] - best) / double(counts.size());
+    Range scores;
+    scores.include(best);
+    scores.include(picture->histogram.range[1]);
+    if (width == 0) {
+        width = std::max(std::abs(best), 1.0) / 1000;
+        scores = {best - 16 * width, best + 16 * width};
+    }
+
+    const RunData& run = *canvas.scene.run;
+    const Plot plot(canvas, {run.scoreName(), scores}, {"Members", {0, double(std::ranges::max(counts))}, false, true});
+    for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+        const double from = best + width * double(bin);
+        const QRectF bar = QRectF(plot.clampedAt(from, 0), plot.clampedAt(from + width, counts[bin])).normalized();
+        if (counts[bin] > 0 && bar.width() > 1)
+            canvas.painter.fillRect(bar.adjusted(0.5, bar.height() < 1 ? -1 : 0, -0.5, 0),
+                                    canvas.theme.seriesColour(run.colour));
+    }
+}
+
+}
+
+ViewKind histogramView()
+{
+    return {"histogram", "Population", [](const RunData&) { return true; }, paintHistogram};
+}
+
+}

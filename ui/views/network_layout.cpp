@@ -1,0 +1,60 @@
+#include "ui/views/network_layout.h"
+
+#include <map>
+
+namespace evoscope {
+namespace {
+
+void markWhatMatters(const Genome& genome, std::vector<NeuronPlace>& places)
+{
+    for (i64 slot = 0; slot < genome.neurons.size; ++slot)
+        places[slot].matters = genome.neurons[slot].isOutput();
+    for (bool hasSpread = true; std::exchange(hasSpread, false);) {
+        for (i64 index = genome.connections.size; index-- > 0;) {
+            const Connection& connection = genome.connections[index];
+            bool& source = places[placeOf(genome.neurons, connection.from)].matters;
+            if (connection.enabled && !source && places[placeOf(genome.neurons, connection.to)].matters)
+                source = hasSpread = true;
+        }
+    }
+}
+
+}
+
+std::vector<NeuronPlace> layOut(const Genome& genome)
+{
+    std::vector<int> depths;
+    for (const Neuron& neuron : genome.neurons)
+        depths.push_back(neuron.isInput() ? 0 : 1);
+    int deepest = 0;
+    for (const Connection& connection : genome.connections) {
+        int& depth = depths[placeOf(genome.neurons, connection.to)];
+        if (!connection.isRecurrent())
+            depth = std::max(depth, depths[placeOf(genome.neurons, connection.from)] + 1);
+    }
+    for (i64 slot = 0; slot < genome.neurons.size; ++slot)
+        deepest = std::max(deepest, genome.neurons[slot].isOutput() ? 0 : depths[slot]);
+
+    std::map<int, std::vector<int>> layers;
+    for (int slot = 0; slot < genome.neurons.size; ++slot)
+        layers[genome.neurons[slot].isOutput() ? deepest + 1 : depths[slot]].push_back(slot);
+
+    std::vector<NeuronPlace> places(genome.neurons.size);
+    for (auto& [depth, slots] : layers) {
+        const bool isHidden = depth > 0 && depth <= deepest;
+        const auto wish = [&](int slot) { return double(scramble(genome.neurons[slot].id) >> 40) * 0x1p-24; };
+        if (isHidden)
+            std::ranges::sort(slots, {}, wish);
+        for (std::size_t rank = 0; rank < slots.size(); ++rank) {
+            // A hidden neuron stays near the height that its id wishes for, and clear of straight lines.
+            const double even = (double(rank) + 0.5) / double(slots.size());
+            const double height = isHidden ? (even + wish(slots[rank])) / 2 : even;
+            places[slots[rank]].place = {double(depth) / (deepest + 1),
+                                         1 - (isHidden ? 0.5 + (height - 0.5) * 1.05 : height)};
+        }
+    }
+    markWhatMatters(genome, places);
+    return places;
+}
+
+}

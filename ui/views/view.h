@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/plots/canvas.h"
+
+namespace evoscope {
+
+struct ViewOption {
+    QString label;
+    bool (*isOnAtFirst)(const RunData&) = [](const RunData&) { return false; };
+};
+
+/// One way to look at a run. Its one painting function serves the screen, every export format and the tests.
+struct ViewKind {
+    QString name; ///< As the command line knows it.
+    QString title;
+    bool (*suits)(const RunData&);
+    void (*paint)(Canvas&);
+    std::vector<ViewOption> options;
+    bool optionsMoveAxes = false; ///< Then a zoom means nothing after one has changed.
+
+    /// `state`, with the options that the user has not touched filled in.
+    ViewState completed(ViewState state, const RunData& run) const;
+};
+
+const std::vector<ViewKind>& viewKinds();
+
+/// Null if there is none of that name.
+const ViewKind* findView(const QString& name);
+
+}
