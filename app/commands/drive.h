@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/commands/outputs.h"
+#include "app/session/run.h"
+
+namespace evoscope {
+
+/// Runs in the terminal until a rule is met or the user interrupts, saves, writes `outputs` and prints the summary.
+/// Returns the exit status.
+int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson);
+
+/// Says what the user should know, and starts the run's file.
+std::unique_ptr<Run> begin(Setup setup, const DeviceRequest& device, const Path& output);
+
+/// Empty if `path` is.
+std::vector<Output> championOutput(const Path& path, const Setup& setup);
+
+}

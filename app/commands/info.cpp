@@ -1,0 +1,34 @@
+#include "app/commands/command.h"
+#include "app/commands/terminal.h"
+#include "app/runs/run_reader.h"
+#include "app/runs/run_writer.h"
+
+namespace evoscope {
+namespace {
+
+class InfoCommand final : public Command {
+public:
+    InfoCommand() : Command("info", "Check a stored run, and say where it stands") {}
+
+    void declare(Arguments& arguments) override { arguments.positional("RUN.evo", m_path, "The run"); }
+
+    int execute() override
+    {
+        RunReader reader(m_path);
+        const Manifest manifest = reader.verify().manifest;
+        printSummary(manifest, m_path, wantsJson, manifest.stopped.empty() && RunWriter::isInUse(m_path));
+        return exit_status::done;
+    }
+
+private:
+    std::string m_path;
+};
+
+}
+
+std::unique_ptr<Command> infoCommand()
+{
+    return std::make_unique<InfoCommand>();
+}
+
+}

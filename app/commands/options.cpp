@@ -1,0 +1,55 @@
+#include "app/commands/options.h"
+
+#include "gpu/core/text.h"
+
+namespace evoscope {
+
+void SettingOptions::declare(Arguments& arguments)
+{
+    arguments.repeated("--set", "KEY=VALUE", assignments, "A setting; `evoscope list NAME` shows them");
+}
+
+Settings SettingOptions::settings() const
+{
+    Settings result;
+    for (const std::string_view assignment : assignments) {
+        const std::size_t equals = assignment.find('=');
+        if (equals == std::string::npos)
+            throw InputError("--set takes KEY=VALUE, not " + inQuotes(assignment) + ".");
+        result[std::string(trimmed(assignment.substr(0, equals)))] = assignment.substr(equals + 1);
+    }
+    return result;
+}
+
+void DeviceOptions::declare(Arguments& arguments)
+{
+    arguments.option("--device", "NAME", name, "auto, cpu, cuda or cuda:N");
+    arguments.option("--threads", "N", threads, "The most threads on the CPU; by default all");
+}
+
+DeviceRequest DeviceOptions::request() const
+{
+    return {name, threads.empty() ? 0 : int(wholeNumber("--threads", threads, 1, 4096))};
+}
+
+void StopOptions::declare(Arguments& arguments)
+{
+    arguments.option("--generations", "N", generations, "Stop at this generation");
+    arguments.option("--seconds", "S", seconds, "Stop after this much computing");
+    arguments.option("--target", "X", target, "Stop at this score; none ignores a task's own mark");
+}
+
+Settings StopOptions::settings() const
+{
+    Settings result{{"generations", generations}, {"seconds", seconds}, {"target", target}};
+    std::erase_if(result, [](const auto& rule) { return rule.second.empty(); });
+    return result;
+}
+
+i64 wholeNumber(const std::string& option, const std::string& text, double low, double high)
+{
+    return std::stol(
+        Parameter{.key = option, .type = Parameter::Type::Integer, .low = low, .high = high}.canonical(text));
+}
+
+}

@@ -1,0 +1,103 @@
+#include "app/commands/outputs.h"
+
+#include "app/commands/display.h"
+#include "app/commands/terminal.h"
+#include "app/formats/csv_writer.h"
+#include "app/formats/data_formats.h"
+#include "app/formats/picture_files.h"
+#include "app/session/request.h"
+#include "app/session/run_data.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+QString viewFor(const Output& output, const RunData& run, bool isComparison)
+{
+    const QStringList names = figureNames(run);
+    if (output.view.empty())
+        return isComparison                                                 ? "fitness"
+               : output.wantsChampion || extensionOf(output.path) == ".gif" ? names[1]
+                                                                            : "window";
+    if (!names.contains(QString::fromStdString(output.view)))
+        throw InputError(fmt::format("For this run, --view must be one of {}, not {}.", names.join(", ").toStdString(),
+                                     inQuotes(output.view)));
+    return QString::fromStdString(output.view);
+}
+
+std::string drawn(const Output& output, const Scene& scene)
+{
+    Figure figure{.view = viewFor(output, *scene.run, scene.runs.size() > 1),
+                  .theme = output.isDark ? &Theme::dark() : &Theme::light()};
+    figure.size = output.width > 0          ? QSize(output.width, output.height)
+                  : figure.view == "window" ? QSize(1280, 720)
+                                            : QSize(800, 500);
+    figure.scale = output.scale > 0 ? output.scale : 1;
+    if (std::max(figure.size.width(), figure.size.height()) * figure.scale > Figure::longestSide)
+        throw InputError(
+            fmt::format("A picture may be at most {} pixels wide and high, after scaling.", Figure::longestSide));
+    startWidgets(false);
+    return renderPicture(extensionOf(output.path), scene, figure);
+}
+
+}
+
+void Output::check(const Setup& setup) const
+{
+    if (isRunPath(path))
+        throw InputError(path, 0, "an export never replaces a run file. Choose another extension.");
+    requireWritable(path, setup.recipe.input->name);
+    if (!isPicturePath(path))
+        chooseDataFormat(path, setup.problem, wantsChampion);
+}
+
+i64 Output::write(const std::vector<Path>& runs) const
+{
+    Scene scene{.cursor = generation};
+    std::optional<Setup> setup;
+    for (const Path& run : runs) {
+        const RunRecord record = RunReader(run).record();
+        check(record.setup);
+        requireWritable(path, run);
+        scene.runs.push_back(runDataOf(record, QString::fromStdString(run.stem())));
+        scene.runs.back()->colour = int(scene.runs.size()) - 1;
+        if (!setup)
+            setup = record.setup;
+    }
+    scene.run = scene.runs.front();
+    scene.overlaysAnyProblem = true;
+    const i64 last = scene.run->history.size();
+    if (generation > last)
+        throw InputError(fmt::format("--generation must be at most {}, where this run ends.", last));
+
+    const DataFormat* format =
+        isPicturePath(path) ? nullptr : &chooseDataFormat(path, setup->problem, wantsChampion || view == "tour");
+    const bool isCourse = format && !format->isChampion;
+    const i64 written = isCourse ? generation.value_or(last) : scene.generation();
+    if (generation && written != *generation)
+        complain(fmt::format("The run has no picture of generation {}; this is generation {}.", *generation, written));
+
+    if (!format) {
+        writeFile(path, drawn(*this, scene));
+    } else if (runs.size() == 1) {
+        viewFor(*this, *scene.run, false);
+        if (!scene.picture() && !isCourse)
+            throw InputError(runs.front(), 0, "the run has no champion yet.");
+        const Snapshot none;
+        const auto history = std::span(scene.run->history.rows()).first(written);
+        writeFile(path, format->write({*setup, history, scene.picture() ? *scene.picture() : none, runs.front()}));
+    } else if (isCourse && format->extension == ".csv") {
+        std::string text = historyHeader(true);
+        for (const auto& run : scene.runs)
+            text += historyLines(std::span(run->history.rows())
+                                     .first(std::min(generation.value_or(run->history.size()), run->history.size())),
+                                 run->name.toStdString());
+        writeFile(path, text);
+    } else {
+        throw InputError(path, 0, "several runs export only as a picture, or as their history in a .csv.");
+    }
+    return written;
+}
+
+}

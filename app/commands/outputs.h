@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/runs/run_reader.h"
+
+namespace evoscope {
+
+/// What to make of one or more stored runs. The output's extension picks the format.
+struct Output {
+    Path path;
+    std::string view; ///< Empty for the one that suits best.
+    std::optional<i64> generation;
+    int width = 0; ///< 0 for the usual size.
+    int height = 0;
+    double scale = 0;
+    bool isDark = false;
+    bool wantsChampion = false;
+
+    /// Throws an InputError if this could not be written for such a run: better before it than after.
+    void check(const Setup& setup) const;
+
+    /// Returns the generation that was written.
+    i64 write(const std::vector<Path>& runs) const;
+};
+
+}

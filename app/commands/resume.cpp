@@ -1,0 +1,59 @@
+#include "app/commands/drive.h"
+#include "app/commands/options.h"
+#include "app/commands/terminal.h"
+
+namespace evoscope {
+namespace {
+
+class ResumeCommand final : public Command {
+public:
+    ResumeCommand() : Command("resume", "Go on with a stored run") {}
+
+    void declare(Arguments& arguments) override
+    {
+        arguments.positional("RUN.evo", m_path, "The run, which is continued in place");
+        m_settings.declare(arguments);
+        m_device.declare(arguments);
+        m_stop.declare(arguments);
+        arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
+        arguments.flag("--trust", m_trusts, "Allow code that the file holds to run");
+    }
+
+    int execute() override
+    {
+        const StopRules rules = parseStopRules(m_stop.settings());
+        std::vector<Output> outputs;
+        i64 stored = 0;
+        {
+            RunReader reader(m_path);
+            const Setup setup = reader.setup();
+            stored = reader.manifest().generations;
+            setup.checkedChange(m_settings.settings(), stored);
+            outputs = championOutput(m_best, setup);
+        }
+        catchInterrupts();
+        std::unique_ptr<Run> run = Run::resume(m_path, m_device.request());
+        if (const i64 from = run->manifest().generations; from < stored)
+            complain("This back end cannot repeat the generations after the last checkpoint, so the run goes on from "
+                     "generation " +
+                     std::to_string(from) + ".");
+        run->change(m_settings.settings());
+        return drive(std::move(run), rules, outputs, wantsJson);
+    }
+
+private:
+    std::string m_path, m_best;
+    bool m_trusts = false;
+    SettingOptions m_settings;
+    DeviceOptions m_device;
+    StopOptions m_stop;
+};
+
+}
+
+std::unique_ptr<Command> resumeCommand()
+{
+    return std::make_unique<ResumeCommand>();
+}
+
+}

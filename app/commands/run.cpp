@@ -1,0 +1,77 @@
+#include "app/commands/drive.h"
+#include "app/commands/options.h"
+#include "app/commands/watch.h"
+
+namespace evoscope {
+namespace {
+
+class RunCommand final : public Command {
+public:
+    RunCommand() : Command("run", "Evolve a problem, and keep the run") {}
+
+    void declare(Arguments& arguments) override
+    {
+        arguments.positional("INPUT", m_input,
+                             "A built-in name (see `evoscope list`), a problem's file, or settings (.toml)");
+        arguments.option("-o,--output", "RUN.evo", m_output, "Where to keep the run; by default in your data folder");
+        arguments.flag("--force", m_force, "Replace the run file if there is one");
+        arguments.option("--algorithm", "NAME", m_algorithm, "See `evoscope list`");
+        arguments.option("--config", "FILE", m_config, "Settings from a file; --set wins over it");
+        m_settings.declare(arguments);
+        arguments.option("--seed", "N", m_seed, "The same as --set seed=N");
+        m_device.declare(arguments);
+        m_stop.declare(arguments);
+        arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
+        arguments.flag("--window", m_wantsWindow, "Watch it in the window");
+        arguments.option("--screenshot", "FILE.png", m_screenshot, "With --window: a picture of it when the run ends");
+    }
+
+    int execute() override
+    {
+        Request request{m_input,           m_algorithm,        m_config, m_settings.settings(),
+                        m_stop.settings(), m_device.request(), m_output};
+        if (!m_seed.empty())
+            request.settings["seed"] = m_seed;
+        checkOutputs();
+        if (m_wantsWindow)
+            return watchRun(request, {m_best, m_screenshot, wantsJson});
+
+        const Plan plan = makePlan(request);
+        const std::vector<Output> outputs = championOutput(m_best, plan.setup);
+        return drive(begin(plan.setup, request.device, m_output), plan.rules, outputs, wantsJson);
+    }
+
+private:
+    void checkOutputs() const
+    {
+        for (const std::string& output : {m_output, m_best, m_screenshot}) {
+            for (const std::string& input : {m_input, m_config}) {
+                if (!output.empty())
+                    requireWritable(output, input);
+            }
+        }
+        if (!m_screenshot.empty() && (!m_wantsWindow || extensionOf(m_screenshot) != ".png"))
+            throw InputError("--screenshot needs --window, and a name that ends in .png.");
+        if (!m_output.empty() && !isRunPath(m_output))
+            throw InputError(m_output, 0, "a run's name must end in .evo. For the champion alone, use --best.");
+        if (!m_force && exists(Path(m_output)))
+            throw InputError(m_output, 0,
+                             "this run exists. Use `evoscope resume` to go on with it, or --force to replace it.");
+    }
+
+    std::string m_input, m_output, m_algorithm, m_config, m_seed, m_best, m_screenshot;
+    bool m_force = false;
+    bool m_wantsWindow = false;
+    SettingOptions m_settings;
+    DeviceOptions m_device;
+    StopOptions m_stop;
+};
+
+}
+
+std::unique_ptr<Command> runCommand()
+{
+    return std::make_unique<RunCommand>();
+}
+
+}

@@ -1,0 +1,90 @@
+#include "app/commands/options.h"
+#include "app/formats/json.h"
+#include "app/formats/tour_file.h"
+#include "app/problems/route_options.h"
+#include "app/runs/run_reader.h"
+#include "gpu/networks/assess.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+class ScoreCommand final : public Command {
+public:
+    ScoreCommand() : Command("score", "Measure a tour, or test a run's champion on fresh episodes") {}
+
+    void declare(Arguments& arguments) override
+    {
+        arguments.positional("INPUT", m_input, "The problem");
+        arguments.positional("SOLUTION", m_solution, "A tour file, or a run (.evo)");
+        m_settings.declare(arguments);
+        arguments.option("--seed", "N", m_seed, "Picks the episodes");
+        m_device.name = "cpu";
+        m_device.declare(arguments);
+    }
+
+    int execute() override
+    {
+        Settings settings = m_settings.settings();
+        if (!m_seed.empty())
+            settings["seed"] = m_seed;
+        const Setup setup = makePlan({.input = m_input, .settings = settings}).setup;
+        const Json result =
+            setup.problem.tour ? scoreRoute(*setup.problem.tour) : scoreNetwork(setup, settings.contains("episodes"));
+        fmt::print("{}\n", toText(wantsJson ? result : result["score"]));
+        return exit_status::done;
+    }
+
+private:
+    std::shared_ptr<const Snapshot> champion() const
+    {
+        RunReader reader(m_solution);
+        const Pictures pictures = reader.pictures(reader.setup().problem);
+        if (pictures.empty())
+            throw InputError(m_solution, 0, "the run has no champion yet.");
+        return pictures.rbegin()->second;
+    }
+
+    Json scoreRoute(const TourProblem& problem) const
+    {
+        const std::vector<int> route =
+            isRunPath(m_solution) ? champion()->route
+                                  : readTour(m_solution, decodeText(m_solution, readFile(m_solution)), problem.size());
+        if (int(route.size()) != problem.size())
+            throw InputError(m_solution, 0,
+                             fmt::format("its champion is not a route through {} cities.", problem.size()));
+        requireAllowed(m_solution, problem, route);
+        return {{"score", numberOf(problem.length(route))}};
+    }
+
+    Json scoreNetwork(const Setup& setup, bool hasOwnEpisodes) const
+    {
+        const Task& task = *setup.problem.task;
+        const Network network = champion()->network;
+        if (network.isEmpty() || !isSound(network, task.inputCount(), task.outputCount()))
+            throw InputError(m_solution, 0,
+                             fmt::format("its champion is not a network with {} inputs and {} outputs.",
+                                         task.inputCount(), task.outputCount()));
+        const Settings& settings = setup.recipe.settings;
+        const int episodes =
+            hasOwnEpisodes && !task.hasFixedEpisodes ? std::stoi(settings.at("episodes")) : task.testEpisodes;
+        const Verdict verdict =
+            assess(task, network, episodes, std::stoul(settings.at("seed")), *openDevice(m_device.request()).stream);
+        const bool isSolved = task.mark && !task.hasFixedEpisodes ? verdict.score >= *task.mark : verdict.solved != 0;
+        return {{"score", numberOf(verdict.score)}, {"episodes", episodes}, {"solved", isSolved}};
+    }
+
+    std::string m_input, m_solution, m_seed;
+    SettingOptions m_settings;
+    DeviceOptions m_device;
+};
+
+}
+
+std::unique_ptr<Command> scoreCommand()
+{
+    return std::make_unique<ScoreCommand>();
+}
+
+}

@@ -1,0 +1,127 @@
+#include "app/commands/terminal.h"
+
+#include "app/formats/json.h"
+
+#include <atomic>
+#include <csignal>
+#include <fmt/format.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+namespace evoscope {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+constexpr const char* clearLine = "\r\033[K";
+
+Json valueOf(const std::string& text)
+{
+    if (const auto whole = parseInteger(text))
+        return *whole;
+    if (const auto real = parseReal(text))
+        return *real;
+    return text == "true" || text == "false" ? Json(text == "true") : Json(text);
+}
+
+}
+
+void complain(const std::string& message)
+{
+    fmt::print(stderr, "{}evoscope: {}\n", isatty(STDERR_FILENO) ? clearLine : "", message);
+}
+
+int interruptDescriptor()
+{
+    static const int descriptor = eventfd(0, EFD_CLOEXEC);
+    return descriptor;
+}
+
+void catchInterrupts()
+{
+    interruptDescriptor();
+    struct sigaction action{};
+    action.sa_handler = [](int) {
+        interrupted = true;
+        eventfd_write(interruptDescriptor(), 1);
+    };
+    action.sa_flags = SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+        sigaction(signal, &action, nullptr);
+}
+
+bool wasInterrupted()
+{
+    return interrupted;
+}
+
+ProgressBar::ProgressBar(const StopRules& rules, double secondsBefore)
+    : m_rules(rules), m_secondsBefore(secondsBefore), m_isTerminal(isatty(STDERR_FILENO)), m_gap(m_isTerminal ? 0.1 : 2)
+{
+}
+
+ProgressBar::~ProgressBar()
+{
+    if (m_isTerminal)
+        std::fputs(clearLine, stderr);
+}
+
+void ProgressBar::show(const Manifest& manifest)
+{
+    if (m_sinceShown.seconds() < m_gap)
+        return;
+    m_sinceShown.restart();
+    const std::string facts =
+        fmt::format("generation {}, best {:.10g}, {:.1f} s", manifest.generations, manifest.best, manifest.seconds);
+    if (!m_isTerminal) {
+        fmt::print(stderr, "{}\n", facts);
+        m_gap = std::min(1.5 * m_gap, 60.0);
+        return;
+    }
+
+    constexpr int width = 20;
+    const double share =
+        std::max(m_rules.generations ? double(manifest.generations) / double(*m_rules.generations) : -1,
+                 m_rules.seconds ? (manifest.seconds - m_secondsBefore) / *m_rules.seconds : -1);
+    std::string bar(width, ' ');
+    if (share >= 0)
+        std::fill_n(bar.begin(), int(std::min(share, 1.0) * width), '=');
+    else
+        std::fill_n(bar.begin() + std::abs(m_frame++ % (2 * width - 6) - (width - 3)), 3, '=');
+    fmt::print(stderr, "{}[{}] {}", clearLine, bar, facts);
+}
+
+void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning)
+{
+    const Recipe& recipe = manifest.recipe;
+    const Sitting& sitting = manifest.sittings.back();
+    Json json{{"problem", recipe.input->title()},
+              {"algorithm", recipe.algorithm},
+              {"device", sitting.device},
+              {"device_name", sitting.deviceName},
+              {"seed", valueOf(recipe.settings.at("seed"))},
+              {"population", valueOf(recipe.settings.at("population"))},
+              {"generations", manifest.generations},
+              {"evaluations", manifest.evaluations},
+              {"seconds", std::round(manifest.seconds * 1e6) / 1e6},
+              {"best", numberOf(manifest.best)},
+              {"stopped", manifest.stopped.empty() ? stopped::interrupted : manifest.stopped},
+              {"running", isRunning},
+              {"file", file.empty() ? Json() : Json(absolute(file).string())}};
+    if (asJson) {
+        json["version"] = sitting.version;
+        json["settings"] = recipe.settingsAfter(manifest.generations);
+        fmt::print("{}\n", toText(json));
+    } else {
+        json["device"] = sitting.device + " (" + sitting.deviceName + ")";
+        if (isRunning)
+            json["stopped"] = "no, still running";
+        json.erase("device_name");
+        json.erase("running");
+        for (const auto& [key, value] : json.items())
+            fmt::print("{:<12} {}\n", key, value.is_string() ? value.get<std::string>() : toText(value));
+    }
+    std::fflush(stdout);
+}
+
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/runs/manifest.h"
+#include "app/runs/stop.h"
+#include "gpu/core/stopwatch.h"
+
+namespace evoscope {
+
+/// A line on standard error.
+void complain(const std::string& message);
+
+/// From now on, Ctrl-C, SIGTERM and SIGHUP only make wasInterrupted() true.
+void catchInterrupts();
+bool wasInterrupted();
+
+/// A file descriptor that becomes readable on an interrupt.
+int interruptDescriptor();
+
+/// On standard error: a bar on a terminal, and sparse lines otherwise.
+class ProgressBar {
+public:
+    ProgressBar(const StopRules& rules, double secondsBefore);
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar();
+
+    void show(const Manifest& manifest);
+
+private:
+    StopRules m_rules;
+    double m_secondsBefore;
+    bool m_isTerminal;
+    double m_gap;
+    Stopwatch m_sinceShown;
+    int m_frame = 0;
+};
+
+/// What `run`, `resume` and `info` print.
+void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning = false);
+
+}

@@ -1,0 +1,61 @@
+#include "app/commands/display.h"
+#include "app/commands/drive.h"
+#include "app/commands/options.h"
+#include "app/commands/terminal.h"
+#include "app/commands/watch.h"
+#include "app/runs/run_folder.h"
+#include "app/session/controller.h"
+
+namespace evoscope {
+namespace {
+
+class WindowCommand final : public Command {
+public:
+    WindowCommand() : Command("", "Evoscope: watch evolution run on a GPU. Without a command, it opens the window.") {}
+
+    void declare(Arguments& arguments) override
+    {
+        arguments.positionals("INPUT", m_inputs, "A problem to evolve at once, or runs (.evo) to open", false);
+        m_device.declare(arguments);
+    }
+
+    int execute() override
+    {
+        if (!startWidgets(true))
+            return withoutScreen();
+        return watch(m_device.request(), [&](Controller& controller) {
+            for (const std::string& input : m_inputs)
+                controller.open(input);
+        });
+    }
+
+private:
+    int withoutScreen() const
+    {
+        if (m_inputs.size() != 1 || isRunPath(m_inputs.front()))
+            throw InputError("There is no display for the window. See evoscope --help for what works without one.");
+        Plan plan = makePlan({.input = m_inputs.front()});
+        complain("There is no display, so this runs in the terminal, for at most 20 seconds.");
+        plan.rules.seconds = std::min(plan.rules.seconds.value_or(20), 20.0);
+
+        std::unique_ptr<Run> run = begin(plan.setup, m_device.request(), {});
+        const Path file = run->recorder()->path();
+        const Path picture = file.empty() ? std::filesystem::temp_directory_path() / "evoscope.png"
+                                          : Path(file).replace_extension(".png");
+        const int status = drive(std::move(run), plan.rules, {{.path = picture}}, wantsJson);
+        std::fprintf(wantsJson ? stderr : stdout, "picture      %s\n", picture.c_str());
+        return status;
+    }
+
+    std::vector<std::string> m_inputs;
+    DeviceOptions m_device;
+};
+
+}
+
+std::unique_ptr<Command> windowCommand()
+{
+    return std::make_unique<WindowCommand>();
+}
+
+}

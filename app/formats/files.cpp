@@ -1,0 +1,114 @@
+#include "app/formats/files.h"
+
+#include "gpu/core/errors.h"
+#include "gpu/core/text.h"
+
+#include <QFile>
+#include <QSaveFile>
+#include <QStringDecoder>
+#include <algorithm>
+#include <unistd.h>
+
+namespace evoscope {
+namespace {
+
+std::string fromWindows1252(std::string_view bytes)
+{
+    // It is Latin-1 but for these 32 codes.
+    constexpr std::u16string_view from0x80 = u"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";
+    QString text = QString::fromLatin1(bytes.data(), qsizetype(bytes.size()));
+    for (QChar& letter : text) {
+        if (letter.unicode() >= 0x80 && letter.unicode() < 0xa0)
+            letter = from0x80[letter.unicode() - 0x80];
+    }
+    return text.toStdString();
+}
+
+std::string toUtf8(std::string_view bytes)
+{
+    if (std::ranges::all_of(bytes, [](char byte) { return byte > 0; }))
+        return std::string(bytes);
+    const QByteArrayView data(bytes.data(), qsizetype(bytes.size()));
+    auto encoding = QStringConverter::encodingForData(data);
+    if (!encoding && bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0))
+        encoding = bytes[0] == 0 ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
+    QStringDecoder decoder(encoding.value_or(QStringConverter::Utf8), QStringConverter::Flag::Stateless);
+    const QString text = decoder(data);
+    return decoder.hasError() && !encoding ? fromWindows1252(bytes) : text.toStdString();
+}
+
+}
+
+std::string readFile(const Path& path)
+{
+    QFile file(path);
+    if (std::error_code ignored; is_directory(path, ignored))
+        throw InputError(path, 0, "this is a folder, not a file.");
+    if (!file.open(QIODevice::ReadOnly))
+        throw InputError(path, 0, file.errorString().toStdString() + ".");
+
+    std::string bytes;
+    bytes.reserve(std::min<i64>(file.size(), largestInputBytes));
+    for (QByteArray piece; !(piece = file.read(1 << 20)).isEmpty();) {
+        bytes.append(piece.data(), piece.size());
+        if (std::max<i64>(file.size(), i64(bytes.size())) > largestInputBytes)
+            throw InputError(path, 0, "an input may be at most " + bytesToText(largestInputBytes) + ".");
+    }
+    if (file.error() != QFile::NoError)
+        throw InputError(path, 0, file.errorString().toStdString() + ".");
+    return bytes;
+}
+
+void writeFile(const Path& path, std::string_view bytes)
+{
+    QSaveFile file(QString::fromStdString(path));
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 || !file.commit())
+        throw std::runtime_error("Cannot write " + path.string() + ": " + file.errorString().toStdString() + ".");
+}
+
+void requireWritable(const Path& output, const Path& input)
+{
+    std::error_code ignored;
+    const Path folder = absolute(output).parent_path();
+    if (equivalent(output, input, ignored))
+        throw InputError(output, 0, "this is an input, and is never replaced. Choose another name.");
+    if (is_directory(output, ignored))
+        throw InputError(output, 0, "this is a folder. Name a file.");
+    if (!is_directory(folder, ignored))
+        throw InputError(output, 0, "its folder does not exist.");
+    if (access(folder.c_str(), W_OK) != 0)
+        throw InputError(output, 0, "its folder is read-only.");
+}
+
+std::string extensionOf(const Path& path)
+{
+    return lowercase(path.extension().string());
+}
+
+std::string decodeText(const std::string& name, std::string_view bytes)
+{
+    if (bytes.starts_with("\x1f\x8b"))
+        throw InputError(name, 0, "this file is compressed. Unpack it first, with gunzip.");
+    if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+        throw InputError(name, 0, "this is a workbook or an archive. In the spreadsheet, choose Save As and then CSV.");
+
+    std::string text = toUtf8(bytes);
+    while (text.ends_with('\x1a') || text.ends_with('\0'))
+        text.pop_back(); // Old end-of-file marks.
+    if (text.find('\0') != std::string::npos)
+        throw InputError(name, 0, "this is not a text file.");
+
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const std::string_view rest = std::string_view(text).substr(i, 3);
+        if (rest.starts_with("\r\n") || rest == "\r\r\n")
+            continue;
+        const bool isNoBreakSpace = rest.starts_with("\u00a0");
+        text[kept++] = isNoBreakSpace ? ' ' : text[i] == '\r' ? '\n' : text[i];
+        i += isNoBreakSpace;
+    }
+    text.resize(kept);
+    return text;
+}
+
+}

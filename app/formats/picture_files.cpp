@@ -1,0 +1,97 @@
+#include "app/formats/picture_files.h"
+
+#include "app/formats/gif_writer.h"
+
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+namespace evoscope {
+namespace {
+
+constexpr int dotsPerInch = 96;
+
+void writeSvg(QIODevice& device, const Scene& scene, const Figure& figure)
+{
+    QSvgGenerator svg;
+    svg.setOutputDevice(&device);
+    svg.setResolution(dotsPerInch);
+    svg.setSize(figure.size * figure.scale);
+    svg.setViewBox(QRect({}, figure.size));
+    svg.setTitle("Evoscope"); // Qt does not escape these two, so they hold no text of the user's.
+    svg.setDescription(figure.view);
+    QPainter painter(&svg);
+    paintFigure(painter, scene, figure);
+}
+
+void writePdf(QIODevice& device, const Scene& scene, const Figure& figure)
+{
+    QPdfWriter pdf(&device);
+    pdf.setCreator("Evoscope");
+    pdf.setResolution(dotsPerInch);
+    const QSizeF inches = QSizeF(figure.size) * figure.scale / dotsPerInch;
+    pdf.setPageSize(QPageSize(inches, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    QPainter painter(&pdf);
+    painter.scale(figure.scale, figure.scale);
+    paintFigure(painter, scene, figure);
+}
+
+/// Plots grow as they did live, so each frame is painted from the run as it was then.
+std::string renderGif(Scene scene, const Figure& figure, const std::function<bool(double)>& proceed)
+{
+    constexpr std::size_t mostFrames = 100;
+    const std::shared_ptr<RunData> whole = scene.run;
+    std::vector<std::shared_ptr<const Snapshot>> pictures;
+    for (const auto& [generation, picture] : whole->pictures) {
+        if (generation <= scene.generation() || pictures.empty())
+            pictures.push_back(picture);
+    }
+
+    scene.run = std::make_shared<RunData>(*whole);
+    std::ranges::replace(scene.runs, whole, scene.run);
+    scene.cursor.reset();
+    scene.run->history = {};
+    scene.run->pictures.clear();
+    const std::size_t frames = std::clamp<std::size_t>(pictures.size(), 1, mostFrames);
+    GifWriter gif(figure.size * figure.scale);
+    for (std::size_t frame = 1; frame <= frames; ++frame) {
+        const std::size_t count =
+            frame == frames ? pictures.size() : 1 + (pictures.size() - 1) * (frame - 1) / (frames - 1);
+        for (const auto& picture : std::span(pictures).first(count))
+            scene.run->pictures.emplace(picture->generation, picture);
+        const i64 generation = count > 0 ? std::min(pictures[count - 1]->generation, whole->history.size()) : 0;
+        scene.run->history.append(
+            std::span(whole->history.rows()).first(generation).subspan(scene.run->history.size()));
+        gif.add(figureImage(scene, figure), frame == frames ? 2.5 : std::clamp(6.0 / double(frames), 0.06, 0.5));
+        if (!proceed(double(frame) / double(frames)))
+            return {};
+    }
+    return gif.finish();
+}
+
+}
+
+bool isPicturePath(const Path& path)
+{
+    const std::string extension = extensionOf(path);
+    return extension == ".png" || extension == ".svg" || extension == ".pdf" || extension == ".gif";
+}
+
+std::string renderPicture(const std::string& extension, const Scene& scene, const Figure& figure,
+                          const std::function<bool(double)>& proceed)
+{
+    if (extension == ".gif")
+        return renderGif(scene, figure, proceed);
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    if (extension == ".svg")
+        writeSvg(buffer, scene, figure);
+    else if (extension == ".pdf")
+        writePdf(buffer, scene, figure);
+    else if (!figureImage(scene, figure).save(&buffer, "PNG"))
+        throw std::runtime_error("The picture could not be encoded.");
+    return buffer.data().toStdString();
+}
+
+}

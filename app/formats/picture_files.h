@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/formats/files.h"
+#include "ui/figure.h"
+
+namespace evoscope {
+
+bool isPicturePath(const Path& path);
+
+/// The bytes of a PNG, SVG or PDF of the scene, or of a GIF of it over time. `proceed` is told the share that is done,
+/// and may cancel, which gives an empty result.
+std::string renderPicture(
+    const std::string& extension, const Scene& scene, const Figure& figure,
+    const std::function<bool(double)>& proceed = [](double) { return true; });
+
+}

@@ -1,0 +1,134 @@
+#include "app/formats/route_files.h"
+
+#include "app/formats/csv_writer.h"
+#include "app/formats/json.h"
+
+#include <QXmlStreamWriter>
+#include <algorithm>
+
+namespace evoscope {
+namespace {
+
+/// Longitude within ±180, to a centimetre.
+Point onMap(Point place)
+{
+    const auto tidy = [](double degrees) { return std::round(degrees * 1e7) / 1e7; };
+    return {tidy(std::remainder(place.x, 360)), tidy(place.y)};
+}
+
+/// GeoJSON wants a line cut where it crosses the date line.
+Json linesOf(const TourProblem& problem, const std::vector<int>& route)
+{
+    Point from = onMap(problem.places[route.front()]);
+    Json lines = Json::array({Json::array({{from.x, from.y}})});
+    for (int leg = 1; leg <= problem.legCount(); ++leg) {
+        const Point to = onMap(problem.places[route[leg % route.size()]]);
+        if (std::abs(to.x - from.x) > 180) {
+            const double edge = std::copysign(180, from.x);
+            const double across = to.x + 2 * edge - from.x;
+            const double latitude = from.y + (to.y - from.y) * (across == 0 ? 0 : (edge - from.x) / across);
+            lines.back().push_back({edge, latitude});
+            lines.push_back(Json::array({{-edge, latitude}}));
+        }
+        lines.back().push_back({to.x, to.y});
+        from = to;
+    }
+    return lines;
+}
+
+QString xmlText(const std::string& text)
+{
+    QString result = QString::fromStdString(text);
+    return result.removeIf([](QChar letter) { return letter.unicode() < ' ' || letter.unicode() >= 0xfffe; });
+}
+
+}
+
+std::string writeRouteCsv(const TourProblem& problem, const std::vector<int>& route)
+{
+    const bool hasOwnColumns = !problem.records.empty();
+    const std::string unit = problem.unit.empty() ? "" : "_straight_" + problem.unit;
+    std::vector<std::string> header{"order", "row"};
+    if (hasOwnColumns) {
+        std::ranges::transform(problem.records.front(), std::back_inserter(header),
+                               [](const auto& cell) { return csvCell(cell); });
+    } else {
+        if (!problem.names.empty())
+            header.emplace_back("name");
+        if (!problem.arePlacesEstimated)
+            header.insert(header.end(),
+                          {problem.isGeographic ? "longitude" : "x", problem.isGeographic ? "latitude" : "y"});
+    }
+    header.insert(header.end(), {"to_next" + unit, "from_start" + unit});
+
+    std::string text = csvLine(header);
+    Cost travelled = 0;
+    for (int order = 0; order < problem.size(); ++order) {
+        const int stop = route[order];
+        std::vector<std::string> cells{std::to_string(order + 1), std::to_string(stop + 1)};
+        if (hasOwnColumns) {
+            std::ranges::transform(problem.records[stop + 1], std::back_inserter(cells),
+                                   [](const auto& cell) { return csvCell(cell); });
+        } else {
+            const Point place = problem.isGeographic ? onMap(problem.places[stop]) : problem.places[stop];
+            if (!problem.names.empty())
+                cells.push_back(csvCell(problem.names[stop]));
+            if (!problem.arePlacesEstimated)
+                cells.insert(cells.end(), {csvCell(place.x), csvCell(place.y)});
+        }
+        const bool hasLeg = order < problem.legCount();
+        const Cost leg = hasLeg ? distance(view(problem.distances), stop, route[(order + 1) % route.size()]) : 0;
+        cells.insert(cells.end(), {csvCell(hasLeg ? double(leg) / problem.costsPerUnit : NAN),
+                                   csvCell(double(travelled) / problem.costsPerUnit)});
+        travelled += leg;
+        text += csvLine(cells);
+    }
+    // Without the mark, Excel would misread every letter beyond ASCII.
+    return std::ranges::all_of(text, [](char byte) { return byte > 0; }) ? text : "\xef\xbb\xbf" + text;
+}
+
+std::string writeGeoJson(const TourProblem& problem, const std::vector<int>& route)
+{
+    Json features = Json::array();
+    const auto add = [&](const char* type, const Json& coordinates, const Json& properties) {
+        features.push_back({{"type", "Feature"},
+                            {"geometry", {{"type", type}, {"coordinates", coordinates}}},
+                            {"properties", properties}});
+    };
+    if (const Json lines = linesOf(problem, route); problem.legCount() > 0)
+        add(lines.size() > 1 ? "MultiLineString" : "LineString", lines.size() > 1 ? lines : lines.front(),
+            {{"straight_km", problem.length(route)}});
+    for (int order = 0; order < problem.size(); ++order) {
+        const Point place = onMap(problem.places[route[order]]);
+        add("Point", {place.x, place.y},
+            {{"order", order + 1}, {"row", route[order] + 1}, {"name", problem.nameOf(route[order])}});
+    }
+    return toText(Json{{"type", "FeatureCollection"}, {"features", features}}) + '\n';
+}
+
+std::string writeGpx(const std::string& name, const TourProblem& problem, const std::vector<int>& route)
+{
+    QByteArray bytes;
+    QXmlStreamWriter xml(&bytes);
+    xml.setAutoFormatting(true);
+    xml.writeStartDocument();
+    xml.writeStartElement("gpx");
+    xml.writeDefaultNamespace("http://www.topografix.com/GPX/1/1");
+    xml.writeAttribute("version", "1.1");
+    xml.writeAttribute("creator", "Evoscope");
+    xml.writeStartElement("rte");
+    xml.writeTextElement("name", xmlText(name));
+    for (int order = 0; order <= problem.legCount(); ++order) {
+        const int stop = route[order % route.size()];
+        const Point place = onMap(problem.places[stop]);
+        xml.writeStartElement("rtept");
+        xml.writeAttribute("lat", QString::number(place.y, 'f', 7));
+        xml.writeAttribute("lon", QString::number(place.x < 180 ? place.x : -180, 'f', 7));
+        xml.writeTextElement("name", xmlText(problem.nameOf(stop)));
+        xml.writeEndElement();
+    }
+    xml.writeEndDocument();
+    return bytes.toStdString();
+}
+
+}

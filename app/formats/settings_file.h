@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/runs/recipe.h"
+
+namespace evoscope {
+
+/// What a settings file asks for. Any part may be missing.
+struct SettingsFile {
+    std::string input;
+    std::string algorithm;
+    Settings stop; ///< generations, seconds and target.
+    Settings settings;
+    SettingChanges changes;
+    std::map<std::string, std::string> places; ///< Where each key stands, as "file:line".
+    std::vector<std::string> warnings;
+};
+
+SettingsFile readToml(const std::string& name, std::string_view text);
+
+/// Settings that repeat a run up to `generations`.
+std::string writeToml(const Setup& setup, const std::string& input, i64 generations);
+
+}

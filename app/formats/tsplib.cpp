@@ -1,0 +1,251 @@
+#include "app/formats/tsplib.h"
+
+#include "app/formats/word_reader.h"
+
+#include <fmt/format.h>
+#include <map>
+#include <set>
+
+namespace evoscope {
+namespace {
+
+struct WeightType {
+    Metric metric;
+    int dimensions;
+};
+
+const std::map<std::string, WeightType> weightTypes{
+    {"EUC_2D", {Metric::Euclidean, 2}}, {"EUC_3D", {Metric::Euclidean, 3}}, {"CEIL_2D", {Metric::Ceiling, 2}},
+    {"MAN_2D", {Metric::Manhattan, 2}}, {"MAN_3D", {Metric::Manhattan, 3}}, {"MAX_2D", {Metric::Maximum, 2}},
+    {"MAX_3D", {Metric::Maximum, 3}},   {"ATT", {Metric::Att, 2}},          {"GEO", {Metric::Geo, 2}},
+    {"XRAY1", {Metric::Xray1, 3}},      {"XRAY2", {Metric::Xray2, 3}},      {"EXPLICIT", {Metric::Matrix, 2}}};
+
+/// Which cells of each row a layout lists. A triangle by columns is the other triangle by rows.
+struct Layout {
+    bool lower, diagonal, upper;
+};
+
+const std::map<std::string, Layout> layouts{
+    {"FULL_MATRIX", {true, true, true}},     {"UPPER_ROW", {false, false, true}},
+    {"LOWER_ROW", {true, false, false}},     {"UPPER_DIAG_ROW", {false, true, true}},
+    {"LOWER_DIAG_ROW", {true, true, false}}, {"UPPER_COL", {true, false, false}},
+    {"LOWER_COL", {false, false, true}},     {"UPPER_DIAG_COL", {true, true, false}},
+    {"LOWER_DIAG_COL", {false, true, true}}, {"FUNCTION", {false, false, false}}};
+
+std::string uppercase(std::string_view text)
+{
+    std::string upper(text);
+    std::ranges::transform(upper, upper.begin(), [](char c) { return c >= 'a' && c <= 'z' ? char(c - 32) : c; });
+    return upper;
+}
+
+/// TSPLIB writes degrees.minutes, and has a pi of its own.
+double geoRadians(double value)
+{
+    const double degrees = std::trunc(value);
+    return 3.141592 * (degrees + 5 * (value - degrees) / 3) / 180;
+}
+
+using Coordinates = std::vector<std::array<double, 3>>;
+
+class TsplibReader {
+public:
+    TsplibReader(const std::string& name, std::string_view text) : m_words(name, text), m_bytes(i64(text.size())) {}
+
+    TourProblem read()
+    {
+        for (std::string key; !(key = uppercase(m_words.word())).empty() && key != "EOF";) {
+            if (key != "COMMENT" && !m_seen.insert(key).second)
+                m_words.fail(key + " appears twice.");
+            m_words.skipColon();
+            readEntry(key);
+        }
+        if (!m_words.word().empty())
+            m_words.fail("there is more text after EOF.");
+        return assemble();
+    }
+
+private:
+    void readEntry(const std::string& key)
+    {
+        if (key == "NAME" || key == "COMMENT" || key == "NODE_COORD_TYPE" || key == "DISPLAY_DATA_TYPE")
+            m_words.restOfLine();
+        else if (key == "TYPE")
+            m_problem.isAsymmetric = lookUp<bool>(key, {{"TSP", false}, {"ATSP", true}});
+        else if (key == "DIMENSION")
+            m_cities = m_words.integer(key, 1, mostCities);
+        else if (key == "EDGE_WEIGHT_TYPE")
+            m_type = lookUp(key, weightTypes);
+        else if (key == "EDGE_WEIGHT_FORMAT")
+            m_layout = lookUp(key, layouts);
+        else if (key == "NODE_COORD_SECTION")
+            m_coordinates = readCoordinates(key, weightType(key).dimensions);
+        else if (key == "DISPLAY_DATA_SECTION")
+            m_display = readCoordinates(key, 2);
+        else if (key == "EDGE_WEIGHT_SECTION")
+            readMatrix(key);
+        else if (key == "FIXED_EDGES_SECTION")
+            readFixedEdges(key);
+        else if (key.ends_with("_SECTION"))
+            m_words.fail(inQuotes(key) + " is not supported, and leaving it out would change the problem.");
+        else if (parseReal(key) && m_cities > 0)
+            m_words.fail(fmt::format("there are more numbers than a DIMENSION of {} calls for.", m_cities));
+        else
+            m_words.fail(inQuotes(key) + " is not a TSPLIB keyword, such as NAME, DIMENSION or NODE_COORD_SECTION.");
+    }
+
+    template <class Value>
+    Value lookUp(const std::string& key, const std::map<std::string, Value>& table)
+    {
+        const std::string word = uppercase(m_words.atLineEnd() ? "" : m_words.word());
+        m_words.restOfLine();
+        if (table.contains(word))
+            return table.at(word);
+        std::vector<std::string> known;
+        known.reserve(table.size());
+        for (const auto& entry : table)
+            known.push_back(entry.first);
+        m_words.fail(fmt::format("{} must be one of {}, not {}.", key, joined(known), inQuotes(word)));
+    }
+
+    WeightType weightType(const std::string& section) const
+    {
+        if (!m_type)
+            m_words.fail("EDGE_WEIGHT_TYPE must come before " + section + ".");
+        return *m_type;
+    }
+
+    int cityCount(const std::string& section) const
+    {
+        if (m_cities == 0)
+            m_words.fail("DIMENSION must come before " + section + ".");
+        return m_cities;
+    }
+
+    bool atSectionEnd() const
+    {
+        const std::string_view next = m_words.peek();
+        return next.empty() || lowercase(next) == "eof" || next.find('_') != std::string_view::npos;
+    }
+
+    Coordinates readCoordinates(const std::string& section, int dimensions)
+    {
+        std::map<int, std::array<double, 3>> byId;
+        while (int(byId.size()) < cityCount(section)) {
+            if (atSectionEnd())
+                m_words.fail(fmt::format("DIMENSION is {}, but {} holds {} cities.", m_cities, section, byId.size()));
+            const int id = m_words.integer("a city's number", 1, m_cities);
+            if (byId.contains(id))
+                m_words.fail(fmt::format("city {} appears twice.", id));
+            int found = 0;
+            for (; found < dimensions && !m_words.atLineEnd(); ++found)
+                byId[id][found] = m_words.real("a coordinate");
+            if (found < dimensions || !m_words.atLineEnd())
+                m_words.fail(fmt::format("a city's line must hold its number and {} coordinates.", dimensions));
+        }
+        Coordinates coordinates;
+        for (const auto& entry : byId)
+            coordinates.push_back(entry.second);
+        return coordinates;
+    }
+
+    void readMatrix(const std::string& section)
+    {
+        const i64 cities = cityCount(section);
+        if (weightType(section).metric != Metric::Matrix)
+            m_words.fail(section + " needs the EDGE_WEIGHT_TYPE EXPLICIT.");
+        const Layout layout = m_layout;
+        if (!layout.lower && !layout.upper)
+            m_words.fail("an EDGE_WEIGHT_FORMAT, such as FULL_MATRIX, must come before " + section + ".");
+        if (cities > mostMatrixCities)
+            m_words.fail(fmt::format("a matrix may have at most {} cities, not {}.", mostMatrixCities, cities));
+        const i64 count = (layout.lower + layout.upper) * cities * (cities - 1) / 2 + layout.diagonal * cities;
+        const std::string shortfall =
+            fmt::format("a DIMENSION of {} calls for {} weights, and the file holds fewer.", cities, count);
+        if (2 * count > m_bytes)
+            m_words.fail(shortfall);
+
+        const bool isFull = layout.lower && layout.upper;
+        m_weights.resize(cities * cities);
+        for (i64 row = 0; row < cities; ++row) {
+            const i64 end = layout.upper ? cities : row + layout.diagonal;
+            for (i64 column = layout.lower ? 0 : row + !layout.diagonal; column < end; ++column) {
+                if (atSectionEnd())
+                    m_words.fail(shortfall);
+                const double weight = m_weights[row * cities + column] = m_words.real("a weight");
+                double& mirror = m_weights[column * cities + row];
+                if (!isFull)
+                    mirror = weight;
+                else if (column < row && mirror != weight && !m_problem.isAsymmetric)
+                    m_words.fail(fmt::format("{} to {} costs {}, and the way back {}. For that, TYPE must be ATSP.",
+                                             row + 1, column + 1, weight, mirror));
+            }
+        }
+    }
+
+    void readFixedEdges(const std::string& section)
+    {
+        while (m_words.peek() != "-1" && !atSectionEnd()) {
+            const int from = m_words.integer("a fixed edge's city", 1, cityCount(section));
+            m_problem.fixedEdges.emplace_back(from - 1, m_words.integer("a fixed edge's city", 1, m_cities) - 1);
+        }
+        if (m_words.peek() == "-1")
+            m_words.word();
+    }
+
+    TourProblem assemble()
+    {
+        if (m_seen.empty())
+            m_words.fail("the file is empty.");
+        const bool isMatrix = m_type && m_type->metric == Metric::Matrix;
+        if (!m_type || (isMatrix ? m_weights.empty() : m_coordinates.empty()))
+            m_words.fail(isMatrix ? "the file has no EDGE_WEIGHT_SECTION." : "the file has no NODE_COORD_SECTION.");
+
+        Distances<Host>& distances = m_problem.distances;
+        distances.metric = m_type->metric;
+        for (const auto& [x, y, z] : m_coordinates) {
+            if (distances.metric == Metric::Geo) {
+                m_problem.addOnSphere(geoRadians(x), geoRadians(y));
+                continue;
+            }
+            m_problem.places.push_back({x, y});
+            if (m_type->dimensions == 3)
+                distances.heights.push_back(z);
+        }
+        distances.cities = m_cities;
+        if (!isMatrix && distances.metric != Metric::Geo)
+            distances.points = m_problem.places;
+        if (!m_display.empty()) {
+            m_problem.places.clear();
+            m_problem.isGeographic = false;
+            for (const auto& [x, y, z] : m_display)
+                m_problem.places.push_back({x, y});
+        }
+        if (isMatrix)
+            m_problem.setMatrix(m_cities, std::move(m_weights));
+        else if (!(m_problem.costBound() < double(largestCost)))
+            m_words.fail(
+                fmt::format("TSPLIB's whole distances must stay below {}. Scale the coordinates down.", largestCost));
+        return std::move(m_problem);
+    }
+
+    WordReader m_words;
+    i64 m_bytes;
+    std::set<std::string> m_seen;
+    int m_cities = 0;
+    std::optional<WeightType> m_type;
+    Layout m_layout{};
+    Coordinates m_coordinates;
+    Coordinates m_display;
+    std::vector<double> m_weights;
+    TourProblem m_problem;
+};
+
+}
+
+TourProblem readTsplib(const std::string& name, std::string_view text)
+{
+    return TsplibReader(name, text).read();
+}
+
+}

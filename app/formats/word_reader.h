@@ -1,0 +1,82 @@
+#pragma once
+
+#include "gpu/core/errors.h"
+#include "gpu/core/text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace evoscope {
+
+/// Reads the words of a text, and knows the line for its errors.
+class WordReader {
+public:
+    WordReader(std::string name, std::string_view text) : m_name(std::move(name)), m_rest(text) {}
+
+    /// The next word, which may be on a later line; empty at the end.
+    std::string_view peek() const
+    {
+        const std::string_view rest = m_rest.substr(std::min(m_rest.find_first_not_of(blanks), m_rest.size()));
+        return rest.substr(0, rest.starts_with(':') ? 1 : rest.find_first_of(" \t\n\f\v:"));
+    }
+
+    std::string_view word()
+    {
+        const std::string_view found = peek();
+        if (!found.empty())
+            m_line += std::count(m_rest.data(), found.data(), '\n');
+        m_rest.remove_prefix(found.data() + found.size() - m_rest.data());
+        return found;
+    }
+
+    bool atLineEnd() const
+    {
+        const std::size_t next = m_rest.find_first_not_of(" \t\f\v");
+        return next == std::string_view::npos || m_rest[next] == '\n';
+    }
+
+    void skipColon()
+    {
+        if (!atLineEnd() && peek() == ":")
+            word();
+    }
+
+    std::string_view restOfLine()
+    {
+        const std::string_view line = m_rest.substr(0, m_rest.find('\n'));
+        m_rest.remove_prefix(line.size());
+        return trimmed(line);
+    }
+
+    double real(const std::string& what)
+    {
+        const std::string_view text = word();
+        const auto number = parseReal(text);
+        if (!number)
+            fail(what + " must be a finite number with a decimal point, not " + inQuotes(text) + ".");
+        return *number;
+    }
+
+    int integer(const std::string& what, int low, int high)
+    {
+        const std::string_view text = word();
+        const auto number = parseInteger(text);
+        if (!number || *number < low || *number > high)
+            fail(what + " must be a whole number from " + std::to_string(low) + " to " + std::to_string(high) +
+                 ", not " + inQuotes(text) + ".");
+        return int(*number);
+    }
+
+    long line() const { return m_line; }
+
+    [[noreturn]] void fail(const std::string& cause) const { throw InputError(m_name, m_line, cause); }
+
+private:
+    static constexpr std::string_view blanks = " \t\n\f\v";
+
+    std::string m_name;
+    std::string_view m_rest;
+    long m_line = 1;
+};
+
+}

@@ -1,0 +1,29 @@
+#include "app/commands/command.h"
+#include "app/commands/display.h"
+
+#include <csignal>
+
+namespace evoscope {
+
+std::unique_ptr<Command> doctorCommand();
+std::unique_ptr<Command> exportCommand();
+std::unique_ptr<Command> infoCommand();
+std::unique_ptr<Command> listCommand();
+std::unique_ptr<Command> resumeCommand();
+std::unique_ptr<Command> runCommand();
+std::unique_ptr<Command> scoreCommand();
+std::unique_ptr<Command> windowCommand();
+
+}
+
+int main(int count, char** arguments)
+{
+    using namespace evoscope;
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then an error like a full disk, and not a crash.
+    const int status = dispatch("evoscope",
+                                {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(),
+                                 scoreCommand(), listCommand(), doctorCommand()},
+                                count, arguments);
+    stopWidgets();
+    return status;
+}

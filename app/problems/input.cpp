@@ -1,0 +1,102 @@
+#include "app/problems/input.h"
+
+#include "app/formats/time_zones.h"
+#include "app/formats/tsplib.h"
+#include "app/problems/route_options.h"
+#include "gpu/backend.h"
+#include "gpu/core/text.h"
+
+namespace evoscope {
+namespace {
+
+constexpr std::string_view randomPrefix = "random:";
+
+const Task* findTask(const std::string& name)
+{
+    const std::vector<Task>& tasks = on_cpu::backend().tasks;
+    const auto found = std::ranges::find(tasks, name, &Task::name);
+    return found == tasks.end() ? nullptr : &*found;
+}
+
+TourProblem readRandom(const Input& input, Declarations& declare)
+{
+    const Parameter size{.key = "The N of random:N", .type = Parameter::Type::Integer, .low = 1, .high = mostCities};
+    const int cities = std::stoi(size.canonical(input.name.substr(input.name.find(':') + 1)));
+    i64 instance = 1;
+    declare.integer("instance", instance, 0, 1'000'000'000, "Which set of random cities. The seed does not move them.");
+    return randomCities(cities, instance);
+}
+
+TourProblem readCities(const Input& input, Declarations& declare)
+{
+    if (input.format == "random")
+        return readRandom(input, declare);
+    const std::string text = decodeText(input.name, input.content);
+    if (input.format == "time-zones")
+        return readTimeZones(timeZoneTable, text);
+    if (input.format == "tsplib")
+        return readTsplib(input.name, text);
+    throw InputError(input.name, 0, "this version cannot read the format " + inQuotes(input.format) + ".");
+}
+
+}
+
+bool Input::isFile() const
+{
+    return format != "task" && format != "random" && format != "time-zones";
+}
+
+std::string Input::title() const
+{
+    return isFile() ? Path(name).stem().string() : name;
+}
+
+std::vector<BuiltInProblem> builtInProblems()
+{
+    std::vector<BuiltInProblem> problems{{"world", "A tour of the cities that time zones are named after"},
+                                         {"random:N", "A tour of N cities spread over a square"}};
+    for (const Task& task : on_cpu::backend().tasks)
+        problems.push_back({task.name, task.summary});
+    return problems;
+}
+
+Input readInput(const std::string& argument)
+{
+    std::error_code ignored;
+    if (findTask(argument))
+        return {argument, "task"};
+    if (argument.starts_with(randomPrefix))
+        return {argument, "random"};
+    if (argument == "world") {
+        if (!exists(Path(timeZoneTable), ignored))
+            throw InputError(timeZoneTable, 0, "this table is missing. Install the package tzdata.");
+        return {argument, "time-zones", readFile(timeZoneTable)};
+    }
+    if (!exists(Path(argument), ignored) && argument.find_first_of("./") == std::string::npos) {
+        std::vector<std::string> names;
+        for (const BuiltInProblem& problem : builtInProblems())
+            names.push_back(problem.name);
+        const std::string hint = suggestion(argument, names);
+        throw InputError(inQuotes(argument) + " is neither a file nor a built-in problem." +
+                         (hint.empty() ? " Those are " + joined(names) + "." : hint));
+    }
+    return {absolute(Path(argument)).lexically_normal(), "tsplib", readFile(argument)};
+}
+
+LoadedProblem loadProblem(const Input& input, const Settings& settings)
+{
+    LoadedProblem loaded{{.name = input.title()}};
+    Declarations declare(settings);
+    declare.group("Problem", Change::NeedsRestart);
+    if (const Task* task = input.format == "task" ? findTask(input.name) : nullptr) {
+        loaded.problem.task = std::make_shared<Task>(*task);
+    } else {
+        TourProblem tour = readCities(input, declare);
+        shapeRoute(tour, declare);
+        loaded.problem.tour = std::make_shared<TourProblem>(std::move(tour));
+    }
+    loaded.parameters = declare.parameters();
+    return loaded;
+}
+
+}

@@ -1,0 +1,86 @@
+#include "app/problems/route_options.h"
+
+#include "gpu/core/errors.h"
+#include "gpu/core/text.h"
+#include "gpu/tours/neighbours.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+std::vector<int> stopsNamed(const TourProblem& problem, auto matches)
+{
+    std::vector<int> stops;
+    for (int stop = 0; stop < int(problem.names.size()); ++stop) {
+        if (matches(problem.names[stop]))
+            stops.push_back(stop);
+    }
+    return stops;
+}
+
+/// By name, or else by number. "#3" is always the third stop, even where stops have numbers for names.
+std::optional<int> findStop(const TourProblem& problem, const std::string& key, const std::string& text)
+{
+    if (text.empty())
+        return std::nullopt;
+    std::vector<int> stops = stopsNamed(problem, [&](const std::string& name) { return name == text; });
+    if (stops.empty())
+        stops = stopsNamed(problem, [&](const std::string& name) { return lowercase(name) == lowercase(text); });
+    if (stops.size() > 1)
+        throw InputError(fmt::format("{0}={1} names both stop {2} and stop {3}. Give a number, as in {0}=#{2}.", key,
+                                     inQuotes(text), stops[0] + 1, stops[1] + 1));
+    if (stops.size() == 1)
+        return stops.front();
+
+    const auto number = parseInteger(std::string_view(text).substr(text.starts_with('#')));
+    if (!number || *number < 1 || *number > problem.size())
+        throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key,
+                                     problem.size(), inQuotes(text), suggestion(text, problem.names)));
+    return int(*number - 1);
+}
+
+}
+
+void shapeRoute(TourProblem& problem, Declarations& declare)
+{
+    std::string start;
+    std::string end;
+    std::string optimum;
+    declare.choice("goal", problem.maximize, {"minimize", "maximize"}, "Seek the shortest route, or the longest.");
+    declare.choice("path", problem.isOpen, {"closed", "open"}, "Whether the route returns to where it began.");
+    declare.text("start", start, "The name or number of the first stop. Empty means any.");
+    declare.text("end", end, "The name or number of an open path's last stop. Empty means any.");
+    declare.text("optimum", optimum, "The best possible length, if you know it. The plots show the gap.");
+
+    problem.start = findStop(problem, "start", start);
+    problem.end = findStop(problem, "end", end);
+    problem.optimum = parseReal(optimum);
+    if (!optimum.empty() && !problem.optimum)
+        throw InputError("optimum must be a number, not " + inQuotes(optimum) + ".");
+    if (problem.end && !problem.isOpen && problem.end != problem.start)
+        throw InputError("A closed route ends where it starts. For another end, set path=open.");
+    if (problem.end && problem.isOpen && problem.end == problem.start && problem.size() > 1)
+        throw InputError("start and end are the same stop. For a round trip, set path=closed.");
+    if (problem.maximize && problem.size() > mostCitiesWhenMaximizing)
+        throw InputError(fmt::format("goal=maximize works for at most {} cities.", mostCitiesWhenMaximizing));
+    requireFeasible(problem);
+}
+
+void requireAllowed(const std::string& name, const TourProblem& problem, const std::vector<int>& route)
+{
+    if (problem.isOpen && problem.start && route.front() != *problem.start)
+        throw InputError(name, 0, "the path does not begin at start, " + problem.nameOf(*problem.start) + ".");
+    if (problem.isOpen && problem.end && route.back() != *problem.end)
+        throw InputError(name, 0, "the path does not finish at end, " + problem.nameOf(*problem.end) + ".");
+
+    std::vector<int> next(problem.size(), -1);
+    for (int leg = 0; leg < problem.legCount(); ++leg)
+        next[route[leg]] = route[(leg + 1) % problem.size()];
+    for (const auto& [from, to] : problem.fixedEdges) {
+        if (next[from] != to && (problem.isAsymmetric || next[to] != from))
+            throw InputError(name, 0, fmt::format("the tour lacks the fixed edge from {} to {}.", from + 1, to + 1));
+    }
+}
+
+}

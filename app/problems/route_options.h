@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gpu/core/parameters.h"
+#include "gpu/tours/tour_problem.h"
+
+namespace evoscope {
+
+/// Declares and applies the settings that say what kind of route is wanted.
+void shapeRoute(TourProblem& problem, Declarations& declare);
+
+/// Throws an InputError unless `route` has the problem's fixed edges and ends.
+void requireAllowed(const std::string& name, const TourProblem& problem, const std::vector<int>& route);
+
+}

@@ -1,0 +1,106 @@
+#include "app/runs/database.h"
+
+#include "gpu/core/errors.h"
+
+#include <QUrl>
+#include <sqlite3.h>
+
+namespace evoscope {
+
+i64 Database::Row::integer(int column) const
+{
+    return sqlite3_column_int64(m_statement, column);
+}
+
+std::string_view Database::Row::bytes(int column) const
+{
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(m_statement, column));
+    return {data ? data : "", std::size_t(sqlite3_column_bytes(m_statement, column))};
+}
+
+Database::Database(const Path& path, Access access) : m_path(path), m_connection(nullptr, sqlite3_close)
+{
+    // Even a reader asks to write where it may, so that SQLite can tidy up the log of a writer that was killed.
+    const std::string name = path.empty() ? "" : absolute(path).string();
+    connect(name, SQLITE_OPEN_READWRITE | (access == Access::Create ? SQLITE_OPEN_CREATE : 0));
+    if (access != Access::Read)
+        return;
+
+    const int result = sqlite3_exec(m_connection.get(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
+    if (result == SQLITE_CANTOPEN || result == SQLITE_READONLY) {
+        // A file that still expects a log, in a folder where none can be made.
+        const QUrl url = QUrl::fromLocalFile(QString::fromStdString(name));
+        connect(url.toEncoded().toStdString() + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+    }
+}
+
+void Database::connect(const std::string& name, int flags)
+{
+    sqlite3* connection = nullptr;
+    const int result = sqlite3_open_v2(name.c_str(), &connection, flags, nullptr);
+    m_connection.reset(connection);
+    check(result);
+    sqlite3_busy_timeout(connection, 10'000);
+    // The file may be a stranger's.
+    for (const int feature :
+         {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA})
+        sqlite3_db_config(connection, feature, 0, nullptr);
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+}
+
+void Database::run(std::string_view sql, const Values& values, const std::function<void(const Row&)>& visit)
+{
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v2(m_connection.get(), sql.data(), int(sql.size()), &statement, nullptr));
+    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
+
+    int place = 0;
+    for (const auto& value : values) {
+        ++place;
+        if (const auto* number = std::get_if<i64>(&value))
+            check(sqlite3_bind_int64(statement, place, *number));
+        else if (const auto* text = std::get_if<std::string_view>(&value))
+            check(sqlite3_bind_text(statement, place, text->data(), int(text->size()), SQLITE_STATIC));
+        else if (const auto* blob = std::get_if<Blob>(&value))
+            check(sqlite3_bind_blob64(statement, place, blob->bytes.data(), blob->bytes.size(), SQLITE_STATIC));
+    }
+    int result = 0;
+    while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
+        if (visit)
+            visit(Row(statement));
+    }
+    check(result);
+}
+
+i64 Database::integer(std::string_view sql, const Values& values)
+{
+    i64 result = 0;
+    run(sql, values, [&](const Row& row) { result = row.integer(0); });
+    return result;
+}
+
+void Database::transact(const std::function<void()>& work)
+{
+    run("BEGIN");
+    try {
+        work();
+        run("COMMIT");
+    } catch (...) {
+        sqlite3_exec(m_connection.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+        throw;
+    }
+}
+
+void Database::check(int result) const
+{
+    if (result == SQLITE_OK || result == SQLITE_DONE)
+        return;
+    const std::string reason = sqlite3_errmsg(m_connection.get());
+    if (result == SQLITE_NOTADB)
+        throw InputError("this is not a run file");
+    if (result == SQLITE_CORRUPT || result == SQLITE_ERROR || result == SQLITE_TOOBIG || result == SQLITE_CONSTRAINT)
+        throw InputError("the file is truncated or damaged (" + reason + ")");
+    throw std::runtime_error(m_path.string() + ": " + reason + ".");
+}
+
+}

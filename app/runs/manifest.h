@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/runs/recipe.h"
+
+namespace evoscope {
+
+/// One spell of work on a run.
+struct Sitting {
+    i64 generation = 0; ///< Where it began.
+    std::string device;
+    std::string deviceName;
+    std::string version;
+};
+
+/// What a run is, and where it stands.
+struct Manifest {
+    Recipe recipe;
+    std::vector<Sitting> sittings;
+    i64 generations = 0;
+    i64 evaluations = 0;
+    double seconds = 0;
+    double best = NAN;
+    std::string stopped; ///< Empty while it is being written, and so after a crash.
+};
+
+/// A manifest and the list of what else the file holds, so that a lost row is noticed.
+struct StoredManifest {
+    Manifest manifest;
+    std::vector<i64> pictures;
+    std::vector<i64> checkpoints;
+};
+
+/// The input's content is not part of it.
+std::string toJson(const StoredManifest& stored);
+StoredManifest manifestFromJson(std::string_view json);
+
+}

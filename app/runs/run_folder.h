@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/formats/files.h"
+
+#include <vector>
+
+// The folder in the user's data where runs without a name of their own are kept.
+namespace evoscope {
+
+Path runFolder();
+
+/// A free path there. Makes room by removing old runs, which a run that crashed outlasts.
+Path newKeptPath(const std::string& title);
+
+bool isKeptPath(const Path& path);
+
+/// Runs there that were never closed, and that nobody is writing; the newest first.
+std::vector<Path> crashedRuns();
+
+}

@@ -1,0 +1,112 @@
+#include "app/runs/run_reader.h"
+
+namespace evoscope {
+namespace {
+
+RunTables openForReading(const Path& path)
+{
+    std::error_code error;
+    if (!is_regular_file(path, error))
+        throw InputError(exists(path, error) ? "this is not a file" : "there is no such file");
+    try {
+        RunTables tables(path, Database::Access::Read);
+        tables.database().run("BEGIN"); // Left open: every later read sees the same moment.
+        return tables;
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::runtime_error& failure) {
+        throw InputError(std::string("it cannot be read: ") + failure.what());
+    }
+}
+
+bool suits(const Snapshot& picture, const TourProblem& problem)
+{
+    const auto isCity = [&](int city) { return city >= 0 && city < problem.size(); };
+    const auto isEdge = [&](const DisputedEdge& edge) { return isCity(edge.from) && isCity(edge.to); };
+    if (!isPermutation(view(picture.route), problem.size()) || !isSound(picture.otherRoutes) ||
+        !picture.species.empty() || !picture.network.isEmpty())
+        return false;
+    for (i64 other = 0; other < i64(picture.otherRoutes.ends.size()); ++other) {
+        if (!isPermutation(rowOf(view(picture.otherRoutes), other), problem.size()))
+            return false;
+    }
+    return std::ranges::all_of(picture.disputedEdges, isEdge);
+}
+
+bool suits(const Snapshot& picture, const Task& task)
+{
+    const auto isSpecies = [](const SpeciesSummary& species) { return species.id >= 0 && species.size > 0; };
+    return (picture.network.isEmpty() || isSound(picture.network, task.inputCount(), task.outputCount())) &&
+           isSound(picture.speciesChampions, task.inputCount(), task.outputCount()) &&
+           picture.speciesChampions.size() == i64(picture.species.size()) &&
+           std::ranges::all_of(picture.species, isSpecies) && picture.route.empty();
+}
+
+}
+
+RunReader::RunReader(const Path& path)
+    : m_path(path), m_tables(naming(path, [&] { return openForReading(path); })),
+      m_stored(naming(path, [&] { return m_tables.readManifest(); }))
+{
+}
+
+Setup RunReader::setup()
+{
+    return naming(m_path, [&] {
+        Recipe recipe = manifest().recipe;
+        auto input = std::make_shared<Input>(*recipe.input);
+        input->content = std::move(m_tables.readArchive("input", 0)["content"].bytes);
+        recipe.input = input;
+        return prepare(recipe);
+    });
+}
+
+std::vector<Statistics> RunReader::history(i64 after)
+{
+    return naming(m_path, [&] { return m_tables.readHistory(after, manifest().generations); });
+}
+
+Pictures RunReader::pictures(const Problem& problem, i64 after)
+{
+    return naming(m_path, [&] {
+        Pictures pictures;
+        for (const i64 generation : m_stored.pictures) {
+            if (generation <= after)
+                continue;
+            auto picture =
+                std::make_shared<Snapshot>(loaded<Snapshot>(m_tables.readArchive("picture", generation), "picture"));
+            const Histogram& histogram = picture->histogram;
+            requireSound(picture->generation == generation && generation <= manifest().generations &&
+                             histogram.range.size() == (histogram.counts.empty() ? 0 : 2) &&
+                             (problem.tour ? suits(*picture, *problem.tour) : suits(*picture, *problem.task)),
+                         "the picture of generation " + std::to_string(generation));
+            pictures[generation] = std::move(picture);
+        }
+        return pictures;
+    });
+}
+
+Archive RunReader::checkpoint(i64 generation)
+{
+    i64 newest = -1;
+    for (const i64 stored : m_stored.checkpoints)
+        newest = stored <= generation ? std::max(newest, stored) : newest;
+    return newest < 0 ? Archive() : naming(m_path, [&] { return m_tables.readArchive("checkpoint", newest); });
+}
+
+RunRecord RunReader::verify()
+{
+    for (const i64 generation : m_stored.checkpoints)
+        checkpoint(generation);
+    return record();
+}
+
+RunRecord RunReader::record()
+{
+    RunRecord record{setup(), manifest(), history()};
+    record.manifest.recipe = record.setup.recipe;
+    record.pictures = pictures(record.setup.problem);
+    return record;
+}
+
+}

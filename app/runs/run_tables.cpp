@@ -1,0 +1,159 @@
+#include "app/runs/run_tables.h"
+
+#include "app/runs/packing.h"
+#include "gpu/core/text.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+constexpr i64 applicationId = 0x45564f53; // "EVOS"
+constexpr std::size_t partBytes = 32 << 20;
+
+static_assert(sizeof(Statistics) == statisticsColumns.size() * sizeof(double));
+
+const std::string& columnNames()
+{
+    static const std::string names = [] {
+        std::vector<std::string> each;
+        for (const NamedColumn& column : statisticsColumns)
+            each.emplace_back(column.name);
+        return joined(each, ",");
+    }();
+    return names;
+}
+
+}
+
+RunTables::RunTables(const Path& path, Database::Access access) : m_database(path, access)
+{
+    if (access == Database::Access::Create) {
+        m_database.transact([&] {
+            m_database.run(fmt::format("PRAGMA application_id = {}", applicationId));
+            m_database.run(fmt::format("PRAGMA user_version = {}", formatVersion));
+            m_database.run("CREATE TABLE manifest(json TEXT, checksum INTEGER)");
+            m_database.run(
+                "CREATE TABLE history(first INTEGER PRIMARY KEY, columns TEXT, checksum INTEGER, data BLOB)");
+            m_database.run("CREATE TABLE archives(kind TEXT, generation INTEGER, part INTEGER, parts INTEGER, "
+                           "checksum INTEGER, data BLOB, PRIMARY KEY(kind, generation, part))");
+        });
+    }
+    if (m_database.integer("PRAGMA application_id") != applicationId)
+        throw InputError("this is not a run file");
+    if (const i64 version = m_database.integer("PRAGMA user_version"); version > formatVersion)
+        throw InputError(fmt::format("a newer Evoscope wrote this, in format {}; this one reads up to format {}",
+                                     version, formatVersion));
+    else
+        requireSound(version > 0, "format version");
+}
+
+void RunTables::writeManifest(const StoredManifest& stored)
+{
+    const std::string json = toJson(stored);
+    m_database.run("REPLACE INTO manifest(rowid, json, checksum) VALUES(1, ?, ?)", {json, checksumOf({json})});
+}
+
+StoredManifest RunTables::readManifest()
+{
+    std::string json;
+    m_database.run("SELECT json, checksum FROM manifest", {}, [&](const Database::Row& row) {
+        json = row.bytes(0);
+        requireSound(checksumOf({json}) == row.integer(1), "the manifest's checksum");
+    });
+    return manifestFromJson(json);
+}
+
+void RunTables::writeHistory(std::span<const Statistics> rows)
+{
+    for (std::size_t first = 0; first < rows.size(); first += blockRows) {
+        const auto block = rows.subspan(first, std::min<std::size_t>(blockRows, rows.size() - first));
+        const std::string_view data(reinterpret_cast<const char*>(block.data()), block.size_bytes());
+        m_database.run(
+            "REPLACE INTO history VALUES(?, ?, ?, ?)",
+            {i64(block.front().generation), columnNames(), checksumOf({columnNames(), data}), Database::Blob{data}});
+    }
+}
+
+std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
+{
+    std::vector<Statistics> rows;
+    if (after >= last)
+        return rows;
+    rows.reserve(std::min<i64>(last - after, 1 << 21));
+    const auto append = [&](const Database::Row& block) {
+        const std::string_view data = block.bytes(2);
+        requireSound(checksumOf({block.bytes(0), data}) == block.integer(1), "the history's checksum");
+        requireSound(block.bytes(0) == columnNames() && data.size() % sizeof(Statistics) == 0, "the history's columns");
+        for (std::size_t offset = 0; offset < data.size(); offset += sizeof(Statistics)) {
+            Statistics row;
+            std::memcpy(&row, data.data() + offset, sizeof(row));
+            if (row.generation <= double(after) || row.generation > double(last))
+                continue;
+            requireSound(row.generation == double(after + i64(rows.size()) + 1) &&
+                             std::isfinite(row.evaluations + row.seconds),
+                         "the history's order");
+            rows.push_back(row);
+        }
+    };
+    m_database.run("SELECT columns, checksum, data FROM history WHERE first > ? AND first <= ? ORDER BY first",
+                   {after - blockRows + 1, last}, append);
+    requireSound(i64(rows.size()) == last - after, "generations are missing from the history");
+    return rows;
+}
+
+i64 RunTables::writeArchive(std::string_view kind, i64 generation, const Archive& archive)
+{
+    eraseArchive(kind, generation);
+    const std::string bytes = flattened(archive);
+    const auto parts = i64(bytes.size() / partBytes + 1);
+    i64 size = 0;
+    for (i64 part = 0; part < parts; ++part) {
+        const std::string data = compressed(std::string_view(bytes).substr(part * partBytes, partBytes));
+        const i64 checksum = checksumOf({fmt::format("{} {} {} {}", kind, generation, part, parts), data});
+        m_database.run("INSERT INTO archives VALUES(?, ?, ?, ?, ?, ?)",
+                       {kind, generation, part, parts, checksum, Database::Blob{data}});
+        size += i64(data.size());
+    }
+    return size;
+}
+
+Archive RunTables::readArchive(std::string_view kind, i64 generation)
+{
+    const std::string name = fmt::format("the {} of generation {}", kind, generation);
+    std::string bytes;
+    i64 part = 0;
+    i64 parts = 1;
+    m_database.run("SELECT parts, checksum, data FROM archives WHERE kind = ? AND generation = ? ORDER BY part",
+                   {kind, generation}, [&](const Database::Row& row) {
+                       parts = row.integer(0);
+                       const std::string key = fmt::format("{} {} {} {}", kind, generation, part++, parts);
+                       requireSound(checksumOf({key, row.bytes(2)}) == row.integer(1), "the checksum of " + name);
+                       bytes += decompressed(row.bytes(2), partBytes);
+                   });
+    requireSound(part == parts, name + " is missing");
+    return unflattened(bytes);
+}
+
+void RunTables::eraseArchive(std::string_view kind, i64 generation)
+{
+    m_database.run("DELETE FROM archives WHERE kind = ? AND generation = ?", {kind, generation});
+}
+
+Inventory RunTables::inventory(std::string_view kind)
+{
+    Inventory found;
+    m_database.run("SELECT generation, length(data) FROM archives WHERE kind = ?", {kind},
+                   [&](const Database::Row& row) { found[row.integer(0)] += row.integer(1); });
+    return found;
+}
+
+void RunTables::eraseAfter(i64 generation)
+{
+    const std::vector<Statistics> kept = readHistory(generation / blockRows * blockRows, generation);
+    m_database.run("DELETE FROM history WHERE first > ?", {generation});
+    m_database.run("DELETE FROM archives WHERE generation > ?", {generation});
+    writeHistory(kept);
+}
+
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/runs/database.h"
+#include "app/runs/manifest.h"
+#include "app/runs/thinning.h"
+
+#include <span>
+
+namespace evoscope {
+
+/// The tables of a run file, as docs/run-file.md describes them. Every row is checked as it is read.
+class RunTables {
+public:
+    static constexpr int formatVersion = 1;
+    static constexpr i64 blockRows = 1024;
+
+    /// Makes the tables, or checks that the file is a run file that this version can read.
+    RunTables(const Path& path, Database::Access access);
+
+    Database& database() { return m_database; }
+
+    void writeManifest(const StoredManifest& stored);
+    StoredManifest readManifest();
+
+    /// `rows` must start a block.
+    void writeHistory(std::span<const Statistics> rows);
+
+    /// The generations after `after`, up to `last`.
+    std::vector<Statistics> readHistory(i64 after, i64 last);
+
+    /// `kind` is input, picture or checkpoint. Returns the bytes that it takes.
+    i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
+    Archive readArchive(std::string_view kind, i64 generation);
+    void eraseArchive(std::string_view kind, i64 generation);
+    Inventory inventory(std::string_view kind);
+
+    void eraseAfter(i64 generation);
+
+private:
+    Database m_database;
+};
+
+}

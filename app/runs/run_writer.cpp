@@ -1,0 +1,187 @@
+#include "app/runs/run_writer.h"
+
+#include <QFile>
+#include <QLockFile>
+#include <QScopeGuard>
+
+namespace evoscope {
+namespace {
+
+std::unique_ptr<QLockFile> lockOf(const Path& path)
+{
+    auto lock =
+        std::make_unique<QLockFile>(QString::fromStdString(weakly_canonical(absolute(path)).string() + ".lock"));
+    lock->setStaleLockTime(0); // Only the death of its holder frees it.
+    return lock;
+}
+
+std::unique_ptr<QLockFile> claim(const Path& path)
+{
+    if (path.empty())
+        return nullptr;
+    auto lock = lockOf(path);
+    if (lock->tryLock())
+        return lock;
+    if (lock->error() == QLockFile::LockFailedError)
+        throw InputError(path, 0, "another run is writing this file.");
+    throw std::runtime_error("Cannot write " + path.string() + ": its folder is missing, read-only or full.");
+}
+
+/// Has `build` make a file beside `path`, and only then puts it in place.
+void replace(const Path& path, const std::function<void(const Path&)>& build)
+{
+    std::error_code ignored;
+    const std::string target = weakly_canonical(absolute(path));
+    const Path draft = target + ".part";
+    const auto removeDraft = [&] {
+        remove(draft, ignored);
+        remove(Path(draft.string() + "-journal"), ignored);
+    };
+    removeDraft();
+    const auto cleanUp = qScopeGuard(removeDraft);
+    build(draft);
+    for (const char* log : {"-wal", "-shm", "-journal"})
+        remove(Path(target + log), ignored); // An old file's log would be replayed into the new one.
+    rename(draft, Path(target));
+}
+
+std::vector<i64> generationsOf(const Inventory& inventory)
+{
+    std::vector<i64> generations;
+    for (const auto& entry : inventory)
+        generations.push_back(entry.first);
+    return generations;
+}
+
+void writeManifest(RunTables& tables, const Manifest& manifest)
+{
+    const auto thinned = [&](std::string_view kind, Allowance allowance) {
+        Inventory inventory = tables.inventory(kind);
+        for (const i64 generation : thin(inventory, allowance))
+            tables.eraseArchive(kind, generation);
+        return generationsOf(inventory);
+    };
+    tables.writeManifest({manifest, thinned("picture", pictureAllowance), thinned("checkpoint", checkpointAllowance)});
+}
+
+void writeBeginning(RunTables& tables, const Manifest& manifest)
+{
+    tables.database().transact([&] {
+        tables.writeArchive("input", 0, {{"content", {"u1", manifest.recipe.input->content}}});
+        writeManifest(tables, manifest);
+    });
+}
+
+}
+
+void Entry::append(Entry later)
+{
+    if (later.manifest) {
+        // A run that moves to another back end may go back a little.
+        const i64 kept = later.rows.empty() ? later.manifest->generations : i64(later.rows.front().generation) - 1;
+        while (!rows.empty() && rows.back().generation > double(kept))
+            rows.pop_back();
+        pictures.erase(pictures.upper_bound(kept), pictures.end());
+        manifest = std::move(later.manifest);
+    }
+    if (later.checkpoint)
+        checkpoint = std::move(later.checkpoint);
+    rows.insert(rows.end(), later.rows.begin(), later.rows.end());
+    for (auto& [generation, picture] : later.pictures)
+        pictures[generation] = std::move(picture);
+}
+
+RunWriter RunWriter::create(const Path& path, const Manifest& manifest)
+{
+    auto lock = claim(path);
+    if (!path.empty()) {
+        replace(path, [&](const Path& draft) {
+            RunTables tables(draft, Database::Access::Create);
+            writeBeginning(tables, manifest);
+        });
+    }
+    return {path, std::move(lock), manifest};
+}
+
+RunWriter RunWriter::reopen(const Path& path, const Manifest& manifest)
+{
+    RunWriter writer(path, claim(path), manifest);
+    writer.m_tables->database().transact([&] {
+        writer.m_tables->eraseAfter(manifest.generations);
+        writeManifest(*writer.m_tables, manifest);
+    });
+    return writer;
+}
+
+void RunWriter::copy(const Path& from, const Path& to)
+{
+    const auto lock = claim(to);
+    replace(to,
+            [&](const Path& draft) { Database(from, Database::Access::Read).run("VACUUM INTO ?", {draft.native()}); });
+}
+
+std::shared_ptr<void> RunWriter::hold(const Path& path)
+{
+    return claim(path);
+}
+
+bool RunWriter::isInUse(const Path& path)
+{
+    const auto lock = lockOf(path);
+    return QFile::exists(lock->fileName()) && !lock->tryLock() && lock->error() == QLockFile::LockFailedError;
+}
+
+RunWriter::RunWriter(const Path& path, std::unique_ptr<QLockFile> lock, Manifest manifest)
+    : m_lock(std::move(lock)),
+      m_tables(std::make_unique<RunTables>(path, path.empty() ? Database::Access::Create : Database::Access::Write)),
+      m_manifest(std::move(manifest))
+{
+    if (path.empty())
+        writeBeginning(*m_tables, m_manifest);
+    m_tables->database().run("PRAGMA journal_mode = WAL");
+    m_tables->database().run("PRAGMA synchronous = NORMAL");
+}
+
+RunWriter::RunWriter(RunWriter&&) noexcept = default;
+
+RunWriter::~RunWriter()
+{
+    try {
+        if (m_tables)
+            m_tables->database().run("PRAGMA journal_mode = DELETE"); // So that it opens in a read-only folder.
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): a reader is in the way; the file is whole.
+    }
+}
+
+void RunWriter::write(const Entry& entry)
+{
+    const Manifest& manifest = entry.manifest ? *entry.manifest : m_manifest;
+    m_tables->database().transact([&] {
+        if (!entry.rows.empty()) {
+            const i64 written = i64(entry.rows.front().generation) - 1;
+            std::vector<Statistics> rows = m_tables->readHistory(written - written % RunTables::blockRows, written);
+            rows.insert(rows.end(), entry.rows.begin(), entry.rows.end());
+            m_tables->writeHistory(rows);
+        }
+        for (const auto& [generation, picture] : entry.pictures) {
+            Archive archive;
+            store(archive, "picture", *picture);
+            m_tables->writeArchive("picture", generation, archive);
+        }
+        if (entry.checkpoint)
+            m_tables->writeArchive("checkpoint", loaded<Progress>(*entry.checkpoint, "progress").generation,
+                                   *entry.checkpoint);
+        writeManifest(*m_tables, manifest);
+    });
+    m_manifest = manifest;
+    m_tables->database().run("PRAGMA wal_checkpoint(PASSIVE)"); // So that the file alone, copied, holds the run.
+}
+
+RunWriter RunWriter::saveAs(const Path& path)
+{
+    auto lock = claim(path);
+    replace(path, [&](const Path& draft) { m_tables->database().run("VACUUM INTO ?", {draft.native()}); });
+    return {path, std::move(lock), m_manifest};
+}
+
+}

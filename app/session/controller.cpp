@@ -1,0 +1,231 @@
+#include "app/session/controller.h"
+
+#include "app/session/examples.h"
+
+namespace evoscope {
+namespace {
+
+std::vector<ExampleCard> exampleCards()
+{
+    std::vector<ExampleCard> cards;
+    for (const Example& example : examples())
+        cards.push_back(example.card);
+    return cards;
+}
+
+QString titleOf(const std::string& argument)
+{
+    return QString::fromStdString(Path(argument).stem());
+}
+
+}
+
+Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::ofDesktop()), m_device(std::move(device))
+{
+    m_mailTimer.setSingleShot(true);
+    m_mailTimer.setInterval(25);
+    connect(&m_mailTimer, &QTimer::timeout, this, &Controller::collectMail);
+    connectRunActions();
+
+    connect(&m_window, &MainWindow::fileChosen, this, [this](const QString& path) { open(path.toStdString()); });
+    connect(&m_window, &MainWindow::deviceChosen, this, [this](const std::string& id) {
+        m_device.name = id;
+        for (const auto& session : m_sessions)
+            session->worker.send([device = m_device](Operator& run) { run.setDevice(device); });
+    });
+    connect(m_window.commands().welcome, &QAction::triggered, this, [this] {
+        const auto open = std::ranges::find(m_sessions, false, &Session::isClosed);
+        bringToFront(m_front || open == m_sessions.end() ? nullptr : open->get());
+    });
+    connect(&m_window.welcome(), &Welcome::exampleChosen, this,
+            [this](int index) { start(examples()[index].request, examples()[index].pace); });
+    connect(&m_window.sidePanel(), &SidePanel::runChosen, this, [this](int index) {
+        const auto& runs = m_window.scene().runs;
+        if (index >= 0 && index < int(runs.size()))
+            bringToFront(std::ranges::find(m_sessions, runs[index], &Session::data)->get());
+    });
+
+    m_deviceSearch = std::async(std::launch::async, [this] {
+        QMetaObject::invokeMethod(this,
+                                  [this, devices = listDevices()] { m_window.setDevices(devices, m_device.name); });
+    });
+}
+
+Controller::~Controller()
+{
+    shutDown();
+}
+
+void Controller::connectRunActions()
+{
+    const Actions& actions = m_window.commands();
+    connect(actions.run, &QAction::triggered, this, [this] {
+        const bool isRunning = m_front->status.state == RunData::State::Running;
+        if (!isRunning)
+            m_window.playhead().moveTo({});
+        send(isRunning ? &Operator::pause : &Operator::run);
+    });
+    connect(actions.step, &QAction::triggered, this, [this] {
+        m_window.playhead().moveTo({});
+        send(&Operator::step);
+    });
+    connect(actions.restart, &QAction::triggered, this, [this] {
+        if (m_front->setup)
+            restart({m_front->setup->recipe.input, m_front->data->algorithm, m_window.sidePanel().settings()});
+    });
+    connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, [this](const std::string& name) {
+        Settings kept;
+        for (const Parameter& parameter : m_front->data->parameters) {
+            if (parameter.group == "Problem" || parameter.key == "seed")
+                kept[parameter.key] = m_window.sidePanel().settings().at(parameter.key);
+        }
+        if (m_front->setup)
+            restart({m_front->setup->recipe.input, name, kept});
+    });
+    connect(&m_window.sidePanel(), &SidePanel::settingChanged, this,
+            [this](const std::string& key, const std::string& value) {
+                m_front->data->settings[key] = value;
+                send([key, value](Operator& run) { run.change({{key, value}}); });
+            });
+    connect(&m_window.pace(), &PaceControl::paceChosen, this, [this](double pace) {
+        m_front->data->pace = pace;
+        m_window.pace().setPace(pace);
+        send([pace](Operator& run) { run.setPace(pace); });
+    });
+}
+
+void Controller::send(const Worker::Command& command)
+{
+    if (m_front)
+        m_front->worker.send(command);
+}
+
+Session& Controller::addSession(const QString& name, double pace)
+{
+    auto session = std::make_unique<Session>([this] {
+        QMetaObject::invokeMethod(&m_mailTimer, [this] {
+            if (!m_mailTimer.isActive())
+                m_mailTimer.start();
+        });
+    });
+    const int uses = ++m_namesUsed[name];
+    session->data->name = uses > 1 ? QString("%1 (%2)").arg(name).arg(uses) : name;
+    session->data->pace = pace;
+    const auto& shown = m_window.scene().runs;
+    while (std::ranges::count(shown, session->data->colour, &RunData::colour) > 0)
+        ++session->data->colour;
+    session->worker.send([device = m_device, pace](Operator& run) {
+        run.setDevice(device);
+        run.setPace(pace);
+    });
+    m_window.banner().hide();
+    m_formerFront = m_front;
+    bringToFront(m_sessions.emplace_back(std::move(session)).get());
+    return *m_front;
+}
+
+void Controller::releaseAll()
+{
+    for (const auto& session : m_sessions)
+        session->worker.send(&Operator::release);
+}
+
+void Controller::start(const Request& request, double pace)
+{
+    releaseAll();
+    addSession(titleOf(request.input), pace).worker.send([request](Operator& run) {
+        run.start(makePlan(request), request.output);
+    });
+}
+
+void Controller::open(const std::string& argument)
+{
+    if (!isRunPath(argument)) {
+        start({.input = argument}, paceFor(argument));
+        return;
+    }
+    const auto isSame = [&](const auto& session) {
+        std::error_code ignored;
+        return !session->isClosed && equivalent(session->status.path, argument, ignored);
+    };
+    if (const auto found = std::ranges::find_if(m_sessions, isSame); found != m_sessions.end())
+        bringToFront(found->get());
+    else
+        addSession(titleOf(argument), 0).worker.send([path = absolute(Path(argument))](Operator& run) {
+            run.open(path);
+        });
+}
+
+void Controller::restart(const Recipe& recipe)
+{
+    releaseAll();
+    addSession(QString::fromStdString(recipe.input->title()), m_front->data->pace).worker.send([recipe](Operator& run) {
+        run.start({prepare(recipe)}, {});
+    });
+}
+
+void Controller::branch(i64 generation, const Settings& settings)
+{
+    const Path path = m_front->status.path;
+    releaseAll();
+    addSession(QString("%1 from %2").arg(m_front->data->name).arg(generation), m_front->data->pace)
+        .worker.send([=](Operator& run) { run.branch(path, generation, settings); });
+}
+
+void Controller::bringToFront(Session* session)
+{
+    m_front = session;
+    std::vector<std::shared_ptr<RunData>> runs;
+    for (const auto& open : m_sessions) {
+        if (!open->isClosed)
+            runs.push_back(open->data);
+    }
+    m_window.setRuns(runs, session ? session->data : nullptr);
+}
+
+void Controller::close(Session& session)
+{
+    session.isClosed = true;
+    session.worker.end();
+    Session* next = m_front;
+    if (next == &session) {
+        next = nullptr;
+        for (const auto& other : m_sessions)
+            next = other->isClosed || (next && next == m_formerFront) ? next : other.get();
+    }
+    bringToFront(next);
+}
+
+void Controller::shutDown()
+{
+    for (const auto& session : m_sessions)
+        session->worker.end();
+    for (const auto& session : m_sessions) {
+        session->worker.join();
+        session->collect();
+    }
+}
+
+void Controller::collectMail()
+{
+    for (const auto& session : m_sessions) {
+        const QString name = session->data->name;
+        QStringList notes;
+        for (const Message& message : session->collect()) {
+            const QString text = QString::fromStdString(message.text);
+            const bool isError = message.kind != Message::Kind::Note;
+            m_window.banner().present({isError ? text : (notes << text).join('\n'), isError});
+            if (isError)
+                Q_EMIT failed(message.kind == Message::Kind::BadInput, text);
+        }
+        if (session->status.state == RunData::State::Failed && !session->setup && !session->isClosed)
+            close(*session);
+        else if (session->data->name != name)
+            bringToFront(m_front);
+    }
+    std::erase_if(m_sessions, [](const auto& session) { return session->isClosed && session->status.hasEnded; });
+    m_window.refresh();
+    Q_EMIT mailCollected();
+}
+
+}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/session/session.h"
+#include "ui/main_window.h"
+
+#include <future>
+
+namespace evoscope {
+
+/// Joins the window to the workers: requests go to them as commands, and their mail comes back at the screen's rate.
+class Controller : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Controller(DeviceRequest device = {});
+    ~Controller() override;
+
+    MainWindow& window() { return m_window; }
+
+    /// Null while the welcome screen shows.
+    Session* front() const { return m_front; }
+    const std::vector<std::unique_ptr<Session>>& sessions() const { return m_sessions; }
+
+    void start(const Request& request, double pace);
+
+    /// A run file is shown; anything else starts evolving.
+    void open(const std::string& argument);
+
+    /// A new run of the problem in front.
+    void restart(const Recipe& recipe);
+    void branch(i64 generation, const Settings& settings);
+
+    void bringToFront(Session* session);
+    void close(Session& session);
+
+    /// Saves every run, and waits for its worker.
+    void shutDown();
+
+Q_SIGNALS:
+    void mailCollected();
+    void failed(bool isBadInput, const QString& text);
+
+private:
+    Session& addSession(const QString& name, double pace);
+    void connectRunActions();
+    void send(const Worker::Command& command);
+    void releaseAll();
+    void collectMail();
+
+    MainWindow m_window;
+    DeviceRequest m_device;
+    QTimer m_mailTimer;
+    std::vector<std::unique_ptr<Session>> m_sessions;
+    Session* m_front = nullptr;
+    const Session* m_formerFront = nullptr; ///< Only compared, to go back to.
+    std::map<QString, int> m_namesUsed;
+    std::future<void> m_deviceSearch;
+};
+
+}

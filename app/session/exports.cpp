@@ -1,0 +1,131 @@
+#include "app/session/exports.h"
+
+#include "app/formats/data_formats.h"
+#include "app/formats/picture_files.h"
+#include "app/session/documents.h"
+#include "app/session/request.h"
+#include "ui/panels/export_dialog.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QProgressDialog>
+#include <QStatusBar>
+
+namespace evoscope {
+namespace {
+
+Figure activeFigure(MainWindow& window)
+{
+    const ViewWidget& view = window.cards().activeView();
+    return {view.kind()->name,   view.size().expandedTo({480, 320}), 2, window.scene().theme, view.state(),
+            window.arrangement()};
+}
+
+void copyFigure(MainWindow& window, const Figure& figure)
+{
+    QGuiApplication::clipboard()->setImage(figureImage(window.scene(), figure));
+    window.statusBar()->showMessage("Copied to the clipboard", 3000);
+}
+
+void write(Controller& controller, const Path& path, const std::string& bytes)
+{
+    if (isRunPath(path))
+        throw InputError(path, 0, "an export never replaces a run file.");
+    for (const auto& session : controller.sessions())
+        requireWritable(path, session->setup ? session->setup->recipe.input->name : "");
+    writeFile(path, bytes);
+    controller.window().statusBar()->showMessage(QString::fromStdString("Wrote " + path.string()), 5000);
+}
+
+void exportPicture(Controller& controller)
+{
+    MainWindow& window = controller.window();
+    ExportDialog dialog(window.scene(), activeFigure(window), &window);
+    QObject::connect(&dialog, &ExportDialog::copyRequested, [&] { copyFigure(window, dialog.figure()); });
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    const Path path = askForOutput(&window, "Export Picture", window.scene().run->name + "-" + dialog.figure().view,
+                                   {"Picture (*" + dialog.extension() + ")"});
+    if (path.empty())
+        return;
+
+    QProgressDialog progress("Drawing the frames…", "Cancel", 0, 100, &window);
+    progress.setWindowModality(Qt::WindowModal);
+    progress.setMinimumDuration(300);
+    const std::string extension = isPicturePath(path) ? extensionOf(path) : dialog.extension().toStdString();
+    const std::string bytes = renderPicture(extension, window.scene(), dialog.figure(), [&](double share) {
+        progress.setValue(int(99 * share));
+        return !progress.wasCanceled();
+    });
+    if (!bytes.empty())
+        write(controller, path, bytes);
+}
+
+void exportData(Controller& controller)
+{
+    const Session& session = *controller.front();
+    const Scene& scene = controller.window().scene();
+    if (!session.setup || !scene.picture())
+        throw InputError("There is nothing to export yet.");
+    std::vector<const DataFormat*> formats;
+    QStringList filters;
+    for (const DataFormat& format : dataFormats()) {
+        if (format.suits(session.data->problem)) {
+            formats.push_back(&format);
+            filters << QString::fromStdString(format.title + " (*" + format.extension + ")");
+        }
+    }
+    qsizetype chosen = 0;
+    const Path path =
+        askForOutput(&controller.window(), "Export Data", session.data->name + "-result", filters, &chosen);
+    if (path.empty())
+        return;
+    const DataFormat& format =
+        chooseDataFormat(path, session.data->problem, formats[std::max<qsizetype>(chosen, 0)]->isChampion);
+    const auto history =
+        std::span(session.data->history.rows()).first(std::min(scene.generation(), session.data->history.size()));
+    write(controller, path, format.write({*session.setup, history, *scene.picture(), session.status.path}));
+}
+
+std::string screenshotOf(MainWindow& window)
+{
+    QBuffer buffer;
+    window.grab().save(&buffer, "PNG");
+    return buffer.data().toStdString();
+}
+
+void askForScreenshot(Controller& controller)
+{
+    const std::string bytes = screenshotOf(controller.window());
+    if (const Path path = askForOutput(&controller.window(), "Save Screenshot", "evoscope", {"PNG image (*.png)"});
+        !path.empty())
+        write(controller, path, bytes);
+}
+
+}
+
+void connectExports(Controller& controller)
+{
+    const auto on = [&controller](QAction* action, void (*work)(Controller&)) {
+        QObject::connect(action, &QAction::triggered, &controller, [&controller, work] {
+            try {
+                work(controller);
+            } catch (const std::exception& error) {
+                controller.window().banner().present({error.what(), true});
+            }
+        });
+    };
+    const Actions& actions = controller.window().commands();
+    on(actions.exportView, exportPicture);
+    on(actions.exportData, exportData);
+    on(actions.screenshot, askForScreenshot);
+    on(actions.copyView, [](Controller& owner) { copyFigure(owner.window(), activeFigure(owner.window())); });
+}
+
+void saveScreenshot(MainWindow& window, const Path& path)
+{
+    writeFile(path, screenshotOf(window));
+}
+
+}

@@ -1,0 +1,87 @@
+#include "app/session/request.h"
+
+#include "app/formats/settings_file.h"
+#include "app/runs/run_reader.h"
+#include "gpu/core/text.h"
+
+namespace evoscope {
+namespace {
+
+/// Lays a settings file over `base`.
+void include(SettingsFile& base, const Path& path)
+{
+    SettingsFile file = readToml(path, decodeText(path, readFile(path)));
+    const Path beside = path.parent_path() / file.input;
+    if (std::error_code ignored; base.input.empty())
+        base.input = is_regular_file(beside, ignored) ? beside.string() : file.input;
+    base.algorithm = file.algorithm.empty() ? base.algorithm : file.algorithm;
+    base.stop = file.stop.empty() ? base.stop : file.stop;
+    base.settings = overridden(base.settings, file.settings);
+    base.places = overridden(base.places, file.places);
+    base.changes.merge(file.changes);
+    base.warnings.insert(base.warnings.end(), file.warnings.begin(), file.warnings.end());
+}
+
+}
+
+Plan makePlan(const Request& request)
+{
+    SettingsFile file;
+    if (extensionOf(request.input) == ".toml") {
+        include(file, request.input);
+        if (file.input.empty())
+            throw InputError(request.input, 0, "it names no problem. Add input = \"…\", or give it with --config.");
+    } else {
+        file.input = request.input;
+    }
+    if (!request.config.empty())
+        include(file, request.config);
+    for (const Settings& given : {request.settings, request.stop}) {
+        for (const auto& setting : given)
+            file.places.erase(setting.first);
+    }
+
+    const Recipe recipe{isRunPath(file.input) ? RunReader(file.input).setup().recipe.input
+                                              : std::make_shared<Input>(readInput(file.input)),
+                        request.algorithm.empty() ? file.algorithm : request.algorithm,
+                        overridden(file.settings, request.settings), file.changes};
+    try {
+        const StopRules rules = parseStopRules(request.stop.empty() ? file.stop : request.stop);
+        Plan plan{prepare(recipe), rules};
+        plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
+        return plan;
+    } catch (const SettingError& error) {
+        if (!file.places.contains(error.key()))
+            throw;
+        throw InputError(file.places.at(error.key()), 0, error.what());
+    }
+}
+
+StopRules parseStopRules(const Settings& stop)
+{
+    StopRules rules;
+    for (const auto& [key, text] : stop) {
+        if (key == "generations") {
+            rules.generations = std::stol(
+                Parameter{.key = key, .type = Parameter::Type::Integer, .low = 1, .high = 1e15}.canonical(text));
+        } else if (key == "seconds") {
+            rules.seconds =
+                parseReal(Parameter{.key = key, .type = Parameter::Type::Real, .low = 0, .high = 1e9}.canonical(text));
+        } else if (const auto score = parseReal(text)) {
+            rules.target = {Target::Kind::Score, *score};
+        } else if (lowercase(text) == "none") {
+            rules.target = {Target::Kind::None};
+        } else {
+            throw SettingError(key, "target must be a number or none, not " + inQuotes(text) + ".");
+        }
+    }
+    rules.endsOnConvergence = !rules.generations && !rules.seconds && rules.target.kind != Target::Kind::Score;
+    return rules;
+}
+
+bool isRunPath(const Path& path)
+{
+    return extensionOf(path) == ".evo";
+}
+
+}

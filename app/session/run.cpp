@@ -1,0 +1,257 @@
+#include "app/session/run.h"
+
+#include "app/runs/run_folder.h"
+#include "gpu/algorithms.h"
+
+#include <ranges>
+
+namespace evoscope {
+namespace {
+
+// Early generations change most, so each gets a picture; later ones get one every 1/64 of the run, and at the
+// screen's rate. Pictures and checkpoints give way when they would slow the run.
+constexpr i64 picturesPerDoubling = 64;
+constexpr double screenSeconds = 1.0 / 30;
+constexpr double pictureShare = 0.03;
+constexpr double pictureHeadStart = 0.01;
+constexpr double checkpointShare = 0.025;
+constexpr double shortestCheckpointGap = 1;
+
+/// Whether this device's back end computed all the generations after `first`, up to `last`.
+bool wasComputedOn(const DeviceInfo& device, const Manifest& manifest, i64 first, i64 last)
+{
+    i64 end = last;
+    for (const Sitting& sitting : manifest.sittings | std::views::reverse) {
+        if (end > std::max(first, sitting.generation) && (sitting.device != "cpu") != device.isGpu())
+            return false;
+        end = std::min(end, sitting.generation);
+    }
+    return true;
+}
+
+}
+
+Run::Run(Setup setup, const DeviceRequest& device) : m_setup(std::move(setup))
+{
+    start(device);
+}
+
+Run::Run(RunReader& reader, i64 generation, const DeviceRequest& device)
+    : m_setup(reader.setup()), m_manifest(reader.manifest())
+{
+    const Manifest& stored = reader.manifest();
+    generation = std::min(generation, stored.generations);
+    const Archive checkpoint = reader.checkpoint(generation);
+    start(device);
+    naming(reader.path(), [&] {
+        if (!checkpoint.empty())
+            m_evolution->restore(checkpoint);
+        requireSound(m_evolution->progress().generation <= generation, "a checkpoint's generation");
+    });
+
+    // Networks round differently on each back end, so only the one that computed a generation can repeat it.
+    const i64 restored = m_evolution->progress().generation;
+    if (m_setup.problem.task && !wasComputedOn(stream().device(), stored, restored, generation))
+        generation = restored;
+    m_manifest.seconds = stored.seconds;
+    m_manifest.stopped.clear();
+    if (generation < stored.generations)
+        rewind(generation > 0 ? reader.history(generation - 1).front() : Statistics());
+    m_evolution->apply(m_setup.recipe.settingsAfter(restored));
+    m_pictured = generation;
+    m_secondsAtCheckpoint = m_secondsAtStart = m_manifest.seconds;
+}
+
+void Run::rewind(const Statistics& last)
+{
+    const auto generation = i64(last.generation);
+    m_manifest.generations = m_manifest.sittings.back().generation = generation;
+    m_manifest.evaluations = i64(last.evaluations);
+    m_manifest.seconds = last.seconds;
+    m_manifest.best = last.best;
+    std::erase_if(m_manifest.sittings, [&](const Sitting& sitting) { return sitting.generation > generation; });
+    std::erase_if(m_setup.recipe.changes, [&](const auto& change) { return change.first >= generation; });
+}
+
+void Run::start(const DeviceRequest& device)
+{
+    OpenedDevice opened = openDevice(device);
+    m_whyNotGpu = opened.whyNotGpu;
+    const DeviceInfo& info = opened.stream->device();
+    m_manifest.sittings.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
+
+    m_age.restart();
+    m_evolution = createEvolution(m_setup.recipe.algorithm, m_setup.problem, m_setup.recipe.settingsAfter(0),
+                                  std::move(opened.stream));
+    m_manifest.seconds = m_age.seconds();
+}
+
+Manifest Run::manifest() const
+{
+    Manifest manifest = m_manifest;
+    manifest.recipe = m_setup.recipe;
+    return manifest;
+}
+
+std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device)
+{
+    std::unique_ptr<Run> run;
+    {
+        RunReader(path).manifest(); // A file that is missing or foreign is a better message than one about its lock.
+        const auto hold = RunWriter::hold(path);
+        RunReader reader(path);
+        reader.verify();
+        run = std::make_unique<Run>(reader, reader.manifest().generations, device);
+    }
+    run->m_recorder = std::make_unique<Recorder>(RunWriter::reopen(path, run->manifest()), path);
+    return run;
+}
+
+std::optional<std::string> Run::keep(const Path& path, Entry past)
+{
+    const auto recordTo = [&](const Path& file) {
+        m_recorder = std::make_unique<Recorder>(RunWriter::create(file, {m_setup.recipe, m_manifest.sittings}), file);
+    };
+    std::optional<std::string> warning;
+    try {
+        recordTo(path.empty() ? newKeptPath(m_setup.problem.name) : path);
+    } catch (const std::runtime_error& error) {
+        if (!path.empty())
+            throw;
+        warning = std::string("The run is not being kept. ") + error.what();
+        recordTo({});
+    }
+    publish(std::move(past));
+    return warning;
+}
+
+void Run::change(const Settings& settings)
+{
+    const i64 generation = m_manifest.generations;
+    const Settings change = m_setup.checkedChange(settings, generation);
+    if (change.empty())
+        return;
+    m_setup.recipe.changes[generation] = overridden(m_setup.recipe.changes[generation], change);
+    if (!isCatchingUp())
+        m_evolution->apply(m_setup.recipe.settingsAfter(generation));
+    publish({});
+}
+
+void Run::setRules(const StopRules& rules)
+{
+    m_rules = rules;
+}
+
+Entry Run::advance(i64 generations)
+{
+    const Stopwatch stopwatch;
+    const bool isRepeat = isCatchingUp();
+    const Target none{Target::Kind::None};
+    Entry entry;
+    entry.rows = m_evolution->advance(isRepeat ? generationsUntilNextEvent()
+                                               : std::min(generations, generationsUntilNextEvent()),
+                                      isRepeat ? none : m_rules.target);
+    const Progress& progress = m_evolution->progress();
+    if (!entry.rows.empty() && m_setup.recipe.changes.contains(progress.generation))
+        m_evolution->apply(m_setup.recipe.settingsAfter(progress.generation));
+    if (isRepeat)
+        return {};
+
+    const double each = stopwatch.seconds() / double(entry.rows.size());
+    for (std::size_t i = 0; i < entry.rows.size(); ++i)
+        entry.rows[i].seconds = m_manifest.seconds + each * double(i + 1);
+    m_manifest.generations = progress.generation;
+    m_manifest.evaluations = progress.evaluations;
+    m_manifest.best = progress.generation > 0 ? progress.best : m_manifest.best;
+    m_manifest.stopped.clear();
+
+    if (isPictureDue())
+        takePicture(entry);
+    if (m_recorder) {
+        const double gap = (m_checkpointCost + m_recorder->checkpointSeconds()) / checkpointShare;
+        if (m_manifest.seconds - m_secondsAtCheckpoint >= std::max(gap, shortestCheckpointGap))
+            takeCheckpoint(entry);
+    }
+    m_manifest.seconds += stopwatch.seconds();
+    return publish(std::move(entry));
+}
+
+i64 Run::generationsUntilNextEvent() const
+{
+    const i64 now = m_evolution->progress().generation;
+    i64 next = isCatchingUp() ? m_manifest.generations : m_rules.generations.value_or(std::numeric_limits<i64>::max());
+    if (const auto change = m_setup.recipe.changes.upper_bound(now); change != m_setup.recipe.changes.end())
+        next = std::min(next, change->first);
+    if (!isCatchingUp() && canAffordPicture())
+        next = std::min(next, now + std::max<i64>(1, now / picturesPerDoubling));
+    return next - now;
+}
+
+bool Run::canAffordPicture() const
+{
+    return m_pictureSeconds < pictureHeadStart + pictureShare * m_age.seconds();
+}
+
+bool Run::isPictureDue() const
+{
+    const i64 now = m_manifest.generations;
+    const bool isNews = now > m_pictured || now == 0;
+    return canAffordPicture() && isNews &&
+           (m_sincePicture.seconds() >= screenSeconds ||
+            now - m_pictured >= std::max<i64>(1, m_pictured / picturesPerDoubling));
+}
+
+void Run::takePicture(Entry& entry)
+{
+    m_sincePicture.restart();
+    const auto picture = std::make_shared<const Snapshot>(m_evolution->snapshot());
+    entry.pictures[picture->generation] = picture;
+    m_manifest.best = picture->best;
+    m_pictured = picture->generation;
+    m_pictureSeconds += m_sincePicture.seconds();
+}
+
+void Run::takeCheckpoint(Entry& entry)
+{
+    const Stopwatch stopwatch;
+    entry.checkpoint = std::make_shared<const Archive>(m_evolution->checkpoint());
+    m_checkpointCost = stopwatch.seconds();
+    m_secondsAtCheckpoint = m_manifest.seconds;
+}
+
+std::string Run::reasonToStop() const
+{
+    const Progress& progress = m_evolution->progress();
+    if (isCatchingUp())
+        return {};
+    if (m_rules.target.isReached(progress, m_evolution->maximizes()))
+        return stopped::target;
+    if (m_rules.generations && progress.generation >= *m_rules.generations)
+        return stopped::generations;
+    if (m_rules.seconds && m_manifest.seconds - m_secondsAtStart >= *m_rules.seconds &&
+        (progress.generation > 0 || m_setup.problem.tour)) // A network has no champion before its first generation.
+        return stopped::seconds;
+    return progress.converged && m_rules.endsOnConvergence ? stopped::converged : "";
+}
+
+Entry Run::rest(const std::string& reason)
+{
+    Entry entry;
+    m_manifest.stopped = reason;
+    if (!isCatchingUp())
+        takePicture(entry);
+    if (m_recorder)
+        takeCheckpoint(entry);
+    return publish(std::move(entry));
+}
+
+Entry Run::publish(Entry entry)
+{
+    entry.manifest = manifest();
+    if (m_recorder)
+        m_recorder->add(entry);
+    entry.checkpoint = nullptr;
+    return entry;
+}
+
+}

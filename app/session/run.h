@@ -1,0 +1,77 @@
+#pragma once
+
+#include "app/runs/recorder.h"
+#include "app/runs/run_reader.h"
+#include "app/runs/stop.h"
+#include "gpu/core/stopwatch.h"
+#include "gpu/devices.h"
+
+namespace evoscope {
+
+/// A run in progress: an evolution, its clock, its changes of settings and its file. It belongs to one thread.
+class Run {
+public:
+    Run(Setup setup, const DeviceRequest& device);
+
+    /// Takes a stored run up again after `generation`. From its last checkpoint before that, the generations in
+    /// between are computed once more.
+    Run(RunReader& reader, i64 generation, const DeviceRequest& device);
+
+    /// Goes on from the end of a stored run, in its own file.
+    static std::unique_ptr<Run> resume(const Path& path, const DeviceRequest& device);
+
+    const Setup& setup() const { return m_setup; }
+    Manifest manifest() const;
+    const Stream& stream() const { return m_evolution->stream(); }
+    const std::string& whyNotGpu() const { return m_whyNotGpu; }
+    double secondsAtStart() const { return m_secondsAtStart; }
+    bool isCatchingUp() const { return m_evolution->progress().generation < m_manifest.generations; }
+
+    /// Starts its file: at `path`, or else in the user's data folder. If that folder cannot be written, the run is
+    /// held privately, and the result says so. `past` is what a branch takes over.
+    std::optional<std::string> keep(const Path& path, Entry past = {});
+
+    /// Null until then.
+    Recorder* recorder() const { return m_recorder.get(); }
+
+    /// For the generations that follow. Throws an InputError for a setting that cannot change.
+    void change(const Settings& settings);
+
+    void setRules(const StopRules& rules);
+
+    /// Does a slice of work, of at most `generations`, and returns what came of it.
+    Entry advance(i64 generations = std::numeric_limits<i64>::max());
+
+    /// The rule that has been met; empty if none has.
+    std::string reasonToStop() const;
+
+    /// Saves a picture and a checkpoint of this moment, with the reason for resting, and returns them.
+    Entry rest(const std::string& reason);
+
+private:
+    void start(const DeviceRequest& device);
+    void rewind(const Statistics& last);
+    i64 generationsUntilNextEvent() const;
+    bool canAffordPicture() const;
+    bool isPictureDue() const;
+    void takePicture(Entry& entry);
+    void takeCheckpoint(Entry& entry);
+    Entry publish(Entry entry);
+
+    Setup m_setup;
+    Manifest m_manifest;
+    std::string m_whyNotGpu;
+    std::unique_ptr<Evolution> m_evolution;
+    std::unique_ptr<Recorder> m_recorder;
+    StopRules m_rules;
+    double m_secondsAtStart = 0;
+
+    Stopwatch m_age;
+    double m_pictureSeconds = 0; ///< Spent on all pictures so far.
+    i64 m_pictured = 0;
+    Stopwatch m_sincePicture;
+    double m_checkpointCost = 0;
+    double m_secondsAtCheckpoint = 0;
+};
+
+}

@@ -1,0 +1,67 @@
+#include "app/session/run_data.h"
+
+#include "app/runs/stop.h"
+#include "gpu/algorithms.h"
+
+namespace evoscope {
+namespace {
+
+QString outcomeOf(const std::string& reason, const Problem& problem)
+{
+    if (reason == stopped::target)
+        return problem.task ? "Solved" : "Target reached";
+    return reason == stopped::converged                       ? "Converged"
+           : reason.empty() || reason == stopped::interrupted ? "Stopped"
+                                                              : "Finished";
+}
+
+}
+
+void describe(RunData& data, const Setup& setup)
+{
+    data.problem = setup.problem;
+    data.algorithm = setup.recipe.algorithm;
+    data.diversityName = QString::fromStdString(setup.algorithm().diversityName);
+    data.parameters = setup.parameters;
+    data.settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
+    data.suitableAlgorithms.clear();
+    for (const Algorithm& algorithm : algorithms()) {
+        if (algorithm.suits(setup.problem))
+            data.suitableAlgorithms.push_back(algorithm.name);
+    }
+}
+
+void absorb(RunData& data, const Entry& entry)
+{
+    data.history.append(entry.rows);
+    for (const auto& [generation, picture] : entry.pictures)
+        data.pictures[generation] = picture;
+    if (entry.manifest) {
+        const Manifest& manifest = *entry.manifest;
+        data.history.truncate(manifest.generations);
+        data.pictures.erase(data.pictures.upper_bound(manifest.generations), data.pictures.end());
+        data.changes = manifest.recipe.changes;
+        data.outcome = outcomeOf(manifest.stopped, data.problem);
+        data.device = QString::fromStdString(manifest.sittings.back().deviceName);
+    }
+    if (!entry.pictures.empty())
+        thin(data.pictures);
+}
+
+Entry asEntry(RunRecord record)
+{
+    return {std::move(record.manifest), std::move(record.history), std::move(record.pictures)};
+}
+
+std::shared_ptr<RunData> runDataOf(const RunRecord& record, const QString& name)
+{
+    auto data = std::make_shared<RunData>();
+    data->name = name;
+    data->state = RunData::State::Finished;
+    describe(*data, record.setup);
+    data->history.append(record.history);
+    absorb(*data, {.manifest = record.manifest, .pictures = record.pictures});
+    return data;
+}
+
+}

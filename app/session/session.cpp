@@ -1,0 +1,48 @@
+#include "app/session/session.h"
+
+#include "app/runs/run_folder.h"
+#include "app/session/run_data.h"
+
+namespace evoscope {
+
+std::vector<Message> Session::collect()
+{
+    std::optional<Mail> mail = worker.collect();
+    if (!mail)
+        return {};
+    if (mail->setup) {
+        setup = std::move(mail->setup);
+        describe(*data, *setup);
+    }
+    absorb(*data, mail->entry);
+    if (mail->entry.manifest && setup) {
+        manifest = mail->entry.manifest;
+        setup->recipe.changes = manifest->recipe.changes;
+    }
+    if (!mail->status)
+        return mail->messages;
+
+    const WorkerStatus before = std::exchange(status, *mail->status);
+    if (!status.saveFailure.empty() && before.saveFailure.empty())
+        mail->messages.push_back({Message::Kind::Failure, "The run is not being saved. " + status.saveFailure +
+                                                              " Use Save As to choose another place."});
+    if (status.path != before.path) {
+        isNamed = !isKeptPath(status.path);
+        if (isNamed)
+            data->name = QString::fromStdString(status.path.stem());
+    }
+    data->state = status.state;
+    data->deviceBytes = status.deviceBytes;
+    data->generationsPerSecond = status.generationsPerSecond;
+    data->saveState = !status.saveFailure.empty() || status.path.empty() ? "Not saved"
+                      : isNamed ? QString::fromStdString("Saved in " + status.path.filename().string())
+                                : "Kept for now; not saved under a name";
+    return mail->messages;
+}
+
+bool Session::isUnsaved() const
+{
+    return !isClosed && data->history.size() > 0 && (!isNamed || !status.saveFailure.empty());
+}
+
+}

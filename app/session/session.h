@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/session/worker.h"
+
+namespace evoscope {
+
+/// One open run, as the window's thread knows it.
+struct Session {
+    explicit Session(std::function<void()> announceMail) : worker(std::move(announceMail)) {}
+
+    /// Takes the worker's mail in, and returns the messages for the user.
+    std::vector<Message> collect();
+
+    bool isUnsaved() const;
+
+    std::shared_ptr<RunData> data = std::make_shared<RunData>();
+    std::optional<Setup> setup;
+    std::optional<Manifest> manifest;
+    WorkerStatus status;
+    bool isNamed = false; ///< Whether the user chose its file.
+    bool isClosed = false;
+    Worker worker;
+};
+
+}
