@@ -1,0 +1,231 @@
+#include "app/runs/run_folder.h"
+#include "app/session/documents.h"
+#include "gpu/core/cpu/cpu_stream.h"
+#include "gpu/core/stopwatch.h"
+#include "tests/support.h"
+#include "ui/panels/timeline.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QProcess>
+#include <QPushButton>
+
+namespace evoscope {
+
+/// The real window, controller and workers, driven as a user would.
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    using State = RunData::State;
+
+    std::unique_ptr<Controller> m_controller;
+
+    MainWindow& window() const { return m_controller->window(); }
+    const RunData& run() const { return *window().scene().run; }
+    void press(const QString& keys) const { QTest::keySequence(&window(), keys); }
+
+    bool reaches(State state) const
+    {
+        return QTest::qWaitFor([&] { return window().scene().run && run().state == state; }, 60'000);
+    }
+
+    void type(const QString& key, const QString& text) const
+    {
+        auto* edit = window().sidePanel().findChildren<QLineEdit*>(key).back();
+        edit->selectAll();
+        QTest::keyClicks(edit, text);
+        QTest::keyClick(edit, Qt::Key_Return);
+    }
+
+    static Request endless(const std::string& input, const Settings& settings = {})
+    {
+        return {.input = input, .settings = settings, .stop = {{"seconds", "1000"}, {"target", "none"}}};
+    }
+
+    static qsizetype entries(const QString& folder) { return QDir(folder).entryList().size(); }
+
+private Q_SLOTS:
+    void init()
+    {
+        m_controller = std::make_unique<Controller>(DeviceRequest{testDevice()});
+        window().show();
+        window().activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&window()));
+    }
+
+    void cleanup() { m_controller = nullptr; }
+
+    void anExampleRunsAtItsPaceAndObeysTheKeys()
+    {
+        const Stopwatch stopwatch;
+        QTest::mouseClick(window().welcome().findChildren<QAbstractButton*>("example").front(), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() >= 3, 60'000);
+        press("F5");
+        QVERIFY(reaches(State::Paused));
+        const i64 paused = run().history.size();
+        QVERIFY(double(paused) <= 2 + run().pace * stopwatch.seconds());
+        QCOMPARE(window().scene().picture()->generation, paused);
+
+        press("F10");
+        QTRY_VERIFY(run().history.size() > paused && run().state == State::Paused);
+        QCOMPARE(run().history.size(), paused + 1);
+    }
+
+    void settingsChangeLiveOrOnRestart()
+    {
+        m_controller->start(endless("xor", {{"population", "50"}}), 50);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 2, 60'000);
+        type("survival", "7");
+        QVERIFY(window().sidePanel().findChild<QLineEdit*>("survival")->property("invalid").toBool());
+        type("survival", "0.5");
+        QTRY_COMPARE(run().changes.size(), 1U);
+        QCOMPARE(run().changes.begin()->second, (Settings{{"survival", "0.5"}}));
+
+        type("population", "70");
+        press("Ctrl+R");
+        QTRY_VERIFY_WITH_TIMEOUT(run().name == "xor (2)" && run().history.size() > 0, 60'000);
+        QCOMPARE(run().history[0].evaluations, 70);
+        QCOMPARE(run().settings.at("survival"), "0.5");
+        QCOMPARE(window().scene().overlay().size(), 2U);
+    }
+
+    void aDroppedBadFileGetsABanner()
+    {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(scratchFile("bad.tsp", "DIMENSION: <b>").c_str())});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, {}, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &data, {}, {});
+        QApplication::sendEvent(&window(), &enter);
+        QApplication::sendEvent(&window(), &drop);
+        QTRY_VERIFY(window().banner().text().contains("bad.tsp:1: DIMENSION must be"));
+        QTRY_VERIFY(m_controller->sessions().empty());
+    }
+
+    void scrubbingAndZoomSurviveNewData()
+    {
+        m_controller->start(endless("random:100"), 100);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 20, 60'000);
+        QTest::mouseClick(window().findChild<Timeline*>(), Qt::LeftButton, {}, {9, 10});
+        ViewWidget& view = window().cards().activeView();
+        view.repaint();
+        QTest::keyClick(&view, '+');
+        const auto zoom = view.state().zoom;
+        const i64 before = run().history.size();
+        QTRY_VERIFY(run().history.size() > before + 10);
+        QCOMPARE(window().scene().generation(), 1);
+        QVERIFY(zoom && view.state().zoom == zoom);
+
+        press("Right");
+        QVERIFY(window().scene().generation() > 1);
+        press("Space");
+        m_controller->front()->worker.send(&Operator::pause);
+        QTRY_VERIFY_WITH_TIMEOUT(!window().scene().cursor, 30'000);
+    }
+
+    void aRunIsSavedOpenedContinuedAndBranched()
+    {
+        const Path path = scratchPath("named.evo");
+        m_controller->start({.input = "random:80",
+                             .algorithm = "ga",
+                             .settings = {{"local_search", "no"}},
+                             .stop = {{"generations", "30"}}},
+                            0);
+        QVERIFY(reaches(State::Finished));
+        const std::vector<Statistics> history = run().history.rows();
+        QVERIFY(m_controller->front()->isUnsaved());
+        m_controller->front()->worker.send([&](Operator& owner) { owner.saveAs(path); });
+        QTRY_VERIFY(!m_controller->front()->isUnsaved());
+        m_controller->close(*m_controller->front());
+
+        m_controller->open(path);
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(isSameHistory(run().history.rows(), history));
+        press("F10");
+        QTRY_COMPARE_WITH_TIMEOUT(run().history.size(), 31, 60'000);
+
+        m_controller->branch(12, {{"swap_rate", "1"}});
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 30, 60'000);
+        QCOMPARE(run().history[11].mean, history[11].mean);
+        QVERIFY(run().history[12].mean != history[12].mean);
+        m_controller->shutDown();
+        QCOMPARE(RunReader(m_controller->front()->status.path).verify().history[11].mean, history[11].mean);
+    }
+
+    void aFileIsFollowedAndRecoveredAfterACrash()
+    {
+        const Path path = newKeptPath("crash");
+        QProcess writer;
+        writer.start(programPath(),
+                     {"run", "xor", "--target", "none", "--seconds", "100", "--device", "cpu", "-o", path.c_str()});
+        QTRY_VERIFY_WITH_TIMEOUT(exists(path), 60'000);
+        m_controller->open(path);
+        QVERIFY(reaches(State::Following));
+        const i64 seen = run().history.size();
+        QTRY_VERIFY(run().history.size() > seen);
+        QVERIFY(crashedRuns().empty());
+        writer.kill();
+        writer.waitForFinished();
+        QVERIFY(reaches(State::Finished));
+        m_controller->close(*m_controller->front());
+
+        const Documents documents(*m_controller);
+        QTRY_VERIFY(window().banner().text().contains("cut off"));
+        QTest::mouseClick(window().banner().findChild<QPushButton*>(), Qt::LeftButton);
+        QTRY_VERIFY(run().history.size() > seen);
+    }
+
+    void anUnsavedRunIsNotDroppedUnasked()
+    {
+        const Documents documents(*m_controller);
+        m_controller->start({.input = "xor"}, 0);
+        QVERIFY(reaches(State::Finished));
+        press("Ctrl+C");
+        QVERIFY(!QApplication::clipboard()->image().isNull());
+        for (const auto role : {QMessageBox::RejectRole, QMessageBox::DestructiveRole}) {
+            QTimer::singleShot(0, [role] {
+                const auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+                for (QAbstractButton* button : question->buttons()) {
+                    if (question->buttonRole(button) == role)
+                        button->click();
+                }
+            });
+            QCOMPARE(window().close(), role == QMessageBox::DestructiveRole);
+        }
+    }
+
+    void twoHundredRoundsLeaveNothingBehind()
+    {
+        m_controller->start(endless("xor", {{"population", "100"}}), 0);
+        QVERIFY(reaches(State::Running));
+        qsizetype threads = 0;
+        qsizetype files = 0;
+        for (int round = 0; round < 200; ++round) {
+            Session* old = m_controller->front();
+            old->worker.send(round % 2 ? &Operator::pause : &Operator::step);
+            if (round % 3 == 0)
+                old->worker.send(&Operator::run);
+            m_controller->restart(setupOf(round % 2 ? "cartpole" : "random:60", {}, {{"population", "30"}}).recipe);
+            m_controller->close(*old);
+            if (round % 4 == 3)
+                QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 0 && m_controller->sessions().size() == 1, 60'000);
+            if (round == 19) {
+                threads = entries("/proc/self/task");
+                files = entries("/proc/self/fd");
+            }
+        }
+        m_controller->close(*m_controller->front());
+        QTRY_VERIFY(m_controller->sessions().empty());
+        QVERIFY2(window().banner().text().isEmpty(), qPrintable(window().banner().text()));
+        QVERIFY(entries("/proc/self/task") <= threads + describeCpu().processors && entries("/proc/self/fd") <= files);
+    }
+};
+
+EVOSCOPE_SUITE("window", WindowTest)
+
+}
+
+#include "window_test.moc"

@@ -1,0 +1,199 @@
+#include "gpu/algorithms.h"
+#include "gpu/networks/assess.h"
+#include "gpu/networks/graph_policy.h"
+#include "gpu/networks/neat/species.h"
+#include "gpu/networks/neat/variation.h"
+#include "tests/support.h"
+
+#include <set>
+
+namespace evoscope {
+
+/// Scores on the host: a genome's fitness is its number of connections, or NaN if that is odd.
+class OddIsNan final : public Evaluator {
+public:
+    explicit OddIsNan(Stream& stream) : m_stream(stream) {}
+
+    void play(const Genomes<View>& genomes, const Episodes& episodes) override
+    {
+        std::vector<GenomeSize> sizes = download(genomes.sizes, m_stream);
+        if (episodes.only)
+            sizes = {sizes[download(Span<int>{const_cast<int*>(episodes.only), 1}, m_stream).front()]};
+        std::vector<float> returns;
+        for (const GenomeSize size : sizes)
+            returns.insert(returns.end(), episodes.count, size.connections % 2 ? NAN : -1000 + float(size.connections));
+        m_stream.uploadAsync(episodes.returns.data, returns.data(), i64(returns.size() * sizeof(float)));
+    }
+
+    void judge(Span<float> returns, Verdict* verdict) override
+    {
+        const Verdict result{download(returns, m_stream).front(), false};
+        m_stream.uploadAsync(verdict, &result, sizeof(result));
+    }
+
+private:
+    Stream& m_stream;
+};
+
+class NeatTest : public QObject {
+    Q_OBJECT
+
+    static Problem problemOf(int inputs, int outputs)
+    {
+        return {.task = std::make_shared<Task>(
+                    Task{.inputs = std::vector<std::string>(inputs),
+                         .outputs = std::vector<std::string>(outputs),
+                         .makeEvaluator = [](Stream& stream) { return std::make_unique<OddIsNan>(stream); }})};
+    }
+
+    static PackedGenomes genomesOf(Evolution& evolution)
+    {
+        return loaded<PackedGenomes>(evolution.checkpoint(), "genomes");
+    }
+
+    /// Straight from the definition, by recursion.
+    static double valueOf(const Genome& genome, u32 id, const std::vector<float>& inputs)
+    {
+        const Neuron neuron = *std::ranges::find(genome.neurons, id, &Neuron::id);
+        if (neuron.isInput())
+            return inputs[id];
+        double sum = 0;
+        for (const Connection& connection : genome.connections)
+            sum += connection.to == id && connection.enabled
+                       ? connection.weight * valueOf(genome, connection.from, inputs)
+                       : 0;
+        return 1 / (1 + std::exp(-5 * (neuron.bias + neuron.response * sum)));
+    }
+
+private Q_SLOTS:
+    void aKernelBuildsTheFirstPopulation()
+    {
+        const auto evolution = createEvolution("neat", problemOf(10, 5), {{"population", "1024"}}, openTestDevice());
+        evolve(*evolution, 1);
+        const PackedGenomes genomes = genomesOf(*evolution);
+        QCOMPARE(genomes.size(), 1024);
+        std::set<std::pair<float, float>> beginnings;
+        std::array<int, 10> bins{};
+        for (int index = 0; index < 1024; ++index) {
+            std::set<u32> ids;
+            std::set<u64> innovations;
+            for (const Neuron& neuron : genomes[index].neurons)
+                ids.insert(neuron.id);
+            for (const Connection& connection : genomes[index].connections) {
+                innovations.insert(connection.innovation());
+                ++bins.at(std::size_t(std::floor((connection.weight + 1) * 5)));
+            }
+            QCOMPARE(ids.size(), 15U);
+            QCOMPARE(innovations.size(), 50U);
+            beginnings.emplace(genomes[index].connections[0].weight, genomes[index].connections[1].weight);
+        }
+        QCOMPARE(beginnings.size(), 1024U);
+        for (const int count : bins)
+            QVERIFY(std::abs(count - 5120) < 300);
+    }
+
+    void theSameChangeGetsTheSameNumber()
+    {
+        const NeatOptions options(*problemOf(3, 2).task);
+        const auto splitting = [&](int individual, int connection) {
+            std::vector<Neuron> neurons(10);
+            std::vector<Connection> connections(10);
+            Genome genome{{neurons.data(), 0}, {connections.data(), 0}};
+            Random random(1, individual, individual, Purpose::Check);
+            Breeder breeder(options, random, genome);
+            breeder.found();
+            breeder.addNeuron(connection);
+            std::vector<u64> innovations;
+            for (const Connection& gene : genome.connections)
+                innovations.push_back(gene.innovation());
+            return innovations;
+        };
+        QCOMPARE(splitting(1, 4).size(), 8U);
+        QCOMPARE(splitting(1, 4), splitting(2, 4));
+        QVERIFY(splitting(1, 4) != splitting(1, 5));
+    }
+
+    void genomesStaySoundAndComputeTheirDefinition()
+    {
+        const auto evolution = evolutionOf(
+            setupOf("xor", "neat", {{"population", "97"}, {"add_neuron_rate", "0.5"}, {"add_connection_rate", "0.6"}}));
+        for (int generation = 5; generation <= 40; generation += 5) {
+            evolve(*evolution, generation);
+            const Archive checkpoint = evolution->checkpoint();
+            const auto genomes = loaded<PackedGenomes>(checkpoint, "genomes");
+            const auto fitness = loaded<std::vector<float>>(checkpoint, "scores.fitness");
+            QVERIFY(isSound(genomes, 2, 1));
+            QCOMPARE(genomes.size(), 97);
+            for (int index = 0; index < 97; ++index) {
+                double expected = 4;
+                for (const int bits : {0, 1, 2, 3})
+                    expected -= std::pow(valueOf(genomes[index], outputId(0, 1), {float(bits & 1), float(bits >> 1)}) -
+                                             (bits == 1 || bits == 2),
+                                         2);
+                QVERIFY(std::abs(fitness[index] - expected) < 2e-3);
+            }
+            int members = 0;
+            for (const SpeciesSummary& species : evolution->snapshot().species)
+                members += species.size;
+            QCOMPARE(members, 97);
+        }
+        QVERIFY(genomesOf(*evolution).largest().neurons > 8);
+    }
+
+    void nanRanksLast()
+    {
+        const auto evolution = createEvolution("neat", problemOf(2, 2), {{"population", "200"}}, openTestDevice());
+        for (int generation = 1; generation <= 12; ++generation) {
+            const Statistics row = evolve(*evolution, generation).front();
+            QVERIFY(std::isfinite(row.top) && std::isfinite(row.best) && std::isfinite(row.mean));
+        }
+        const auto scores = loaded<Scores<Host>>(evolution->checkpoint(), "scores");
+        QVERIFY(std::isnan(scores(199)));
+        QVERIFY(
+            std::ranges::is_partitioned(scores.ranking, [&](int index) { return !std::isnan(scores.fitness[index]); }));
+    }
+
+    void theThresholdSteersTheSpecies()
+    {
+        for (const int wanted : {5, 25}) {
+            const auto history = evolve(
+                *evolutionOf(setupOf("parity", "neat", {{"population", "500"}, {"species", std::to_string(wanted)}})),
+                80);
+            double mean = 0;
+            for (const Statistics& row : std::span(history).last(40))
+                mean += row.diversity / 40;
+            QVERIFY2(std::abs(mean - wanted) < 0.3 * wanted, qPrintable(QString::number(mean)));
+        }
+    }
+
+    void solvesXor()
+    {
+        int solved = 0;
+        for (int seed = 1; seed <= 100; ++seed) {
+            const auto evolution =
+                evolutionOf(setupOf("xor", "neat", {{"population", "150"}, {"seed", std::to_string(seed)}}));
+            evolve(*evolution, 300, {Target::Kind::Solved});
+            const Network champion = evolution->snapshot().network;
+            const auto output = [&](float a, float b) { return valueOf(champion.genome(), outputId(0, 1), {a, b}); };
+            solved += output(0, 0) < 0.5 && output(0, 1) > 0.5 && output(1, 0) > 0.5 && output(1, 1) < 0.5;
+        }
+        QVERIFY2(solved >= 95, qPrintable(QString::number(solved)));
+    }
+
+    void solvesCartPoleOnUnseenStarts()
+    {
+        for (int seed = 1; seed <= 10; ++seed) {
+            const Setup setup = setupOf("cartpole", "neat", {{"population", "150"}, {"seed", std::to_string(seed)}});
+            const auto evolution = evolutionOf(setup);
+            evolve(*evolution, 300, {Target::Kind::Solved});
+            QVERIFY(assess(*setup.problem.task, evolution->snapshot().network, 100, 99, *openTestDevice("cpu")).score >=
+                    475);
+        }
+    }
+};
+
+EVOSCOPE_SUITE("neat", NeatTest)
+
+}
+
+#include "neat_test.moc"

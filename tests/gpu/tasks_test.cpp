@@ -1,0 +1,92 @@
+#include "gpu/core/text.h"
+#include "gpu/tasks/cart_pole.h"
+#include "tests/support.h"
+
+#ifdef EVOSCOPE_HAS_CUDA
+#include <nvrtc.h>
+#endif
+
+namespace evoscope {
+
+class TasksTest : public QObject {
+    Q_OBJECT
+
+    /// Replays each recorded step from its own state. A task's state is its first floats, in the files' order.
+    template <class Rules>
+    static void compareWithRecording(const std::string& name, std::vector<float> (*outputsFor)(float action))
+    {
+        for (const char* ending : {".csv", "-scripted.csv"}) {
+            const std::vector<std::string> lines =
+                split(trimmed(readFile(referenceData("control/" + name + ending))), '\n');
+            const auto header = split(lines.front(), ',');
+            const auto states = std::size_t(std::ranges::find(header, "action") - header.begin() - 2);
+            QVERIFY(lines.size() > 40);
+            for (const std::string& line : std::span(lines).subspan(1)) {
+                std::vector<float> cells;
+                for (const std::string& cell : split(line, ','))
+                    cells.push_back(float(parseReal(cell).value_or(NAN)));
+                Rules task{};
+                std::memcpy(static_cast<void*>(&task), &cells[2], states * sizeof(float));
+                const Step step = task.step(outputsFor(cells[2 + states]).data());
+
+                std::vector<float> found(states + inputCount<Rules>);
+                std::memcpy(found.data(), &task, states * sizeof(float));
+                task.observe(&found[states]);
+                found.insert(found.end(), {step.reward, float(step.done)});
+                const auto isClose = [](float a, float b) { return std::abs(a - b) <= 2e-5 * (1 + std::abs(b)); };
+                QVERIFY2(std::ranges::equal(found, std::span(cells).subspan(3 + states), isClose), line.c_str());
+            }
+        }
+    }
+
+private Q_SLOTS:
+    void cartPoleFollowsGymnasium()
+    {
+        REQUIRE_REFERENCE_DATA();
+        compareWithRecording<CartPole>("CartPole-v1", [](float action) { return std::vector{action}; });
+    }
+
+    void cartPoleEndsWithItsTrack()
+    {
+        const float push = 1;
+        QVERIFY((CartPole{2.39f, 1, 0, 0}).step(&push).done);
+        QVERIFY(!(CartPole{2.37f, 1, 0, 0}).step(&push).done);
+    }
+
+    void nvrtcCompilesATaskFromOurHeadersAlone()
+    {
+#ifdef EVOSCOPE_HAS_CUDA
+        if (!std::filesystem::exists(EVOSCOPE_SOURCE_DIR))
+            QSKIP("The source tree is not here.");
+        const char* source = R"(
+            #include "gpu/core/cuda/entry.cuh"
+            #include "gpu/tasks/cart_pole.h"
+            #include "gpu/tasks/play.h"
+            using namespace evoscope;
+            extern "C" __global__ void play(Items items, Genomes<View> genomes, Episodes episodes)
+            {
+                runItems<1, playGraph<CartPole>>(items, genomes, episodes);
+            })";
+        nvrtcProgram program = nullptr;
+        QCOMPARE(nvrtcCreateProgram(&program, source, "task.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
+        const std::array options{"-std=c++20", "-default-device", "-arch=compute_75", "-I" EVOSCOPE_SOURCE_DIR};
+        const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
+        std::size_t size = 0;
+        nvrtcGetProgramLogSize(program, &size);
+        std::string log(size, 0);
+        nvrtcGetProgramLog(program, log.data());
+        nvrtcGetPTXSize(program, &size);
+        nvrtcDestroyProgram(&program);
+        QVERIFY2(result == NVRTC_SUCCESS, log.c_str());
+        QVERIFY(size > 2000);
+#else
+        QSKIP("This build has no CUDA Toolkit.");
+#endif
+    }
+};
+
+EVOSCOPE_SUITE("tasks", TasksTest)
+
+}
+
+#include "tasks_test.moc"

@@ -1,0 +1,169 @@
+#include "gpu/algorithms.h"
+#include "tests/support.h"
+
+#include <random>
+
+namespace evoscope {
+
+class ToursTest : public QObject {
+    Q_OBJECT
+
+    static bool isAllowed(const TourProblem& problem, const std::vector<int>& route)
+    {
+        const auto holds = [&](std::pair<int, int> edge) {
+            for (int leg = 0; leg < problem.legCount(); ++leg) {
+                const std::pair travelled(route[leg], route[(leg + 1) % route.size()]);
+                if (travelled == edge || (!problem.isAsymmetric && travelled == std::pair(edge.second, edge.first)))
+                    return true;
+            }
+            return false;
+        };
+        return isPermutation(view(route), problem.size()) && route.front() == problem.start.value_or(route.front()) &&
+               route.back() == problem.end.value_or(route.back()) && std::ranges::all_of(problem.fixedEdges, holds);
+    }
+
+    static double bruteForce(const TourProblem& problem)
+    {
+        std::vector<int> route(problem.size());
+        std::iota(route.begin(), route.end(), 0);
+        std::vector<double> lengths;
+        do {
+            if (isAllowed(problem, route))
+                lengths.push_back(problem.length(route));
+        } while (std::ranges::next_permutation(route).found);
+        return problem.maximize ? std::ranges::max(lengths) : std::ranges::min(lengths);
+    }
+
+    /// Each bit of `kind` switches one feature on.
+    static TourProblem smallProblem(int cities, unsigned kind)
+    {
+        std::mt19937 random(kind * 100 + cities);
+        TourProblem problem = randomCities(cities, random());
+        if (kind & 1) {
+            std::vector<double> costs(std::size_t(cities) * cities);
+            std::ranges::generate(costs, [&] { return random() % 50; });
+            problem.setMatrix(cities, costs);
+            problem.isAsymmetric = true;
+        }
+        problem.isOpen = kind & 2;
+        problem.maximize = kind & 4;
+        if (kind & 8)
+            problem.start = cities - 1;
+        if (kind & 16 && problem.isOpen && cities > 1)
+            problem.end = 0;
+        if (kind & 32 && cities > 4)
+            problem.fixedEdges = {{3, 1}, {1, 2}};
+        return problem;
+    }
+
+    static void addTourAlgorithms()
+    {
+        QTest::addColumn<QString>("algorithm");
+        for (const Algorithm& algorithm : algorithms()) {
+            if (algorithm.suits(setupOf("random:5").problem))
+                QTest::newRow(algorithm.name.c_str()) << QString::fromStdString(algorithm.name);
+        }
+    }
+
+private Q_SLOTS:
+    void smallProblemsOfEveryKindEqualBruteForce_data() { addTourAlgorithms(); }
+    void smallProblemsOfEveryKindEqualBruteForce()
+    {
+        QFETCH(QString, algorithm);
+        for (unsigned kind = 0; kind < 64; ++kind) {
+            for (const int cities :
+                 testDevice() == "cpu" ? std::vector{1, 2, 3, 4, 5, 8} : std::vector{1 + int(kind) % 8}) {
+                const Problem problem{.tour = std::make_shared<TourProblem>(smallProblem(cities, kind))};
+                const double optimum = bruteForce(*problem.tour);
+                const auto evolution =
+                    createEvolution(algorithm.toStdString(), problem, {{"population", "50"}}, openTestDevice());
+                evolve(*evolution, 300, {Target::Kind::Score, optimum});
+                const Snapshot result = evolution->snapshot();
+                QVERIFY2(
+                    isAllowed(*problem.tour, result.route) && result.best == optimum &&
+                        problem.tour->length(result.route) == optimum,
+                    qPrintable(
+                        QString("kind %1, %2 cities: %3 for %4").arg(kind).arg(cities).arg(result.best).arg(optimum)));
+            }
+        }
+    }
+
+    void coincidentCitiesAreFine_data() { addTourAlgorithms(); }
+    void coincidentCitiesAreFine()
+    {
+        QFETCH(QString, algorithm);
+        auto tour = std::make_shared<TourProblem>(randomCities(300, 1));
+        for (int city = 0; city < 300; ++city)
+            tour->distances.points[city] = {double(city % 2) * 10, double(city / 2 % 2) * 10};
+        const auto evolution =
+            createEvolution(algorithm.toStdString(), {.tour = tour}, {{"population", "30"}}, openTestDevice());
+        evolve(*evolution, 2000, {Target::Kind::Score, 40});
+        QCOMPARE(evolution->progress().best, 40);
+    }
+
+    void bothBackEndsFindTheSameTour_data() { addTourAlgorithms(); }
+    void bothBackEndsFindTheSameTour()
+    {
+        QFETCH(QString, algorithm);
+        const Setup setup = setupOf("random:700", algorithm.toStdString(), {{"population", "30"}});
+        const auto here = evolutionOf(setup);
+        const auto onOneThread = evolutionOf(setup, openTestDevice("cpu", 1));
+        QVERIFY(isSameHistory(evolve(*here, 150), evolve(*onOneThread, 150)));
+        QCOMPARE(here->snapshot().route, onOneThread->snapshot().route);
+    }
+
+    void everyOperatorOfTheTextbookImproves()
+    {
+        const std::vector<Settings> variants{
+            {{"crossover", "pmx"}},
+            {{"selection", "roulette"}, {"scaling", "rank"}},
+            {{"selection", "roulette"}, {"scaling", "linear"}},
+            {{"selection", "roulette"}, {"scaling", "sigma"}},
+            {{"selection", "roulette"}, {"scaling", "none"}},
+            {{"crossover_rate", "0"}, {"inversion_rate", "1"}, {"swap_rate", "0"}, {"insertion_rate", "0"}},
+            {{"crossover_rate", "0"}, {"inversion_rate", "0"}, {"swap_rate", "1"}, {"insertion_rate", "0"}},
+            {{"crossover_rate", "0"}, {"inversion_rate", "0"}, {"swap_rate", "0"}, {"insertion_rate", "1"}}};
+        for (const Settings& variant : variants) {
+            const Setup setup =
+                setupOf("random:40", "ga", overridden({{"local_search", "false"}, {"population", "100"}}, variant));
+            const auto evolution = evolutionOf(setup);
+            const auto history = evolve(*evolution, 150);
+            QVERIFY(history.back().best < 0.8 * history.front().best);
+            QVERIFY(std::ranges::is_sorted(history, std::greater(), &Statistics::top)); // Elitism.
+            QCOMPARE(setup.problem.tour->length(evolution->snapshot().route), history.back().best);
+            QVERIFY(isSameHistory(history, evolve(*evolutionOf(setup, openTestDevice("cpu")), 150)));
+        }
+    }
+
+    void aRunCutShortHasATour_data() { addTourAlgorithms(); }
+    void aRunCutShortHasATour()
+    {
+        QFETCH(QString, algorithm);
+        const Setup setup = setupOf("random:20000", algorithm.toStdString(), {{"population", "2"}});
+        const auto first = evolutionOf(setup);
+        QVERIFY(first->advance(1, {}).empty());
+        const Snapshot early = first->snapshot();
+        QCOMPARE(setup.problem.tour->length(early.route), early.best);
+
+        const auto second = evolutionOf(setup);
+        second->restore(first->checkpoint());
+        QCOMPARE(second->snapshot().route, early.route);
+        QVERIFY(isSameHistory(evolve(*first, 1), evolve(*second, 1)));
+    }
+
+    void gaComesWithinTwoPercent()
+    {
+        REQUIRE_REFERENCE_DATA();
+        for (const auto& [name, optimum] : {std::pair("kroA100", 21282), std::pair("a280", 2579)}) {
+            const auto evolution = evolutionOf(setupOf(referenceData("tsplib/") += name + std::string(".tsp"), "ga"));
+            evolve(*evolution, 100, {Target::Kind::Score, 1.02 * optimum});
+            QVERIFY(evolution->progress().best <= 1.02 * optimum && evolution->progress().best >= optimum);
+        }
+    }
+};
+
+EVOSCOPE_SUITE("tours", ToursTest)
+
+}
+
+#include "tours_test.moc"

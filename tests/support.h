@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/session/request.h"
+#include "gpu/core/evolution.h"
+
+#include <QTest>
+#include <span>
+
+/// Makes `evoscope_tests NAME` run this class.
+#define EVOSCOPE_SUITE(name, Class)                                                                                    \
+    static const bool is##Class##Listed =                                                                              \
+        evoscope::addSuite(name, [] { return std::unique_ptr<QObject>(new (Class)); });
+
+#define REQUIRE_REFERENCE_DATA()                                                                                       \
+    if (evoscope::referenceData().empty())                                                                             \
+    QSKIP("EVOSCOPE_REFERENCE_DATA is not set.")
+
+/// Checks that `expression` throws an InputError whose message holds `fragment`.
+#define VERIFY_REFUSED(expression, fragment)                                                                           \
+    do {                                                                                                               \
+        const QString message = evoscope::refusalOf([&] { expression; });                                              \
+        QVERIFY2(message.contains(fragment), qPrintable(message));                                                     \
+    } while (false)
+
+namespace evoscope {
+
+bool addSuite(const std::string& name, std::unique_ptr<QObject> (*make)());
+
+/// The device that this run of the suite is for: cpu or cuda.
+const std::string& testDevice();
+std::unique_ptr<Stream> openTestDevice(const std::string& name = testDevice(), int threads = 0);
+
+/// Empty if there is none.
+Path referenceData(const std::string& file = {});
+
+/// In a folder that is removed when the tests end.
+Path scratchPath(const std::string& name);
+Path scratchFile(const std::string& name, std::string_view content);
+
+QString refusalOf(const std::function<void()>& work);
+
+Setup setupOf(const std::string& input, const std::string& algorithm = {}, const Settings& settings = {});
+std::unique_ptr<Evolution> evolutionOf(const Setup& setup, std::unique_ptr<Stream> stream = openTestDevice());
+
+/// Advances to `generation` or the target, through any convergence.
+std::vector<Statistics> evolve(Evolution& evolution, i64 generation, Target target = {Target::Kind::None});
+
+/// Bit for bit, but for the seconds.
+bool isSameHistory(const std::vector<Statistics>& a, const std::vector<Statistics>& b);
+
+struct Outcome {
+    int status;
+    QString output;
+    QString errors;
+
+    double number(const char* key) const;
+    QString text(const char* key) const;
+};
+
+QString programPath();
+
+/// Runs the real program, without a display.
+Outcome runProgram(const std::vector<std::string>& arguments);
+
+}

@@ -1,0 +1,127 @@
+#include "app/session/run_data.h"
+#include "gpu/algorithms.h"
+#include "tests/support.h"
+#include "ui/figure.h"
+#include "ui/plots/plot.h"
+#include "ui/views/network_layout.h"
+#include "ui/views/projection.h"
+
+#include <random>
+
+namespace evoscope {
+
+class ViewsTest : public QObject {
+    Q_OBJECT
+
+    static Scene sceneOf(const Setup& setup, int generations)
+    {
+        RunRecord record{setup, {setup.recipe, {{}}, generations}};
+        const auto evolution = evolutionOf(setup);
+        for (int generation = 0; generation <= generations; ++generation) {
+            std::ranges::copy(evolve(*evolution, generation), std::back_inserter(record.history));
+            record.pictures[generation] = std::make_shared<Snapshot>(evolution->snapshot());
+        }
+        const auto run = runDataOf(record, "run");
+        return {.runs = {run}, .run = run};
+    }
+
+    static History historyOf(const std::vector<double>& scores)
+    {
+        std::vector<Statistics> rows;
+        rows.reserve(scores.size());
+        for (const double score : scores)
+            rows.push_back({.generation = double(rows.size() + 1), .best = score, .median = score});
+        History history;
+        history.append(rows);
+        return history;
+    }
+
+    static QRect extentOf(const QImage& image, const QColor& colour)
+    {
+        QRect extent;
+        for (int y = 30; y < image.height(); ++y) { // Below the legend.
+            for (int x = 0; x < image.width(); ++x)
+                extent |= image.pixelColor(x, y) == colour ? QRect(x, y, 1, 1) : QRect();
+        }
+        return extent;
+    }
+
+private Q_SLOTS:
+    void everyViewPaintsEveryRun()
+    {
+        for (const Algorithm& algorithm : algorithms()) {
+            for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole"}) {
+                if (!algorithm.suits(setupOf(input).problem))
+                    continue;
+                for (const int generations : {0, 1, 4}) {
+                    const Scene scene = sceneOf(setupOf(input, algorithm.name, {{"population", "12"}}), generations);
+                    for (const QString& view : figureNames(*scene.run).mid(generations == 4 ? 0 : 1)) {
+                        const QImage image = figureImage(scene, {.view = view, .size = {400, 260}});
+                        QImage blank = image;
+                        blank.fill(Theme::light().card);
+                        QVERIFY2(image != blank, qPrintable(view + " of " + input));
+                    }
+                }
+            }
+        }
+    }
+
+    void oddScoresDoNotSpoilAPlot()
+    {
+        const Scene scene = sceneOf(setupOf("xor"), 1);
+        const auto curveOf = [&](const std::vector<double>& scores) {
+            scene.run->history = historyOf(scores);
+            return extentOf(figureImage(scene, {.view = "fitness", .size = {400, 300}, .scale = 2}),
+                            Theme::light().accent());
+        };
+        std::vector<double> rising(50);
+        std::iota(rising.begin(), rising.end(), 1);
+        const QRect plain = curveOf(rising);
+        QVERIFY(plain.height() > 400);
+        rising[20] = 1e20;
+        rising[30] = NAN;
+        QVERIFY(std::abs(curveOf(rising).bottom() - plain.bottom()) < 3 && curveOf(rising).height() > 400);
+        QVERIFY(curveOf(std::vector<double>(50, 7)).width() > 600);
+        QVERIFY(!curveOf({3}).isEmpty());
+    }
+
+    void extremesEqualAPlainLoop()
+    {
+        std::mt19937 random(1);
+        std::vector<double> scores(1000);
+        std::ranges::generate(scores, [&] { return random() % 10 ? double(random()) : NAN; });
+        const History history = historyOf(scores);
+        for (int trial = 0; trial < 300; ++trial) {
+            const i64 first = i64(random() % 900);
+            const i64 last = first + i64(random() % (1001 - first));
+            Range expected;
+            for (i64 row = first; row < last; ++row)
+                expected.include(scores[row]);
+            const Range found = history.extremes(&Statistics::best, first, last);
+            QVERIFY(found.low == expected.low && found.high == expected.high);
+        }
+    }
+
+    void aMapIsCutWhereThereAreNoStops()
+    {
+        const TourProblem pacific{.places = {{178, -18}, {-172, -14}, {-175, -21}}, .isGeographic = true};
+        QVERIFY(Projection(pacific).bounds().width() < 10);
+        QVERIFY(std::abs(Projection(pacific).unproject(Projection(pacific).project({-172, -14})).x + 172) < 1e-9);
+    }
+
+    void networksRunLeftToRight()
+    {
+        const u32 output = outputId(0, 1);
+        const Network network{{{0}, {1}, {100'000}, {200'000}, {output}},
+                              {{0, 100'000}, {1, 200'000}, {100'000, output}}};
+        const std::vector<NeuronPlace> places = layOut(network.genome());
+        QVERIFY(places[0].place.x() < places[2].place.x() && places[2].place.x() < places[4].place.x());
+        QVERIFY(places[0].matters && places[2].matters && !places[3].matters && !places[1].matters);
+    }
+};
+
+EVOSCOPE_SUITE("views", ViewsTest)
+
+}
+
+#include "views_test.moc"
