@@ -8,6 +8,7 @@ set(kernel_sources
     networks/neat/species.cu
     networks/trials.cu
     tasks/built_in.cu
+    tours/eax/eax.cu
     tours/ga.cu
     tours/local_search.cu
     tours/tour_evolution.cu

@@ -4,12 +4,13 @@
 
 namespace evoscope::inline EVO_BACKEND {
 
+Algorithm eaxAlgorithm();
 Algorithm gaAlgorithm();
 Algorithm neatAlgorithm();
 
 const Backend& backend()
 {
-    static const Backend parts{{gaAlgorithm(), neatAlgorithm()}, builtInTasks(), selfCheck};
+    static const Backend parts{{eaxAlgorithm(), gaAlgorithm(), neatAlgorithm()}, builtInTasks(), selfCheck};
     return parts;
 }
 

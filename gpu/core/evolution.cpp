@@ -26,6 +26,7 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
     Shared* const shared = m_shared.data();
 
     i64 queued = 0;
+    bool isSliced = false;
     m_stream->setGate(&shared->halted);
     while (queued < std::min(generations, m_batch) && stopwatch.seconds() < 2 * sliceSeconds) {
         const Ledger ledger{.generation = before + queued + 1,
@@ -35,9 +36,10 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
                             .progress = &shared->progress,
                             .row = m_rows.data() + queued,
                             .halted = &shared->halted};
-        if (!step(ledger))
-            break;
-        ++queued;
+        isSliced = !step(ledger);
+        queued += !isSliced;
+        if (isSliced || needsPopulation)
+            break; // A part of a generation must never queue behind one that may halt.
     }
     m_stream->setGate(nullptr);
 
@@ -50,7 +52,7 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
     settle();
 
     const auto fitting = i64(double(rows.size()) * sliceSeconds / stopwatch.seconds());
-    m_batch = std::clamp<i64>(fitting, 1, std::min(2 * m_batch, largestBatch));
+    m_batch = isSliced ? 1 : std::clamp<i64>(fitting, 1, std::min(2 * m_batch, largestBatch));
     return rows;
 }
 

@@ -23,6 +23,9 @@ public:
     static Scan count(bool flag) { return {0, flag}; }
     static Scan scan(int value) { return {0, value}; }
 
+    /// Atomic within the team. Lanes may call it alone.
+    static void add(int& target, int amount) { target += amount; }
+
 private:
     void* m_scratch;
 };

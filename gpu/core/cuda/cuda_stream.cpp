@@ -132,14 +132,16 @@ LaunchPlan CudaStream::plan(const void* kernel, i64 count, int lanes, i64 scratc
     const int itemsPerBlock = threads / lanes;
     const i64 blocks = (count + itemsPerBlock - 1) / itemsPerBlock;
     const i64 blockBytes = scratchBytes * itemsPerBlock;
-    if (blockBytes <= m_sharedLimit) {
+    // A large block of shared memory pays only if it does not make blocks wait for each other.
+    const bool crowds = blockBytes > sharedBytesWithoutAsking && blocks > device().processors * (m_sharedLimit / blockBytes);
+    if (blockBytes <= m_sharedLimit && !crowds) {
         if (blockBytes > sharedBytesWithoutAsking)
             EVO_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedLimit));
         return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), nullptr};
     }
 
     const i64 affordable = std::max<i64>(1, device().memory / 16 / blockBytes);
-    const i64 resident = std::min({blocks, affordable, i64(device().processors) * 512 / threads});
+    const i64 resident = std::min({blocks, affordable, i64(device().processors) * 1024 / threads});
     if (m_globalScratch.size() < resident * blockBytes)
         m_globalScratch = DeviceArray<char>(*this, resident * blockBytes);
     return {unsigned(resident), unsigned(threads), 0, m_globalScratch.data()};

@@ -9,11 +9,12 @@ public:
     __device__ explicit Warp(void* scratch = nullptr) : m_scratch(scratch) {}
 
     __device__ static int rank() { return threadIdx.x % 32; }
-    __device__ static constexpr int size() { return 32; }
+    __host__ __device__ static constexpr int size() { return 32; }
     __device__ static bool leads() { return rank() == 0; }
     __device__ static Share share(int count) { return {rank(), count, size()}; }
     __device__ Arena scratch() const { return Arena(m_scratch); }
     __device__ static void sync() { __syncwarp(); }
+    __device__ static void add(int& target, int amount) { atomicAdd(&target, amount); }
 
     template <class T>
     __device__ static T sum(T value)
@@ -69,6 +70,7 @@ public:
     __device__ static Share share(int count) { return {rank(), count, size()}; }
     __device__ Arena scratch() const { return Arena(m_scratch); }
     __device__ static void sync() { __syncthreads(); }
+    __device__ static void add(int& target, int amount) { atomicAdd(&target, amount); }
 
     template <class T>
     __device__ static T sum(T value)

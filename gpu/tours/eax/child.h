@@ -1,0 +1,380 @@
+#pragma once
+
+#include "gpu/tours/eax/e_set.h"
+
+namespace evoscope::inline EVO_BACKEND {
+
+/// A node at which a child may differ from parent A. From one joint to the next, in A's order, the child has A's path.
+struct alignas(16) Joint {
+    int node;
+    int links[2];
+    int label; ///< Of its sub-tour, and of the path that follows it.
+};
+
+/// A child as a sorted list of its joints: its size follows the number of changed edges, not the number of cities.
+/// As in cycles.h, nodes are named by their position in A.
+template <class Team>
+class Child {
+public:
+    EVO_SHARED static constexpr i64 scratchBytes(int capacity)
+    {
+        return Arena::bytesFor<Joint>(capacity + ESetSearch<Team>::patience) + Arena::bytesFor<u64>(2 * capacity) + Arena::bytesFor<int>(capacity);
+    }
+
+    /// It gives up if it needs more than `capacity` joints, or has to search a sub-tour of more than `reach` nodes.
+    EVO_DEVICE Child(const Team& team, const CostModel<View>& model, const Tour& a, int capacity, int reach)
+        : m_team(team), m_model(model), m_a(a), m_capacity(capacity), m_reach(reach)
+    {
+        Arena scratch = team.scratch();
+        m_joints = scratch.take<Joint>(capacity + ESetSearch<Team>::patience);
+        m_keys = scratch.take<u64>(2 * capacity);
+        m_sizes = scratch.take<int>(capacity);
+    }
+
+    /// Applies one cycle, or those that a search finds around it, and joins the sub-tours. False if it gave up.
+    EVO_DEVICE bool build(const PairCycles& cycles, int child, bool isBlock, Random random)
+    {
+        m_team.sync();
+        if (!(isBlock ? gatherBlock(cycles, cycles.centres[child], random) : gather(cycles, child)) || !makeJoints())
+            return false;
+        int subtours = m_team.broadcast(m_team.leads() ? labelSubtours() : 0);
+        m_team.sync();
+        for (const int labels = subtours; subtours > 1; --subtours) {
+            if (!mergeSmallest(labels))
+                return false;
+        }
+        return true;
+    }
+
+    /// How many of A's edges the E-set removed.
+    EVO_DEVICE int cuts() const { return m_keyCount / 2; }
+
+    /// Calls `visit(city, city, change)` on some lane for each edge that the child has lost (-1) or gained (+1).
+    EVO_DEVICE void forEachChange(auto visit) const
+    {
+        for (const int slot : m_team.share(3 * m_count)) {
+            const Joint joint = m_joints[slot / 3];
+            const int after = m_a.wrap(joint.node + 1);
+            const int other = slot % 3 == 0 ? after : slot % 3 == 1 ? joint.links[0] : joint.links[1];
+            const bool isChanged = slot % 3 == 0 ? joint.links[0] != after && joint.links[1] != after
+                                                 : other > joint.node && other != after && other != m_a.wrap(joint.node - 1);
+            if (isChanged)
+                visit(m_a.order[joint.node], m_a.order[other], slot % 3 == 0 ? -1 : 1);
+        }
+    }
+
+    /// Makes A the child.
+    EVO_DEVICE void replaceParent() const
+    {
+        struct Placing {
+            int first; ///< The new position of a joint.
+            int step;  ///< Whether the path after it runs forwards or backwards.
+        };
+        auto* const placings = reinterpret_cast<Placing*>(m_keys);
+        m_team.sync();
+        if (m_team.leads())
+            follow(0, [&](int joint, int travelled, bool isBackwards) { placings[joint] = {travelled, isBackwards ? -1 : 1}; });
+        m_team.sync();
+        for (int joint = 0; joint < m_count; ++joint) {
+            const Placing placing = placings[joint];
+            for (const int i : m_team.share(span(joint)))
+                m_a.position[m_a.at(m_joints[joint].node + i)] = m_a.wrap(placing.first + i * placing.step);
+        }
+        m_team.sync();
+        for (const int city : m_team.share(m_a.size))
+            m_a.order[m_a.position[city]] = city;
+    }
+
+private:
+    /// A 2-opt move between sub-tours: a is joined to c, and their neighbours on the given sides to each other.
+    struct Bridge {
+        Cost cost = Cost(1) << 62;
+        i64 code = 0; ///< a, c, the two sides, and whether a is joined to c's neighbour instead.
+    };
+
+    /// The part of a sub-tour from one joint up to the next.
+    struct Run {
+        int joint;
+        int end; ///< How many nodes it and the runs before it hold.
+    };
+
+    EVO_DEVICE Cost cost(int from, int to) const { return costOf(m_model, m_a.order[from], m_a.order[to]); }
+
+    /// The nodes from a joint up to the next.
+    EVO_DEVICE int span(int joint) const
+    {
+        return (joint + 1 < m_count ? m_joints[joint + 1].node : m_joints[0].node + m_a.size) - m_joints[joint].node;
+    }
+
+    /// The joint at or before a node.
+    EVO_DEVICE int jointOf(int node) const
+    {
+        const int after = firstWhere(m_count, [&](int joint) { return m_joints[joint].node > node; });
+        return (after > 0 ? after : m_count) - 1;
+    }
+
+    EVO_DEVICE Joint describe(int node, int joint) const
+    {
+        const Joint nearest = m_joints[joint];
+        return nearest.node == node ? nearest : Joint{node, {m_a.wrap(node - 1), m_a.wrap(node + 1)}, nearest.label};
+    }
+
+    /// Notes, for each node of a cycle, which of its links is replaced and by what.
+    EVO_DEVICE bool gather(const PairCycles& cycles, int cycle)
+    {
+        const int length = cycles.length(cycle);
+        const int* const nodes = cycles.nodes + cycles.starts[cycle];
+        if (m_keyCount + length > 2 * m_capacity)
+            return false;
+        for (const int i : m_team.share(length)) {
+            const int acrossB = i % 2 ? (i + 1 < length ? i + 1 : 0) : (i > 0 ? i : length) - 1;
+            const int side = nodes[i ^ 1] == m_a.wrap(nodes[i] + 1);
+            m_keys[m_keyCount + i] = u64(2 * nodes[i] + side) << 32 | nodes[acrossB];
+        }
+        m_keyCount += length;
+        return true;
+    }
+
+    EVO_DEVICE bool gatherBlock(const PairCycles& cycles, int centre, Random random)
+    {
+        static_assert(sizeof(CycleState) == sizeof(Joint));
+        const int count = cycles.summary->cycles;
+        if (count > m_capacity)
+            return false;
+        auto* const states = reinterpret_cast<CycleState*>(m_joints);
+        ESetSearch<Team>(m_team, cycles, states).run(centre, random);
+        const int members = compact(m_team, count, [&](int cycle) { return states[cycle].isMember; }, [&](int cycle, int place) { m_sizes[place] = cycle; });
+        for (int member = 0; member < members; ++member) {
+            if (!gather(cycles, m_sizes[member]))
+                return false;
+        }
+        return true;
+    }
+
+    EVO_DEVICE bool makeJoints()
+    {
+        sortTogether(m_team, m_keys, m_keyCount);
+        const auto nodeOf = [&](int key) { return int(m_keys[key] >> 33); };
+        const auto make = [&](int key, int place) {
+            const int node = nodeOf(key);
+            const bool isBack = (m_keys[key] >> 32 & 1) == 0;
+            const int last = key + 1 < m_keyCount && nodeOf(key + 1) == node ? key + 1 : key;
+            if (place < m_capacity)
+                m_joints[place] = {node, {isBack ? int(u32(m_keys[key])) : m_a.wrap(node - 1), isBack && last == key ? m_a.wrap(node + 1) : int(u32(m_keys[last]))}, -1};
+        };
+        m_count = compact(m_team, m_keyCount, [&](int key) { return key == 0 || nodeOf(key) != nodeOf(key - 1); }, make);
+        return m_count <= m_capacity;
+    }
+
+    /// One lane goes round the sub-tour of a joint, and returns its size. `visit` gets each joint, the nodes passed
+    /// before it, and whether it was reached from the path that follows it.
+    EVO_DEVICE int follow(int start, auto visit) const
+    {
+        int travelled = 0;
+        int from = m_joints[start].links[0];
+        int joint = start;
+        do {
+            const Joint here = m_joints[joint];
+            const int after = m_a.wrap(here.node + 1);
+            const int before = m_a.wrap(here.node - 1);
+            const int next = here.links[0] == from ? here.links[1] : here.links[0];
+            visit(joint, travelled, from == after);
+            if (next == after) {
+                travelled += span(joint);
+                joint = joint + 1 < m_count ? joint + 1 : 0;
+                from = m_a.wrap(m_joints[joint].node - 1);
+            } else if (next == before) {
+                joint = (joint > 0 ? joint : m_count) - 1;
+                travelled += span(joint);
+                from = m_a.wrap(m_joints[joint].node + 1);
+            } else {
+                ++travelled;
+                joint = jointOf(next);
+                from = here.node;
+            }
+        } while (joint != start);
+        return travelled;
+    }
+
+    EVO_DEVICE int labelSubtours() const
+    {
+        int labels = 0;
+        for (int start = 0; start < m_count; ++start) {
+            if (m_joints[start].label < 0) {
+                m_sizes[labels] = follow(start, [&](int joint, int, bool) { m_joints[joint].label = labels; });
+                ++labels;
+            }
+        }
+        return labels;
+    }
+
+    EVO_DEVICE bool mergeSmallest(int labels)
+    {
+        i64 smallest = i64(m_a.size) << 32;
+        for (const int label : m_team.share(labels)) {
+            if (m_sizes[label] > 0)
+                smallest = lesser(smallest, i64(m_sizes[label]) << 32 | label);
+        }
+        smallest = m_team.min(smallest);
+        const int label = int(u32(smallest));
+        const int size = int(smallest >> 32);
+        if (size > m_reach || (m_count + 4 > m_capacity && m_capacity < m_a.size))
+            return false;
+
+        constexpr int nearest = 10;
+        const int runs = listRuns(label);
+        Bridge bridge = cheapest(nearBridges(label, size, 0, lesser(nearest, m_model.breadth)));
+        if (bridge.cost >= m_model.barrier / 2)
+            bridge = cheapest(nearBridges(label, size, nearest, m_model.breadth));
+        if (bridge.cost >= m_model.barrier / 2)
+            bridge = cheapest(bridgesAtJoints(label, runs));
+        cross(bridge, label);
+        return true;
+    }
+
+    EVO_DEVICE Run* runs() const { return reinterpret_cast<Run*>(m_keys); }
+
+    EVO_DEVICE int listRuns(int label) const
+    {
+        int count = 0;
+        int nodes = 0;
+        for (int first = 0; first < m_count; first += m_team.size()) {
+            const int joint = first + m_team.rank();
+            const int length = joint < m_count && m_joints[joint].label == label ? span(joint) : 0;
+            const Scan place = m_team.count(length > 0);
+            const Scan covered = m_team.scan(length);
+            if (length > 0)
+                runs()[count + place.before] = {joint, nodes + covered.before + length};
+            count += place.total;
+            nodes += covered.total;
+        }
+        m_team.sync();
+        return count;
+    }
+
+    EVO_DEVICE void price(const Joint& a, const Joint& c, Cost between, Bridge& best) const
+    {
+        const Cost atA[2] = {cost(a.node, a.links[0]), cost(a.node, a.links[1])};
+        const Cost toC[2] = {cost(a.links[0], c.node), cost(a.links[1], c.node)};
+        EVO_UNROLL
+        for (int cSide = 0; cSide < 2; ++cSide) {
+            const int d = c.links[cSide];
+            const Cost atC = cost(c.node, d);
+            const Cost toD = cost(a.node, d);
+            EVO_UNROLL
+            for (int aSide = 0; aSide < 2; ++aSide) {
+                const Cost straight = between + cost(a.links[aSide], d);
+                const Cost crossed = toD + toC[aSide];
+                const Bridge bridge{lesser(straight, crossed) - atA[aSide] - atC, i64(a.node) << 32 | c.node << 3 | aSide << 2 | cSide << 1 | (crossed < straight)};
+                if (bridge.cost < best.cost || (bridge.cost == best.cost && bridge.code < best.code))
+                    best = bridge;
+            }
+        }
+    }
+
+    /// This lane's best, from the sub-tour's nodes to their neighbours from `first` to before `end`.
+    EVO_DEVICE Bridge nearBridges(int label, int size, int first, int end) const
+    {
+        // The lanes split a small sub-tour by neighbours as well as by nodes.
+        const int parts = m_team.size() > 1 && size < 4 * m_team.size() ? greater(end - first, 1) : 1;
+        Bridge best;
+        const Run* run = runs();
+        for (const int item : m_team.share(size * parts)) {
+            while (run->end <= item / parts)
+                ++run;
+            const int start = m_joints[run->joint].node;
+            const int length = span(run->joint);
+            const int node = m_a.wrap(start + length - run->end + item / parts);
+            const i64 list = i64(m_a.order[node]) * m_model.breadth;
+            for (int k = first + item % parts; k < end; k += parts) {
+                const int other = m_a.position[m_model.neighbours[list + k]];
+                if (m_a.wrap(other - start) < length)
+                    continue;
+                if (const int joint = jointOf(other); m_joints[joint].label != label)
+                    price(describe(node, run->joint), describe(other, joint), m_model.neighbourCosts[list + k], best);
+            }
+        }
+        return best;
+    }
+
+    /// For a sub-tour that is a whole cluster: its joints were cut from joints outside, so those are within reach.
+    EVO_DEVICE Bridge bridgesAtJoints(int label, int runCount) const
+    {
+        Bridge best;
+        for (const int joint : m_team.share(m_count)) {
+            const Joint c = m_joints[joint];
+            for (int run = 0; c.label != label && run < runCount; ++run) {
+                const Joint a = m_joints[runs()[run].joint];
+                price(a, c, cost(a.node, c.node), best);
+            }
+        }
+        return best;
+    }
+
+    EVO_DEVICE Bridge cheapest(Bridge own) const
+    {
+        const Cost least = m_team.min(own.cost);
+        return {least, m_team.min(own.cost == least ? own.code : i64(1) << 62)};
+    }
+
+    EVO_DEVICE void cross(Bridge bridge, int label)
+    {
+        const int aNode = int(bridge.code >> 32);
+        const int cNode = int(u32(bridge.code) >> 3);
+        const Joint a = describe(aNode, jointOf(aNode));
+        const Joint outside = describe(cNode, jointOf(cNode));
+        const int b = bridge.code & 4 ? a.links[1] : a.links[0];
+        int c = cNode;
+        int d = bridge.code & 2 ? outside.links[1] : outside.links[0];
+        if (bridge.code & 1)
+            exchange(c, d);
+        relink(aNode, b, c);
+        relink(b, aNode, d);
+        relink(c, d, aNode);
+        relink(d, c, b);
+
+        for (const int joint : m_team.share(m_count)) {
+            if (m_joints[joint].label == label)
+                m_joints[joint].label = outside.label;
+        }
+        if (m_team.leads()) {
+            m_sizes[outside.label] += m_sizes[label];
+            m_sizes[label] = 0;
+        }
+        m_team.sync();
+    }
+
+    /// Makes `node` a joint if it is none, and replaces its link to `from`.
+    EVO_DEVICE void relink(int node, int from, int to)
+    {
+        int place = jointOf(node);
+        Joint joint = describe(node, place);
+        if (m_joints[place].node != node) {
+            place = m_joints[place].node > node ? 0 : place + 1;
+            for (int end = m_count++; end > place; end -= m_team.size()) {
+                const int source = end - 1 - m_team.rank();
+                const Joint moved = m_joints[greater(source, place)];
+                m_team.sync();
+                if (source >= place)
+                    m_joints[source + 1] = moved;
+            }
+        }
+        m_team.sync();
+        if (m_team.leads())
+            m_joints[place] = {node, {joint.links[0] == from ? to : joint.links[0], joint.links[0] == from ? joint.links[1] : to}, joint.label};
+        m_team.sync();
+    }
+
+    const Team& m_team;
+    const CostModel<View>& m_model;
+    Tour m_a;
+    int m_capacity;
+    int m_reach;
+    Joint* m_joints;
+    u64* m_keys;  ///< The E-set's changes; later, room for runs and placings.
+    int* m_sizes; ///< Of each sub-tour; 0 once it is merged.
+    int m_keyCount = 0;
+    int m_count = 0;
+};
+
+}
