@@ -133,8 +133,8 @@ void MainWindow::setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared
         m_scene.focus = {};
         m_scene.run = std::move(front);
     }
-    m_pages->setCurrentIndex(m_scene.run ? 1 : 0);
     m_sidePanel->listRuns();
+    m_pages->setCurrentIndex(m_scene.run ? 1 : 0);
     setWindowTitle(m_scene.run ? m_scene.run->name + " – Evoscope" : "Evoscope");
     refresh();
 }

@@ -120,15 +120,19 @@ private:
     Json measure(const std::vector<Request>& requests) override
     {
         std::vector<double> milliseconds;
+        Statistics first;
         Statistics last;
         for (const Request& request : requests) {
             runInTerminal(request);
             const std::vector<Statistics> history = RunReader(request.output).history();
+            if (history.size() < 2)
+                throw InputError("The run ended before its second generation.");
+            first = history.front();
             last = history.back();
-            milliseconds.push_back(1e3 * (last.seconds - history.front().seconds) / (last.generation - 1));
+            milliseconds.push_back(1e3 * (last.seconds - first.seconds) / (last.generation - 1));
         }
         return {{"generations", last.generation},
-                {"milliseconds", medianOf(milliseconds)},
+                {"milliseconds", medianOf(milliseconds)}, {"first_seconds", first.seconds}, {"first_mean", first.mean},
                 {"best", last.best},
                 {"neurons", last.neurons},
                 {"connections", last.connections}};

@@ -41,7 +41,7 @@ SidePanel::SidePanel(const Scene& scene, QAction* close, QAction* restart)
       m_restart(new QPushButton("Restart to apply"))
 {
     withRole(this, "card");
-    setMinimumWidth(272);
+    setMinimumWidth(292);
     m_runs->setAccessibleName("Runs");
     m_runs->setToolTip("Ticked runs of the same problem are plotted together.");
     m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

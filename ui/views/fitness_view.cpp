@@ -22,7 +22,7 @@ Axis scoreAxis(const Canvas& canvas)
     for (const RunData* shown : canvas.scene.overlay())
         histories.push_back(&shown->history);
     Range range = robustRange(histories, {&Statistics::best});
-    const Range spread = robustRange({&run.history}, {&Statistics::median, &Statistics::top5, &Statistics::top75});
+    const Range spread = robustRange({&run.history}, {&Statistics::median, &Statistics::top5, &Statistics::top95});
     for (const double value : {spread.low, spread.high, run.goalScore().value_or(NAN)})
         range.include(value);
     return {run.scoreName(), range, canvas.isOn(logarithmic)};
