@@ -76,12 +76,13 @@ double Recorder::checkpointSeconds() const
 
 void Recorder::writeRegularly(const std::stop_token& stop)
 {
-    while (!stop.stop_requested()) {
+    for (bool isLast = false; !isLast;) {
         {
             std::unique_lock lock(m_mutex);
             m_added.wait(lock, stop, [&] { return m_pending.has_value(); });
             m_added.wait_for(lock, stop, 400ms, [] { return false; }); // Lets entries gather.
         }
+        isLast = stop.stop_requested();
         try {
             flush();
         } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): failure() reports it.

@@ -99,6 +99,7 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
         row.show = [box](const QString& text) { box->setCurrentText(text); };
     } else {
         auto* edit = new QLineEdit;
+        edit->setMaxLength(std::numeric_limits<int>::max()); // A warm start is a long text.
         connect(edit, &QLineEdit::editingFinished, this, [commit, edit] { commit(edit->text()); });
         row.editor = edit;
         row.show = [edit](const QString& text) { edit->setText(text); };
