@@ -7,11 +7,14 @@
 #define EVO_DEVICE __device__
 #define EVO_BACKEND on_gpu
 #define EVO_UNROLL _Pragma("unroll")
+#define EVO_PRAGMA(text) _Pragma(#text)
+#define EVO_UNROLL_BY(count) EVO_PRAGMA(unroll count)
 #else
 #define EVO_SHARED
 #define EVO_DEVICE
 #define EVO_BACKEND on_cpu
-#define EVO_UNROLL
+#define EVO_UNROLL _Pragma("GCC unroll 16")
+#define EVO_UNROLL_BY(count)
 #endif
 
 #ifndef __CUDACC_RTC__
@@ -108,15 +111,22 @@ EVO_SHARED inline double unfusedProduct(double a, double b)
 template <class Predicate>
 EVO_SHARED int firstWhere(int count, Predicate holds)
 {
+    if (count == 0)
+        return 0;
     int low = 0;
-    while (low < count) {
-        const int middle = (low + count) / 2;
-        if (holds(middle))
-            count = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    for (; count > 1; count -= count / 2) // The trips do not depend on the data, so no branch is mispredicted.
+        low += holds(low + count / 2 - 1) ? 0 : count / 2;
+    return low + !holds(low);
+}
+
+/// The place of the lowest bit that is set.
+EVO_SHARED inline int lowestBit(u64 bits)
+{
+#ifdef __CUDA_ARCH__
+    return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+    return __builtin_ctzl(bits);
+#endif
 }
 
 /// The finaliser of SplitMix64: every input bit affects every output bit.

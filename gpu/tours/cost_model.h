@@ -69,6 +69,22 @@ EVO_SHARED inline Cost costOf(const CostModel<View>& model, int a, int b)
     return model.sign > 0 ? length : -length;
 }
 
+/// Calls `work(site, cost)`, where site(node) loads what cost(site, site) needs. For plain cities in the plane, which
+/// most problems are, the two have no branches, so that many distances can be under way at once.
+template <class Work>
+EVO_SHARED void withCosts(const CostModel<View>& model, Work work)
+{
+    const Distances<View>& distances = model.distances;
+    if (distances.metric <= Metric::Ceiling && distances.heights.size == 0 && model.nodes == distances.cities &&
+        model.ties.size == 0 && model.sign > 0) {
+        const bool roundsUp = distances.metric == Metric::Ceiling;
+        work([&](int node) { return distances.points[node]; },
+             [&](Point a, Point b) { return planeDistance(a, b, roundsUp); });
+    } else {
+        work([](int node) { return node; }, [&](int a, int b) { return costOf(model, a, b); });
+    }
+}
+
 int nodeCount(const TourProblem& problem);
 
 /// Throws an InputError if the fixed edges and ends admit no route.

@@ -122,8 +122,8 @@ EVO_DEVICE void conclude(const Block& team, int, const Nursery& nursery, const S
 class Ga final : public TourEvolution {
 public:
     Ga(const Problem& problem, const GaOptions& options, std::unique_ptr<Stream> stream)
-        : TourEvolution(problem.tour, options.common, breadth, std::move(stream)), m_options(options),
-          m_children(makeTours(queue(), options.common.population, model().nodes)),
+        : TourEvolution(problem.tour, options.common, breadth, FirstTours::Random, std::move(stream)),
+          m_options(options), m_children(makeTours(queue(), options.common.population, model().nodes)),
           m_wheel(queue(), options.common.population)
     {
     }

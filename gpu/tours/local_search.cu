@@ -72,12 +72,13 @@ private:
         i64 best = 0;
         const auto consider = [&](Cost gain, Move move) {
             if (gain > 0)
-                best = lesser(best, -gain * (1 << Move::bits) + move.code());
+                best = lesser(best, -(m_reach.takesFirst ? 1 : gain) * (1 << Move::bits) + move.code());
         };
 
         for (const int option : m_team.share(2 * lesser(m_reach.neighbours, m_model.breadth))) {
             const i64 entry = i64(a) * m_model.breadth + option / 2;
-            if (m_model.neighbourCosts[entry] >= greater(toNext, toPrevious))
+            if (m_model.neighbourCosts[entry] >= greater(toNext, toPrevious) ||
+                (m_reach.takesFirst && best < 0 && option % 2 == 0))
                 break;
             const int direction = option % 2 ? 1 : -1;
             const Cost saved = (direction > 0 ? toNext : toPrevious) - m_model.neighbourCosts[entry];

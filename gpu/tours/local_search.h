@@ -28,8 +28,9 @@ struct Agenda {
 };
 
 struct Reach {
-    int neighbours = 0; ///< How many of a node's list are tried; 0 switches the search off.
-    int segment = 0;    ///< The most nodes that Or-opt moves.
+    int neighbours = 0;      ///< How many of a node's list are tried; 0 switches the search off.
+    int segment = 0;         ///< The most nodes that Or-opt moves.
+    bool takesFirst = false; ///< The improvement with the nearest neighbour, and not the largest.
 };
 
 inline namespace EVO_BACKEND {

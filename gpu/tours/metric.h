@@ -21,6 +21,14 @@ enum class Metric { Euclidean, Ceiling, Att, Manhattan, Maximum, Geo, Xray1, Xra
 inline constexpr double tsplibEarthRadius = 6378.388;
 inline constexpr double earthRadiusMillimetres = 6371.0088e6;
 
+/// The same as measure() for Euclidean and Ceiling in the plane.
+EVO_SHARED inline Cost planeDistance(Point a, Point b, bool roundsUp)
+{
+    const double length = sqrt(unfusedProduct(a.x - b.x, a.x - b.x) + unfusedProduct(a.y - b.y, a.y - b.y));
+    const auto whole = Cost(length + (roundsUp ? 0 : 0.5));
+    return whole + (roundsUp && double(whole) < length);
+}
+
 EVO_SHARED inline Cost measure(Metric metric, double dx, double dy, double dz)
 {
     const double square = unfusedProduct(dx, dx) + unfusedProduct(dy, dy) + unfusedProduct(dz, dz);

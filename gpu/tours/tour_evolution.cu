@@ -6,13 +6,47 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
+/// Goes to the nearest free neighbour, overlooking one in four at random, or else to the next free node of the shuffle.
+EVO_DEVICE void wander(const Warp& team, const CostModel<View>& model, const Tour& tour, const Shuffle& shuffle,
+                       u64 key)
+{
+    for (const int node : team.share(tour.size))
+        tour.position[node] = -1;
+    int unvisited = 0;
+    for (int index = 0, node = 0; index < tour.size; ++index) {
+        team.sync();
+        const int* const neighbours = &model.neighbours[i64(node) * model.breadth];
+        int nearest = model.breadth;
+        for (const int k : team.share(index > 0 ? model.breadth : 0)) {
+            if (tour.position[neighbours[k]] < 0 && scramble(key + 64 * u64(index) + k) % 4 != 0) {
+                nearest = k;
+                break;
+            }
+        }
+        nearest = team.min(nearest);
+        while (nearest == model.breadth && tour.position[shuffle[unvisited]] >= 0)
+            ++unvisited;
+        node = nearest < model.breadth ? neighbours[nearest] : shuffle[unvisited];
+        team.sync();
+        if (team.leads())
+            tour.place(node, index);
+    }
+}
+
 EVO_DEVICE void scatter(const Warp& team, int index, const CostModel<View>& model, const Tours<View>& tours,
-                        const Agenda<View>& agenda, Span<int> warmStart, u64 seed, i64 generation)
+                        const Agenda<View>& agenda, Span<int> warmStart, u64 seed, i64 generation,
+                        FirstTours firstTours)
 {
     const Tour tour = tours[index];
-    const Shuffle shuffle(tour.size, Random(seed, generation, index, Purpose::Birth));
-    for (const int i : team.share(tour.size))
-        tour.place(index == 0 && warmStart.size > 0 ? warmStart[i] : shuffle[i], i);
+    Random random(seed, generation, index, Purpose::Birth);
+    const u64 key = random.wideBits();
+    const Shuffle shuffle(tour.size, random);
+    if (const bool isWarm = index == 0 && warmStart.size > 0; isWarm || firstTours == FirstTours::Random) {
+        for (const int i : team.share(tour.size))
+            tour.place(isWarm ? warmStart[i] : shuffle[i], i);
+    } else {
+        wander(team, model, tour, shuffle, key);
+    }
     team.sync();
     honourTies(team, model, tour, agenda.rings.row(index, tour.size).data);
     startAgenda(team, agenda, index, tour, [](int) { return true; });
@@ -67,9 +101,9 @@ double TourEvolution::bytesNeeded(const TourProblem& problem, int population, in
 }
 
 TourEvolution::TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth,
-                             std::unique_ptr<Stream> stream)
+                             FirstTours firstTours, std::unique_ptr<Stream> stream)
     : Evolution(std::move(stream), problem->maximize), m_problem(std::move(problem)), m_options(options),
-      m_model(upload(makeCostModel(*m_problem, breadth), queue())),
+      m_firstTours(firstTours), m_model(upload(makeCostModel(*m_problem, breadth), queue())),
       m_tours(makeTours(queue(), options.population, m_model.nodes)),
       m_standings{{queue(), options.population}, {queue(), options.population}, {queue(), m_model.nodes}, {queue(), 1}},
       m_search(queue(), options.population, m_model.nodes)
@@ -82,7 +116,7 @@ void TourEvolution::scatterTours(i64 generation)
     const bool isWarm = generation == 1 && !m_problem->warmStart.empty();
     const auto warmStart = upload(isWarm ? cycleOf(*m_problem, m_problem->warmStart) : std::vector<int>(), queue());
     forEachWarp<scatter>(queue(), {m_options.population}, model(), tours(), m_search.agenda(), view(warmStart),
-                         u64(m_options.seed), generation);
+                         u64(m_options.seed), generation, m_firstTours);
     m_isFounding = true;
 }
 

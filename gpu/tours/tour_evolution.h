@@ -6,6 +6,9 @@
 
 namespace evoscope {
 
+/// Wandering to near neighbours leaves local search far less to do than a random order does.
+enum class FirstTours { Random, Wandering };
+
 struct Records {
     static constexpr const char* layout = "i8,i8";
 
@@ -37,7 +40,7 @@ public:
     static double bytesNeeded(const TourProblem& problem, int population, int breadth);
 
 protected:
-    TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth,
+    TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth, FirstTours firstTours,
                   std::unique_ptr<Stream> stream);
 
     const TourProblem& problem() const { return *m_problem; }
@@ -62,6 +65,7 @@ private:
 
     std::shared_ptr<const TourProblem> m_problem;
     CommonOptions m_options;
+    FirstTours m_firstTours;
     CostModel<Device> m_model;
     Tours<Device> m_tours;
     Standings<Device> m_standings;

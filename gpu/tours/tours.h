@@ -59,13 +59,24 @@ template <class Team>
 EVO_DEVICE void reverse(const Team& team, const Tour& tour, int first, int length)
 {
     team.sync();
-    for (const int i : team.share(length / 2)) {
-        const int left = tour.wrap(first + i);
-        const int right = tour.wrap(first + length - 1 - i);
-        const int leftNode = tour.order[left];
-        const int rightNode = tour.order[right];
-        tour.place(rightNode, left);
-        tour.place(leftNode, right);
+    constexpr int batch = Team::size() > 1 ? 8 : 1; // A GPU lane has many loads under way before it needs the first.
+    for (int start = team.rank(); start < length / 2; start += batch * team.size()) {
+        int left[batch];
+        int right[batch];
+        EVO_UNROLL
+        for (int k = 0; k < batch; ++k) {
+            if (const int i = start + k * team.size(); i < length / 2) {
+                left[k] = tour.at(first + i);
+                right[k] = tour.at(first + length - 1 - i);
+            }
+        }
+        EVO_UNROLL
+        for (int k = 0; k < batch; ++k) {
+            if (const int i = start + k * team.size(); i < length / 2) {
+                tour.place(right[k], tour.wrap(first + i));
+                tour.place(left[k], tour.wrap(first + length - 1 - i));
+            }
+        }
     }
     team.sync();
 }

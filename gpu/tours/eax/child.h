@@ -18,7 +18,8 @@ class Child {
 public:
     EVO_SHARED static constexpr i64 scratchBytes(int capacity)
     {
-        return Arena::bytesFor<Joint>(capacity + ESetSearch<Team>::patience) + Arena::bytesFor<u64>(2 * capacity) + Arena::bytesFor<int>(capacity);
+        return Arena::bytesFor<Joint>(capacity + ESetSearch<Team>::patience) + Arena::bytesFor<u64>(2 * capacity) +
+               Arena::bytesFor<int>(capacity);
     }
 
     /// It gives up if it needs more than `capacity` joints, or has to search a sub-tour of more than `reach` nodes.
@@ -31,19 +32,38 @@ public:
         m_sizes = scratch.take<int>(capacity);
     }
 
-    /// Applies one cycle, or those that a search finds around it, and joins the sub-tours. False if it gave up.
+    /// Applies one cycle, or those that a search finds around it, and joins the sub-tours. Joining nearly always costs,
+    /// so a child that is no shorter than A is left unfinished. False if it gave up.
     EVO_DEVICE bool build(const PairCycles& cycles, int child, bool isBlock, Random random)
     {
         m_team.sync();
         if (!(isBlock ? gatherBlock(cycles, cycles.centres[child], random) : gather(cycles, child)) || !makeJoints())
             return false;
+        forEachChange([&](int a, int b, int change) { m_gain -= change * costOf(m_model, a, b); });
+        m_gain = m_team.sum(m_gain);
+        m_team.sync();
+        if (m_gain <= 0)
+            return true;
         int subtours = m_team.broadcast(m_team.leads() ? labelSubtours() : 0);
         m_team.sync();
-        for (const int labels = subtours; subtours > 1; --subtours) {
+        for (const int labels = subtours; subtours > 1 && m_gain > 0; --subtours) {
             if (!mergeSmallest(labels))
                 return false;
         }
         return true;
+    }
+
+    /// How much shorter than A it is. Unless that is positive, the child may be unfinished.
+    EVO_DEVICE Cost gain() const { return m_gain; }
+
+    EVO_DEVICE Span<Joint> joints() const { return {m_joints, m_count}; }
+
+    /// Becomes the child whose joints were kept.
+    EVO_DEVICE void adopt(Span<Joint> kept)
+    {
+        copyTogether(m_team, kept, m_joints);
+        m_count = int(kept.size);
+        m_team.sync();
     }
 
     /// How many of A's edges the E-set removed.
@@ -56,8 +76,9 @@ public:
             const Joint joint = m_joints[slot / 3];
             const int after = m_a.wrap(joint.node + 1);
             const int other = slot % 3 == 0 ? after : slot % 3 == 1 ? joint.links[0] : joint.links[1];
-            const bool isChanged = slot % 3 == 0 ? joint.links[0] != after && joint.links[1] != after
-                                                 : other > joint.node && other != after && other != m_a.wrap(joint.node - 1);
+            const bool isChanged = slot % 3 == 0
+                                       ? joint.links[0] != after && joint.links[1] != after
+                                       : other > joint.node && other != after && other != m_a.wrap(joint.node - 1);
             if (isChanged)
                 visit(m_a.order[joint.node], m_a.order[other], slot % 3 == 0 ? -1 : 1);
         }
@@ -73,12 +94,17 @@ public:
         auto* const placings = reinterpret_cast<Placing*>(m_keys);
         m_team.sync();
         if (m_team.leads())
-            follow(0, [&](int joint, int travelled, bool isBackwards) { placings[joint] = {travelled, isBackwards ? -1 : 1}; });
+            follow(0, [&](int joint, int travelled, bool isBackwards) {
+                placings[joint] = {travelled, isBackwards ? -1 : 1};
+            });
         m_team.sync();
-        for (int joint = 0; joint < m_count; ++joint) {
-            const Placing placing = placings[joint];
-            for (const int i : m_team.share(span(joint)))
-                m_a.position[m_a.at(m_joints[joint].node + i)] = m_a.wrap(placing.first + i * placing.step);
+        int joint = 0;
+        for (const int i : m_team.share(m_a.size)) {
+            const int node = m_joints[0].node + i;
+            while (joint + 1 < m_count && m_joints[joint + 1].node <= node)
+                ++joint;
+            m_a.position[m_a.at(node)] =
+                m_a.wrap(placings[joint].first + (node - m_joints[joint].node) * placings[joint].step);
         }
         m_team.sync();
         for (const int city : m_team.share(m_a.size))
@@ -97,8 +123,6 @@ private:
         int joint;
         int end; ///< How many nodes it and the runs before it hold.
     };
-
-    EVO_DEVICE Cost cost(int from, int to) const { return costOf(m_model, m_a.order[from], m_a.order[to]); }
 
     /// The nodes from a joint up to the next.
     EVO_DEVICE int span(int joint) const
@@ -143,7 +167,9 @@ private:
             return false;
         auto* const states = reinterpret_cast<CycleState*>(m_joints);
         ESetSearch<Team>(m_team, cycles, states).run(centre, random);
-        const int members = compact(m_team, count, [&](int cycle) { return states[cycle].isMember; }, [&](int cycle, int place) { m_sizes[place] = cycle; });
+        const int members = compact(
+            m_team, count, [&](int cycle) { return states[cycle].isMember; },
+            [&](int cycle, int place) { m_sizes[place] = cycle; });
         for (int member = 0; member < members; ++member) {
             if (!gather(cycles, m_sizes[member]))
                 return false;
@@ -160,9 +186,13 @@ private:
             const bool isBack = (m_keys[key] >> 32 & 1) == 0;
             const int last = key + 1 < m_keyCount && nodeOf(key + 1) == node ? key + 1 : key;
             if (place < m_capacity)
-                m_joints[place] = {node, {isBack ? int(u32(m_keys[key])) : m_a.wrap(node - 1), isBack && last == key ? m_a.wrap(node + 1) : int(u32(m_keys[last]))}, -1};
+                m_joints[place] = {node,
+                                   {isBack ? int(u32(m_keys[key])) : m_a.wrap(node - 1),
+                                    isBack && last == key ? m_a.wrap(node + 1) : int(u32(m_keys[last]))},
+                                   -1};
         };
-        m_count = compact(m_team, m_keyCount, [&](int key) { return key == 0 || nodeOf(key) != nodeOf(key - 1); }, make);
+        m_count =
+            compact(m_team, m_keyCount, [&](int key) { return key == 0 || nodeOf(key) != nodeOf(key - 1); }, make);
         return m_count <= m_capacity;
     }
 
@@ -223,11 +253,13 @@ private:
 
         constexpr int nearest = 10;
         const int runs = listRuns(label);
-        Bridge bridge = cheapest(nearBridges(label, size, 0, lesser(nearest, m_model.breadth)));
-        if (bridge.cost >= m_model.barrier / 2)
-            bridge = cheapest(nearBridges(label, size, nearest, m_model.breadth));
-        if (bridge.cost >= m_model.barrier / 2)
+        Bridge bridge;
+        const auto isFound = [&] { return bridge.cost < m_model.barrier / 2; };
+        for (int first = 0, end = nearest; !isFound() && first < m_model.breadth; first = end, end = m_model.breadth)
+            bridge = cheapest(nearBridges(label, size, first, lesser(end, m_model.breadth)));
+        if (!isFound())
             bridge = cheapest(bridgesAtJoints(label, runs));
+        m_gain -= bridge.cost;
         cross(bridge, label);
         return true;
     }
@@ -252,24 +284,29 @@ private:
         return count;
     }
 
-    EVO_DEVICE void price(const Joint& a, const Joint& c, Cost between, Bridge& best) const
+    EVO_DEVICE void price(const Joint& a, const Joint& c, Bridge& best) const
     {
-        const Cost atA[2] = {cost(a.node, a.links[0]), cost(a.node, a.links[1])};
-        const Cost toC[2] = {cost(a.links[0], c.node), cost(a.links[1], c.node)};
-        EVO_UNROLL
-        for (int cSide = 0; cSide < 2; ++cSide) {
-            const int d = c.links[cSide];
-            const Cost atC = cost(c.node, d);
-            const Cost toD = cost(a.node, d);
+        withCosts(m_model, [&](auto site, auto cost) {
+            const auto at = [&](int node) { return site(m_a.order[node]); };
+            const auto here = at(a.node);
+            const auto there = at(c.node);
+            const decltype(here) b[2] = {at(a.links[0]), at(a.links[1])};
+            const decltype(here) d[2] = {at(c.links[0]), at(c.links[1])};
+            const Cost between = cost(here, there);
+            const Cost atA[2] = {cost(here, b[0]), cost(here, b[1])};
+            const Cost toC[2] = {cost(b[0], there), cost(b[1], there)};
+            const Cost atC[2] = {cost(there, d[0]), cost(there, d[1])};
+            const Cost toD[2] = {cost(here, d[0]), cost(here, d[1])};
             EVO_UNROLL
-            for (int aSide = 0; aSide < 2; ++aSide) {
-                const Cost straight = between + cost(a.links[aSide], d);
-                const Cost crossed = toD + toC[aSide];
-                const Bridge bridge{lesser(straight, crossed) - atA[aSide] - atC, i64(a.node) << 32 | c.node << 3 | aSide << 2 | cSide << 1 | (crossed < straight)};
+            for (int sides = 0; sides < 4; ++sides) {
+                const Cost straight = between + cost(b[sides / 2], d[sides % 2]);
+                const Cost crossed = toC[sides / 2] + toD[sides % 2];
+                const Bridge bridge{lesser(straight, crossed) - atA[sides / 2] - atC[sides % 2],
+                                    i64(a.node) << 32 | c.node << 3 | sides << 1 | (crossed < straight)};
                 if (bridge.cost < best.cost || (bridge.cost == best.cost && bridge.code < best.code))
                     best = bridge;
             }
-        }
+        });
     }
 
     /// This lane's best, from the sub-tour's nodes to their neighbours from `first` to before `end`.
@@ -286,12 +323,17 @@ private:
             const int length = span(run->joint);
             const int node = m_a.wrap(start + length - run->end + item / parts);
             const i64 list = i64(m_a.order[node]) * m_model.breadth;
-            for (int k = first + item % parts; k < end; k += parts) {
-                const int other = m_a.position[m_model.neighbours[list + k]];
-                if (m_a.wrap(other - start) < length)
-                    continue;
+            const auto neighbour = [&](int k) { return m_a.position[m_model.neighbours[list + k]]; };
+
+            // Most neighbours are on the same run. A first pass without branches finds those that are not.
+            u64 elsewhere = 0;
+            EVO_UNROLL_BY(5)
+            for (int k = first + item % parts; k < end; k += parts)
+                elsewhere |= u64(m_a.wrap(neighbour(k) - start) >= length) << k;
+            for (; elsewhere != 0; elsewhere &= elsewhere - 1) {
+                const int other = neighbour(lowestBit(elsewhere));
                 if (const int joint = jointOf(other); m_joints[joint].label != label)
-                    price(describe(node, run->joint), describe(other, joint), m_model.neighbourCosts[list + k], best);
+                    price(describe(node, run->joint), describe(other, joint), best);
             }
         }
         return best;
@@ -303,10 +345,8 @@ private:
         Bridge best;
         for (const int joint : m_team.share(m_count)) {
             const Joint c = m_joints[joint];
-            for (int run = 0; c.label != label && run < runCount; ++run) {
-                const Joint a = m_joints[runs()[run].joint];
-                price(a, c, cost(a.node, c.node), best);
-            }
+            for (int run = 0; c.label != label && run < runCount; ++run)
+                price(m_joints[runs()[run].joint], c, best);
         }
         return best;
     }
@@ -361,7 +401,10 @@ private:
         }
         m_team.sync();
         if (m_team.leads())
-            m_joints[place] = {node, {joint.links[0] == from ? to : joint.links[0], joint.links[0] == from ? joint.links[1] : to}, joint.label};
+            m_joints[place] = {
+                node,
+                {joint.links[0] == from ? to : joint.links[0], joint.links[0] == from ? joint.links[1] : to},
+                joint.label};
         m_team.sync();
     }
 
@@ -375,6 +418,7 @@ private:
     int* m_sizes; ///< Of each sub-tour; 0 once it is merged.
     int m_keyCount = 0;
     int m_count = 0;
+    Cost m_gain = 0;
 };
 
 }

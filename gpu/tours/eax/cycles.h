@@ -40,7 +40,12 @@ EVO_SHARED constexpr i64 cycleWords(int nodes, int children)
 EVO_SHARED inline PairCycles cyclesAt(PairSummary* summary, int* words, int nodes)
 {
     int* const contacts = words + mostCycles(nodes) + 4 * nodes;
-    return {summary, words, words + mostCycles(nodes), words + mostCycles(nodes) + 2 * nodes, contacts, contacts + mostCycles(nodes)};
+    return {summary,
+            words,
+            words + mostCycles(nodes),
+            words + mostCycles(nodes) + 2 * nodes,
+            contacts,
+            contacts + mostCycles(nodes)};
 }
 
 inline namespace EVO_BACKEND {
@@ -49,10 +54,12 @@ class CycleFinder {
 public:
     EVO_SHARED static constexpr i64 scratchBytes(int nodes)
     {
-        return Arena::bytesFor<Junction>(nodes) + Arena::bytesFor<u8>(nodes) + Arena::bytesFor<int>(nodes) + Arena::bytesFor<int>(2 * nodes + 2);
+        return Arena::bytesFor<Junction>(nodes) + Arena::bytesFor<u8>(nodes) + Arena::bytesFor<int>(nodes) +
+               Arena::bytesFor<int>(2 * nodes + 2);
     }
 
-    EVO_DEVICE CycleFinder(const Block& team, const Tour& a, const PairCycles& cycles) : m_team(team), m_a(a), m_cycles(cycles)
+    EVO_DEVICE CycleFinder(const Block& team, const Tour& a, const PairCycles& cycles)
+        : m_team(team), m_a(a), m_cycles(cycles)
     {
         Arena scratch = team.scratch();
         m_junctions = scratch.take<Junction>(a.size);
@@ -91,7 +98,7 @@ public:
 
 private:
     struct alignas(16) Junction {
-        int ofB[2];     ///< The unused edges of B, backwards and forwards along B; -1 if there is none.
+        int ofB[2];    ///< The unused edges of B, backwards and forwards along B; -1 if there is none.
         int onPath[2]; ///< Where the walk has been here, at an even and at an odd step; else -1.
     };
 
@@ -109,10 +116,13 @@ private:
             const int right = m_a.wrap(here + 1);
             const auto unlessShared = [&](int other) { return other == left || other == right ? -1 : other; };
             m_junctions[here] = {{unlessShared(before), unlessShared(after)}, {-1, -1}};
-            m_unusedOfA[here] = (before != left && after != left ? backwards : 0) | (before != right && after != right ? forwards : 0);
+            m_unusedOfA[here] =
+                (before != left && after != left ? backwards : 0) | (before != right && after != right ? forwards : 0);
         }
         m_team.sync();
-        return compact(m_team, m_a.size, [&](int node) { return (m_unusedOfA[node] & forwards) != 0; }, [&](int node, int place) { m_cuts[place] = node; });
+        return compact(
+            m_team, m_a.size, [&](int node) { return (m_unusedOfA[node] & forwards) != 0; },
+            [&](int node, int place) { m_cuts[place] = node; });
     }
 
     /// One lane walks, and cuts a cycle off its path whenever it comes back to a node after an even number of steps.
@@ -187,8 +197,12 @@ private:
     EVO_DEVICE void findMeetings(int count)
     {
         const int entries = m_cycles.starts[count];
-        const auto cycleOf = [&](int entry) { return firstWhere(count, [&](int cycle) { return m_cycles.starts[cycle + 1] > entry; }); };
-        const auto isFirstEnd = [&](int entry) { return m_a.wrap(m_cycles.nodes[entry] + 1) == m_cycles.nodes[entry ^ 1]; };
+        const auto cycleOf = [&](int entry) {
+            return firstWhere(count, [&](int cycle) { return m_cycles.starts[cycle + 1] > entry; });
+        };
+        const auto isFirstEnd = [&](int entry) {
+            return m_a.wrap(m_cycles.nodes[entry] + 1) == m_cycles.nodes[entry ^ 1];
+        };
         int* const entryAt = m_path; // For each cut: the entry of its first end.
         for (const int node : m_team.share(m_a.size))
             entryAt[node] = -1;
@@ -200,7 +214,9 @@ private:
                 entryAt[m_cycles.nodes[entry]] = entry;
         }
         m_team.sync();
-        const int cuts = compact(m_team, m_a.size, [&](int node) { return entryAt[node] >= 0; }, [&](int node, int place) { m_cuts[place] = entryAt[node]; });
+        const int cuts = compact(
+            m_team, m_a.size, [&](int node) { return entryAt[node] >= 0; },
+            [&](int node, int place) { m_cuts[place] = entryAt[node]; });
 
         for (const int cut : m_team.share(cuts)) {
             const int leaving = m_cuts[cut] ^ 1;

@@ -33,7 +33,8 @@ public:
         const u64 coins = random.wideBits();
         for (int entry = m_cycles.starts[centre]; entry < m_cycles.starts[centre + 1]; ++entry) {
             const int other = m_cycles.meets[entry];
-            if (scramble(coins + other) & 1 && m_cycles.length(other) < m_cycles.length(centre) && !m_states[other].isMember)
+            if (scramble(coins + other) & 1 && m_cycles.length(other) < m_cycles.length(centre) &&
+                !m_states[other].isMember)
                 toggle(other);
         }
 

@@ -12,9 +12,12 @@ namespace {
 
 constexpr int breadth = 50;
 
-// Most children are small, and a warp makes them in shared memory. It leaves the others to a whole block.
-constexpr int smallCapacity = 128;
-constexpr int smallReach = 256;
+/// Most children are small, and a warp makes them in shared memory. Those beyond a tier's limits wait for the next.
+struct Tier {
+    int number;
+    int capacity;
+    int reach;
+};
 
 enum class Survival { Entropy, Greedy };
 
@@ -31,10 +34,19 @@ struct EaxOptions {
         common.declare(declare);
         declare.integer("children", children, 1, 1000, "How many children each pair of parents has.");
         declare.group("Selection", Change::Live);
-        declare.choice("selection", survival, {"entropy", "greedy"}, "Prefer the child that gains most for the diversity that it costs, or simply the shortest.");
-        declare.integer("patience", patience, 1, 1'000'000, "A stage ends after this many generations without a record, or after a tenth of its length if that is more.");
+        declare.choice("selection", survival, {"entropy", "greedy"},
+                       "Prefer the child that gains most for the diversity that it costs, or simply the shortest.");
+        declare.integer("patience", patience, 1, 1'000'000,
+                        "A stage ends after this many generations without a record, or after a tenth of its length if "
+                        "that is more.");
     }
 };
+
+/// For each pair. A winner whose joints found no room is simply made again.
+i64 jointsKeptFor(const EaxOptions& options, int nodes)
+{
+    return 32 * options.children + nodes / 2;
+}
 
 struct Stage {
     static constexpr const char* layout = "i8,i8,i8";
@@ -45,8 +57,15 @@ struct Stage {
 };
 
 struct Tally {
-    int deferred = 0;
-    int taken = 0;
+    int waiting[3] = {}; ///< For each tier.
+    int taken[3] = {};
+    i64 jointsKept = 0;
+};
+
+struct Rating {
+    double merit = 0; ///< 0 if the child is no better than A.
+    i64 firstJoint = 0;
+    int joints = 0; ///< 0 if there was no room to keep them.
 };
 
 template <class Memory>
@@ -56,8 +75,9 @@ struct Workshop {
     Array<Memory, int> partners; ///< Each tour's parent B: the next in a random ring.
     Array<Memory, PairSummary> summaries;
     Array<Memory, int> cycleWords;
-    Array<Memory, double> merits; ///< Of each child; 0 if it is no better than A.
-    Array<Memory, int> deferred;
+    Array<Memory, Rating> ratings;
+    Array<Memory, int> waiting;  ///< A row of children for each tier after the first.
+    Array<Memory, Joint> joints; ///< Of the children that may win.
 
     static void fields(auto visit, auto&... self)
     {
@@ -66,8 +86,9 @@ struct Workshop {
         visit("partners", self.partners...);
         visit("summaries", self.summaries...);
         visit("cycle_words", self.cycleWords...);
-        visit("merits", self.merits...);
-        visit("deferred", self.deferred...);
+        visit("ratings", self.ratings...);
+        visit("waiting", self.waiting...);
+        visit("joints", self.joints...);
     }
 };
 
@@ -81,17 +102,22 @@ struct Generation {
     i64 number;
 
     EVO_DEVICE bool isSecondStage() const { return workshop.stage[0].isSecond != 0; }
-    EVO_DEVICE Random random(int index, Purpose purpose) const { return {u64(options.common.seed), number, u32(index), purpose}; }
+    EVO_DEVICE Random random(int index, Purpose purpose) const
+    {
+        return {u64(options.common.seed), number, u32(index), purpose};
+    }
 
     EVO_DEVICE PairCycles cyclesOf(int pair) const
     {
-        return cyclesAt(&workshop.summaries[pair], workshop.cycleWords.row(pair, cycleWords(tours.nodes, options.children)).data, tours.nodes);
+        return cyclesAt(&workshop.summaries[pair],
+                        workshop.cycleWords.row(pair, cycleWords(tours.nodes, options.children)).data, tours.nodes);
     }
 
     template <class Team>
     EVO_DEVICE bool build(Child<Team>& child, int index) const
     {
-        return child.build(cyclesOf(index / options.children), index % options.children, isSecondStage(), random(index, Purpose::Child));
+        return child.build(cyclesOf(index / options.children), index % options.children, isSecondStage(),
+                           random(index, Purpose::Child));
     }
 };
 
@@ -111,18 +137,17 @@ EVO_DEVICE void findCycles(const Block& team, int index, const Generation& gener
         finder.findAll(b, generation.options.children, generation.random(pair, Purpose::Cycles));
     else
         finder.findSome(b, generation.options.children, generation.random(pair, Purpose::Cycles));
-    if (index == 0 && team.leads())
-        generation.workshop.tally[0] = {};
+    if (Tally& tally = generation.workshop.tally[0]; index == 0 && team.leads())
+        tally = {.jointsKept = pair == 0 ? 0 : tally.jointsKept};
 }
 
 template <class Team>
 EVO_DEVICE double meritOf(const Team& team, const Child<Team>& child, const Generation& generation, int pair)
 {
-    Cost gain = 0;
-    child.forEachChange([&](int a, int b, int change) { gain -= change * costOf(generation.model, a, b); });
-    gain = team.sum(gain);
+    const Cost gain = child.gain();
     const Span<Cost> costs = generation.tours.costs;
-    const bool resemblesB = generation.isSecondStage() && costs[pair] - gain == costs[generation.workshop.partners[pair]] &&
+    const bool resemblesB = generation.isSecondStage() &&
+                            costs[pair] - gain == costs[generation.workshop.partners[pair]] &&
                             2 * child.cuts() >= generation.workshop.summaries[pair].differing;
     if (gain <= 0 || resemblesB)
         return 0;
@@ -130,54 +155,68 @@ EVO_DEVICE double meritOf(const Team& team, const Child<Team>& child, const Gene
         return double(gain);
 
     i64 loss = 0;
-    child.forEachChange([&](int a, int b, int change) { loss += entropyLoss(generation.edges, generation.model, generation.tours, a, b, change); });
+    child.forEachChange([&](int a, int b, int change) {
+        loss += entropyLoss(generation.edges, generation.model, generation.tours, a, b, change);
+    });
     loss = team.sum(loss);
     return double(gain) / (loss > 0 ? double(loss) : 1e-8 * EdgeCounts<View>::scale);
 }
 
-/// False if the child is beyond the capacity or the reach.
 template <class Team>
-EVO_DEVICE bool rateChild(const Team& team, int index, const Generation& generation, int capacity, int reach)
+EVO_DEVICE void rateChild(const Team& team, int index, const Generation& generation, Tier tier)
 {
+    const Workshop<View>& workshop = generation.workshop;
+    Tally& tally = workshop.tally[0];
     const int pair = index / generation.options.children;
-    double merit = 0;
-    if (index % generation.options.children < generation.workshop.summaries[pair].children) {
-        Child<Team> child(team, generation.model, generation.tours[pair], capacity, reach);
-        if (!generation.build(child, index))
-            return false;
-        merit = meritOf(team, child, generation, pair);
+    Child<Team> child(team, generation.model, generation.tours[pair], tier.capacity, tier.reach);
+    Rating rating;
+    if (index % generation.options.children < workshop.summaries[pair].children) {
+        if (generation.build(child, index))
+            rating.merit = meritOf(team, child, generation, pair);
+        else if (team.leads())
+            workshop.waiting[tier.number * workshop.ratings.size + fetchAdd(tally.waiting[tier.number + 1], 1)] = index;
+    }
+    if (const Span<Joint> joints = child.joints(); rating.merit > 0) {
+        rating.firstJoint = team.broadcast(team.leads() ? fetchAdd(tally.jointsKept, joints.size) : 0);
+        if (rating.firstJoint + joints.size <= workshop.joints.size) {
+            copyTogether(team, joints, &workshop.joints[rating.firstJoint]);
+            rating.joints = int(joints.size);
+        }
     }
     if (team.leads())
-        generation.workshop.merits[index] = merit;
-    return true;
+        workshop.ratings[index] = rating;
 }
 
-EVO_DEVICE void rateSmallChild(const Warp& team, int index, const Generation& generation, int first, int capacity, int reach)
+EVO_DEVICE void rateFirstTier(const Warp& team, int index, const Generation& generation, Tier tier, int firstChild)
 {
-    if (!rateChild(team, first + index, generation, capacity, reach) && team.leads())
-        generation.workshop.deferred[fetchAdd(generation.workshop.tally[0].deferred, 1)] = first + index;
+    rateChild(team, firstChild + index, generation, tier);
 }
 
-EVO_DEVICE void rateLargeChildren(const Block& team, int, const Generation& generation)
+EVO_DEVICE void rateWaiting(const Block& team, int, const Generation& generation, Tier tier)
 {
-    Tally& tally = generation.workshop.tally[0];
-    for (int next = 0; (next = team.broadcast(team.leads() ? fetchAdd(tally.taken, 1) : 0)) < tally.deferred;)
-        rateChild(team, generation.workshop.deferred[next], generation, generation.tours.nodes, generation.tours.nodes);
+    const Workshop<View>& workshop = generation.workshop;
+    Tally& tally = workshop.tally[0];
+    const auto take = [&] { return team.broadcast(team.leads() ? fetchAdd(tally.taken[tier.number], 1) : 0); };
+    for (int next = take(); next < tally.waiting[tier.number]; next = take())
+        rateChild(team, workshop.waiting[(tier.number - 1) * workshop.ratings.size + next], generation, tier);
 }
 
-/// Makes the best child again, which costs less than keeping every child's edits, and puts it in A's place.
 EVO_DEVICE void replaceParent(const Block& team, int pair, const Generation& generation)
 {
-    const Span<double> merits = generation.workshop.merits.row(pair, generation.options.children);
+    const Span<Rating> ratings = generation.workshop.ratings.row(pair, generation.options.children);
     int winner = 0;
-    for (int index = 1; index < merits.size; ++index)
-        winner = merits[index] > merits[winner] ? index : winner;
-    if (merits[winner] == 0)
+    for (int index = 1; index < ratings.size; ++index)
+        winner = ratings[index].merit > ratings[winner].merit ? index : winner;
+    const Rating rating = ratings[winner];
+    if (rating.merit == 0)
         return;
 
     const int nodes = generation.tours.nodes;
     Child<Block> child(team, generation.model, generation.tours[pair], nodes, nodes);
-    generation.build(child, pair * generation.options.children + winner);
+    if (rating.joints > 0)
+        child.adopt(generation.workshop.joints.slice(rating.firstJoint, rating.joints));
+    else
+        generation.build(child, pair * generation.options.children + winner);
     Cost growth = 0;
     i64 entropy = 0;
     child.forEachChange([&](int a, int b, int change) {
@@ -220,7 +259,8 @@ EVO_DEVICE bool advanceStage(Stage& stage, const Ledger& ledger, int patience)
     return wasSecond;
 }
 
-EVO_DEVICE void conclude(const Block& team, int, const Generation& generation, const Standings<View>& standings, const Ledger& ledger)
+EVO_DEVICE void conclude(const Block& team, int, const Generation& generation, const Standings<View>& standings,
+                         const Ledger& ledger)
 {
     const int population = generation.options.common.population;
     int evaluations = 0;
@@ -242,8 +282,10 @@ EVO_DEVICE void listDisputed(int node, const Generation& generation, Span<Disput
     const int population = generation.options.common.population;
     for (i64 entry = i64(node) * model.breadth; entry < i64(node + 1) * model.breadth; ++entry) {
         const int tours = generation.edges.counts[entry];
-        const DisputedEdge edge{node % model.stops, model.neighbours[entry] % model.stops, float(tours) / float(population)};
-        if (10 * lesser(tours, population - tours) >= population && greater(edge.from, edge.to) < model.distances.cities)
+        const DisputedEdge edge{node % model.stops, model.neighbours[entry] % model.stops,
+                                float(tours) / float(population)};
+        if (10 * lesser(tours, population - tours) >= population &&
+            greater(edge.from, edge.to) < model.distances.cities)
             disputed[fetchAdd(*count, 1)] = edge;
     }
 }
@@ -251,11 +293,16 @@ EVO_DEVICE void listDisputed(int node, const Generation& generation, Span<Disput
 class Eax final : public TourEvolution {
 public:
     Eax(const Problem& problem, const EaxOptions& options, std::unique_ptr<Stream> stream)
-        : TourEvolution(problem.tour, options.common, breadth, std::move(stream)), m_options(options),
-          m_edges(makeEdgeCounts(queue(), model(), population())),
-          m_workshop{{queue(), 1}, {queue(), 1}, {queue(), population()}, {queue(), population()},
+        : TourEvolution(problem.tour, options.common, breadth, FirstTours::Wandering, std::move(stream)),
+          m_options(options), m_edges(makeEdgeCounts(queue(), model(), population())),
+          m_workshop{{queue(), 1},
+                     {queue(), 1},
+                     {queue(), population()},
+                     {queue(), population()},
                      {queue(), population() * cycleWords(model().nodes, options.children)},
-                     {queue(), i64(population()) * options.children}, {queue(), i64(population()) * options.children}}
+                     {queue(), i64(population()) * options.children},
+                     {queue(), 2 * i64(population()) * options.children},
+                     {queue(), population() * jointsKeptFor(options, model().nodes)}}
     {
     }
 
@@ -270,7 +317,7 @@ private:
     {
         const Generation generation = describe(ledger.generation);
         if (ledger.isFirst) {
-            if (!found(ledger.generation, {breadth, model().isSplit() ? 6 : 0}))
+            if (!found(ledger.generation, {breadth, model().isSplit() ? 6 : 3, true}))
                 return false;
             recount();
         } else {
@@ -288,18 +335,22 @@ private:
     {
         const DeviceInfo& device = queue().device();
         const int nodes = model().nodes;
-        const i64 affordable = device.processors * std::max<i64>(1, (device.isGpu() ? 15'000'000 : 5'000'000) / m_options.children / nodes);
+        const i64 affordable = device.processors *
+                               std::max<i64>(1, (device.isGpu() ? 15'000'000 : 5'000'000) / m_options.children / nodes);
         const int pairs = int(std::min<i64>(affordable, population() - m_nextPair));
-        const int capacity = Warp::size() > 1 ? std::min(smallCapacity, nodes) : nodes;
-        const int reach = Warp::size() > 1 ? smallReach : nodes;
+        const bool hasTiers = Warp::size() > 1;
+        const Tier first{0, hasTiers ? std::min(64, nodes) : nodes, hasTiers ? 128 : nodes};
 
         if (m_nextPair == 0)
             forEach<formRing>(queue(), population(), generation);
         forEachBlock<findCycles>(queue(), {pairs, CycleFinder::scratchBytes(nodes)}, generation, m_nextPair);
-        forEachWarp<rateSmallChild>(queue(), {i64(pairs) * m_options.children, Child<Warp>::scratchBytes(capacity)}, generation,
-                                    m_nextPair * m_options.children, capacity, reach);
-        if (Warp::size() > 1)
-            forEachBlock<rateLargeChildren>(queue(), {4 * i64(device.processors), Child<Block>::scratchBytes(nodes)}, generation);
+        forEachWarp<rateFirstTier>(queue(),
+                                   {i64(pairs) * m_options.children, Child<Warp>::scratchBytes(first.capacity)},
+                                   generation, first, m_nextPair * m_options.children);
+        for (const Tier tier : {Tier{1, std::min(1200, nodes), nodes}, Tier{2, nodes, nodes}}) {
+            const i64 blocks = hasTiers ? device.processors * (tier.number == 1 ? 4 : 2) : 0;
+            forEachBlock<rateWaiting>(queue(), {blocks, Child<Block>::scratchBytes(tier.capacity)}, generation, tier);
+        }
         m_nextPair = (m_nextPair + pairs) % population();
         return m_nextPair == 0;
     }
@@ -340,7 +391,10 @@ private:
     }
 
     int population() const { return m_options.common.population; }
-    Generation describe(i64 number) const { return {m_options, model(), tours(), view(m_edges), view(m_workshop), number}; }
+    Generation describe(i64 number) const
+    {
+        return {m_options, model(), tours(), view(m_edges), view(m_workshop), number};
+    }
 
     EaxOptions m_options;
     EdgeCounts<Device> m_edges;
@@ -365,10 +419,13 @@ Algorithm eaxAlgorithm()
                     if (i64(population) * options.children > 1'000'000'000)
                         throw InputError("population times children must be at most 1000000000.");
                     return TourEvolution::bytesNeeded(*problem.tour, population, breadth) + 320.0 * nodes +
-                           population * (4.0 * double(cycleWords(nodes, options.children)) + 12 * options.children + 24);
+                           population * (4.0 * double(cycleWords(nodes, options.children)) + 32 * options.children +
+                                         16.0 * double(jointsKeptFor(options, nodes)) + 24);
                 },
-            .create = [](const Problem& problem, const Settings& settings, std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
-                return std::make_unique<Eax>(problem, optionsFrom(settings, EaxOptions(*problem.tour)), std::move(stream));
+            .create = [](const Problem& problem, const Settings& settings,
+                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
+                return std::make_unique<Eax>(problem, optionsFrom(settings, EaxOptions(*problem.tour)),
+                                             std::move(stream));
             }};
 }
 

@@ -50,7 +50,8 @@ EVO_DEVICE inline int* counterOf(const EdgeCounts<View>& edges, const CostModel<
 }
 
 /// How much the population's entropy would fall if one tour gained (+1) or lost (-1) this edge.
-EVO_DEVICE inline i64 entropyLoss(const EdgeCounts<View>& edges, const CostModel<View>& model, const Tours<View>& tours, int a, int b, int change)
+EVO_DEVICE inline i64 entropyLoss(const EdgeCounts<View>& edges, const CostModel<View>& model, const Tours<View>& tours,
+                                  int a, int b, int change)
 {
     int count = 0;
     if (const int* counter = counterOf(edges, model, a, b)) {
