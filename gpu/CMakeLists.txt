@@ -4,6 +4,9 @@ set(kernel_sources
     backend.cu
     core/primitives.cu
     core/self_check.cu
+    networks/dense/cmaes.cu
+    networks/dense/dense_evolution.cu
+    networks/dense/es.cu
     networks/neat/neat.cu
     networks/neat/species.cu
     networks/trials.cu
@@ -23,6 +26,10 @@ add_library(evoscope_engine STATIC
     core/random.cpp
     core/text.cpp
     networks/assess.cpp
+    networks/dense/cma.cpp
+    networks/dense/dense_layer.cpp
+    networks/dense/dense_options.cpp
+    networks/host_policy.cpp
     networks/neat/options.cpp
     networks/network.cpp
     tours/cost_model.cpp

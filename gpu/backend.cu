@@ -5,12 +5,15 @@
 namespace evoscope::inline EVO_BACKEND {
 
 Algorithm eaxAlgorithm();
+Algorithm cmaesAlgorithm();
+Algorithm esAlgorithm();
 Algorithm gaAlgorithm();
 Algorithm neatAlgorithm();
 
 const Backend& backend()
 {
-    static const Backend parts{{eaxAlgorithm(), gaAlgorithm(), neatAlgorithm()}, builtInTasks(), selfCheck};
+    static const Backend parts{
+        {eaxAlgorithm(), gaAlgorithm(), neatAlgorithm(), esAlgorithm(), cmaesAlgorithm()}, builtInTasks(), selfCheck};
     return parts;
 }
 

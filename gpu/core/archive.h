@@ -36,6 +36,19 @@ std::string layoutOf()
         return (std::is_floating_point_v<T> ? "f" : std::is_signed_v<T> ? "i" : "u") + std::to_string(sizeof(T));
 }
 
+template <class A, class B>
+bool haveEqualSizes(const A& a, const B& b)
+{
+    if constexpr (HasFields<A>) {
+        bool areEqual = true;
+        A::fields([&](const char*, const auto& left, const auto& right) { areEqual &= haveEqualSizes(left, right); }, a,
+                  b);
+        return areEqual;
+    } else {
+        return i64(a.size()) == i64(b.size());
+    }
+}
+
 }
 
 template <class T>
@@ -89,6 +102,15 @@ T loaded(const Archive& archive, const std::string& name)
     T value{};
     load(archive, name, value);
     return value;
+}
+
+/// Loads a shape onto the device, if each of its arrays has the size that it has in `like`.
+template <class Shape>
+Shape uploadLike(const Shape& like, const Archive& archive, const std::string& name, Stream& stream)
+{
+    const auto stored = loaded<typename detail::Relocated<Host, Shape>::Type>(archive, name);
+    requireSound(detail::haveEqualSizes(like, stored), name);
+    return upload(stored, stream);
 }
 
 }

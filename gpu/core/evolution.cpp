@@ -38,8 +38,8 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
                             .halted = &shared->halted};
         isSliced = !step(ledger);
         queued += !isSliced;
-        if (isSliced || needsPopulation)
-            break; // A part of a generation must never queue behind one that may halt.
+        if (isSliced || needsPopulation || !staysOnDevice())
+            break; // Work that the host takes part in must never queue behind a generation that may halt.
     }
     m_stream->setGate(nullptr);
 

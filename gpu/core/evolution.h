@@ -43,6 +43,9 @@ private:
     /// to be called again.
     virtual bool step(const Ledger& ledger) = 0;
 
+    /// Whether generations can be queued without waiting for the one before.
+    virtual bool staysOnDevice() const { return true; }
+
     /// Called after each batch, with the device idle.
     virtual void settle() {}
 

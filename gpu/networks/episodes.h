@@ -13,6 +13,7 @@ struct Episodes {
     bool isTest;
     const int* only;     ///< If set, the one network that plays.
     Span<float> returns; ///< A row of `count` for each network that plays.
+    int first = 0;       ///< The number of the first. The returns of any earlier ones lie just before `returns`.
 };
 
 /// How a network did on starts that it was never trained on.

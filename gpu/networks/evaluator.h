@@ -10,12 +10,15 @@
 
 namespace evoscope {
 
+struct Replay;
+
 /// Where network algorithms get their fitness. Calls queue work on the evaluator's stream, and all memory is its.
 class Evaluator {
 public:
     virtual ~Evaluator() = default;
 
     virtual void play(const Genomes<View>& genomes, const Episodes& episodes) = 0;
+    virtual void play(const DenseNetworks& networks, const Episodes& episodes) = 0;
     virtual void judge(Span<float> testReturns, Verdict* verdict) = 0;
 };
 
@@ -31,6 +34,8 @@ struct Task {
     std::optional<double> mark;               ///< The score that counts as solved.
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
+    std::function<Replay(const Network&, u64 key)> replay;
+    Network warmStart; ///< What the first population descends from, if anything.
 
     int inputCount() const { return int(inputs.size()); }
     int outputCount() const { return int(outputs.size()); }

@@ -12,6 +12,18 @@ bool isAscending(Span<Gene> genes)
 
 }
 
+DenseNetworks Network::dense() const
+{
+    DenseShape shape{int(layers.size()) - 1, {}, isRecurrent != 0};
+    std::ranges::copy(layers, shape.widths);
+    return {shape, shape.weightCount(), view(weights), 0, 0, view(inputMeans), view(inputScales)};
+}
+
+std::vector<int> layersOf(const DenseShape& shape)
+{
+    return {shape.widths, shape.widths + shape.layers + 1};
+}
+
 GenomeSize PackedGenomes::largest() const
 {
     GenomeSize most;
@@ -91,7 +103,15 @@ bool isSound(const PackedGenomes& genomes, int inputs, int outputs)
 
 bool isSound(const Network& network, int inputs, int outputs)
 {
-    return !network.isDense() && isSound(network.genome(), inputs, outputs);
+    if (!network.isDense())
+        return isSound(network.genome(), inputs, outputs);
+    const std::vector<int>& layers = network.layers;
+    return layers.size() >= 2 && layers.size() <= DenseShape::mostLayers + 1 && layers.front() == inputs &&
+           layers.back() == outputs &&
+           std::ranges::all_of(layers, [](int width) { return width >= 1 && width <= DenseShape::widest; }) &&
+           network.dense().weightCount == int(network.weights.size()) && network.neurons.empty() &&
+           network.connections.empty() && network.inputScales.size() == network.inputMeans.size() &&
+           (network.inputMeans.empty() || int(network.inputMeans.size()) == inputs);
 }
 
 }

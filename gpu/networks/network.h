@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/ragged.h"
+#include "gpu/networks/dense/dense_networks.h"
 #include "gpu/networks/genome.h"
 
 #include <string>
@@ -12,7 +13,8 @@ struct Network {
     std::vector<Neuron> neurons;
     std::vector<Connection> connections;
 
-    std::vector<int> layers;       ///< Widths, from the inputs to the outputs.
+    std::vector<int> layers; ///< Widths, from the inputs to the outputs.
+    int isRecurrent = 0;
     std::vector<float> weights;    ///< For each layer: a row for each of its inputs, then a row of biases.
     std::vector<float> inputMeans; ///< A dense network sees (input - mean) * scale; empty for raw inputs.
     std::vector<float> inputScales;
@@ -22,6 +24,7 @@ struct Network {
         visit("neurons", self.neurons...);
         visit("connections", self.connections...);
         visit("layers", self.layers...);
+        visit("is_recurrent", self.isRecurrent...);
         visit("weights", self.weights...);
         visit("input_means", self.inputMeans...);
         visit("input_scales", self.inputScales...);
@@ -30,6 +33,7 @@ struct Network {
     bool isDense() const { return !layers.empty(); }
     bool isEmpty() const { return neurons.empty() && layers.empty(); }
     Genome genome() const { return {view(neurons), view(connections)}; }
+    DenseNetworks dense() const;
 };
 
 /// Genomes without their spare room.
@@ -53,6 +57,7 @@ struct PackedGenomes {
 inline constexpr GenomeSize largestGenome{30'000, 100'000};
 
 const std::vector<std::string>& activationNames();
+std::vector<int> layersOf(const DenseShape& shape);
 
 PackedGenomes pack(const Genomes<Host>& genomes);
 Genomes<Host> unpack(const PackedGenomes& packed, GenomeSize room);

@@ -44,6 +44,15 @@ struct CartPole {
         spin += tick * turn;
         return {1, fabsf(position) > 2.4f || fabsf(angle) > pi / 15};
     }
+
+    EVO_SHARED void draw(Drawing& drawing) const
+    {
+        drawing.show(-2.6f, -0.45f, 2.6f, 1.25f);
+        drawing.line(-2.4f, -0.24f, 2.4f, -0.24f, 0.03f, Ink::Scenery);
+        drawing.line(position - 0.2f, -0.1f, position + 0.2f, -0.1f, 0.24f, Ink::First);
+        drawing.rod(position, 0, angle, 1, 0.07f, Ink::Second);
+        drawing.disc(position, 0, 0.04f, Ink::Text);
+    }
 };
 
 }

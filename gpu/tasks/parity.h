@@ -9,6 +9,7 @@ template <int bits>
 struct Parity {
     static constexpr const char* outputs = "odd";
     static constexpr int steps = 1;
+    static constexpr int stepsPerSecond = 1;
     static constexpr int cases = 1 << bits;
 
     int combination = 0;

@@ -3,7 +3,9 @@
 // The kernels in which networks play a task. NVRTC reads this header too.
 
 #include "gpu/core/team.h"
+#include "gpu/networks/dense/dense_policy.h"
 #include "gpu/networks/graph_policy.h"
+#include "gpu/networks/register_policy.h"
 #include "gpu/tasks/task.h"
 
 namespace evoscope::inline EVO_BACKEND {
@@ -12,7 +14,11 @@ namespace evoscope::inline EVO_BACKEND {
 template <class Task, class Policy>
 EVO_DEVICE float playEpisode(Policy& policy, const Episodes& episodes, int episode)
 {
-    Start start{episode, episodes.isTest, scramble(episodes.key + u64(episode))};
+    if constexpr (requires { Task::qualifies; }) {
+        if (episodes.first > 0 && !Task::qualifies(episodes.returns.slice(-episodes.first, episodes.first)))
+            return 0;
+    }
+    Start start{episodes.first + episode, episodes.isTest, scramble(episodes.key + u64(episode))};
     Task task{};
     task.reset(start);
     policy.reset();
@@ -42,10 +48,71 @@ EVO_DEVICE void playGraph(Strided scratch, i64 index, const Genomes<View>& genom
 {
     const i64 first = index * episodesPerLane<Task>(episodes);
     const Genome genome = genomes[episodes.only ? *episodes.only : first / episodes.count];
-    const GraphPolicy policy(genome, inputCount<Task>, outputCount<Task>, scratch);
     const int firstEpisode = int(first % episodes.count);
+    using Fast = RegisterPolicy<inputCount<Task>, outputCount<Task>>;
+    if constexpr (Warp::size() > 1 && Task::steps > 1 && Fast::isWorthwhile) {
+        if (Fast::suits(genome)) {
+            const Fast policy(genome, scratch);
+            episodes.returns[first] = playEpisode<Task>(policy, episodes, firstEpisode);
+            return;
+        }
+    }
+    const GraphPolicy policy(genome, inputCount<Task>, outputCount<Task>, scratch);
     for (int i = 0; i < episodesPerLane<Task>(episodes); ++i)
         episodes.returns[first + i] = playEpisode<Task>(policy, episodes, firstEpisode + i);
+}
+
+/// Scales a dense network's inputs and, if asked, keeps their sums.
+template <class Task, class Layers>
+struct ScalingPolicy {
+    static constexpr int inputs = inputCount<Task>;
+
+    Layers layers;
+    bool observes;
+    float means[inputs] = {};
+    float scales[inputs] = {};
+    float sums[1 + 2 * inputs] = {};
+
+    EVO_DEVICE void reset() { layers.reset(); }
+
+    EVO_DEVICE void operator()(const float* seen, float* action)
+    {
+        float scaled[inputs];
+        for (int input = 0; input < inputs; ++input)
+            scaled[input] = (seen[input] - means[input]) * scales[input];
+        if (observes) {
+            sums[0] += 1;
+            for (int input = 0; input < inputs; ++input) {
+                sums[1 + 2 * input] += seen[input];
+                sums[2 + 2 * input] += seen[input] * seen[input];
+            }
+        }
+        layers(scaled, inputs, action, outputCount<Task>);
+    }
+};
+
+/// Every lane steps its own copy of the task, which costs no more than one lane doing it.
+template <class Task, class Layers>
+EVO_DEVICE void playDense(const Warp& team, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+{
+    constexpr int columns = 1 + 2 * inputCount<Task>;
+    const i64 first = index * episodesPerLane<Task>(episodes);
+    ScalingPolicy<Task, Layers> policy{{team, networks, int(first / episodes.count)},
+                                       index * columns < networks.observed.size};
+    for (int input = 0; input < inputCount<Task>; ++input) {
+        policy.means[input] = networks.inputMeans.size > 0 ? networks.inputMeans[input] : 0;
+        policy.scales[input] = networks.inputMeans.size > 0 ? networks.inputScales[input] : 1;
+    }
+    for (int i = 0; i < episodesPerLane<Task>(episodes); ++i) {
+        const float total = playEpisode<Task>(policy, episodes, int(first % episodes.count) + i);
+        if (team.leads())
+            episodes.returns[first + i] = total;
+    }
+    EVO_UNROLL
+    for (int column = 0; column < columns; ++column) {
+        if (policy.observes && team.leads())
+            networks.observed[index * columns + column] = policy.sums[column];
+    }
 }
 
 /// Unless the task judges for itself, it is solved when the mean is three standard errors above its mark: the best of

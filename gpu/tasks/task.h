@@ -12,9 +12,11 @@
 //         EVO_SHARED void observe(float* inputs) const;
 //         EVO_SHARED Step step(const float* outputs);                 // With the default activation, each is in [0,
 //         1].
+//         EVO_SHARED void draw(Drawing& drawing) const;               // Optional.
 //     };
 
 #include "gpu/networks/episodes.h"
+#include "gpu/tasks/drawing.h"
 
 namespace evoscope {
 
@@ -37,6 +39,44 @@ struct Step {
     float reward = 0;
     bool done = false;
 };
+
+/// Into [-pi, pi].
+EVO_SHARED inline float wrapAngle(float angle)
+{
+    return angle - 2 * pi * floorf(angle / (2 * pi) + 0.5f);
+}
+
+/// The index of the largest, for choosing among actions.
+EVO_SHARED inline int largestOf(const float* values, int count)
+{
+    int largest = 0;
+    float value = values[0];
+    for (int index = 1; index < count; ++index) {
+        largest = values[index] > value ? index : largest;
+        value = greater(value, values[index]);
+    }
+    return largest;
+}
+
+/// One classical fourth-order step. `slopeAt(state, slope)` fills in the derivatives.
+template <int count, class Slope>
+EVO_SHARED void rungeKutta(float (&state)[count], float seconds, Slope slopeAt)
+{
+    float slope[count];
+    float sum[count] = {};
+    slopeAt(state, slope);
+    EVO_UNROLL
+    for (int stage = 0; stage < 3; ++stage) {
+        float trial[count];
+        for (int i = 0; i < count; ++i) {
+            sum[i] += stage == 0 ? slope[i] : 2 * slope[i];
+            trial[i] = state[i] + (stage == 2 ? seconds : seconds / 2) * slope[i];
+        }
+        slopeAt(trial, slope);
+    }
+    for (int i = 0; i < count; ++i)
+        state[i] += seconds / 6 * (sum[i] + slope[i]);
+}
 
 EVO_SHARED constexpr int countNames(const char* list)
 {

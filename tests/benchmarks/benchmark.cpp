@@ -132,7 +132,9 @@ private:
             milliseconds.push_back(1e3 * (last.seconds - first.seconds) / (last.generation - 1));
         }
         return {{"generations", last.generation},
-                {"milliseconds", medianOf(milliseconds)}, {"first_seconds", first.seconds}, {"first_mean", first.mean},
+                {"milliseconds", medianOf(milliseconds)},
+                {"first_seconds", first.seconds},
+                {"first_mean", first.mean},
                 {"best", last.best},
                 {"neurons", last.neurons},
                 {"connections", last.connections}};

@@ -25,6 +25,8 @@ public:
         m_stream.uploadAsync(episodes.returns.data, returns.data(), i64(returns.size() * sizeof(float)));
     }
 
+    void play(const DenseNetworks&, const Episodes&) override { QFAIL("NEAT has no dense networks."); }
+
     void judge(Span<float> returns, Verdict* verdict) override
     {
         const Verdict result{download(returns, m_stream).front(), false};

@@ -133,7 +133,8 @@ LaunchPlan CudaStream::plan(const void* kernel, i64 count, int lanes, i64 scratc
     const i64 blocks = (count + itemsPerBlock - 1) / itemsPerBlock;
     const i64 blockBytes = scratchBytes * itemsPerBlock;
     // A large block of shared memory pays only if it does not make blocks wait for each other.
-    const bool crowds = blockBytes > sharedBytesWithoutAsking && blocks > device().processors * (m_sharedLimit / blockBytes);
+    const bool crowds =
+        blockBytes > sharedBytesWithoutAsking && blocks > device().processors * (m_sharedLimit / blockBytes);
     if (blockBytes <= m_sharedLimit && !crowds) {
         if (blockBytes > sharedBytesWithoutAsking)
             EVO_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedLimit));

@@ -29,11 +29,17 @@ EVO_DEVICE void clone(const Genome& genome, Genome& copy)
         copy.connections[copy.connections.size++] = connection;
 }
 
-EVO_DEVICE void foundGenome(int index, const NeatOptions& options, const Genomes<View>& genomes, i64 generation)
+EVO_DEVICE void foundGenome(int index, const NeatOptions& options, const Genomes<View>& genomes, const Genome& ancestor,
+                            i64 generation)
 {
     Random random(options.trials.common.seed, generation, index, Purpose::Birth);
     Genome genome = genomes.resized(index, {});
-    Breeder(options, random, genome).found();
+    if (ancestor.neurons.size == 0)
+        Breeder(options, random, genome).found();
+    else if (index == 0)
+        clone(ancestor, genome);
+    else
+        Breeder(options, random, genome).inherit(ancestor, {});
     commit(genomes, index, genome);
 }
 
@@ -81,10 +87,17 @@ GenomeSize generousRoom(GenomeSize largest, const StructureOptions& structure)
                      std::min(needed.connections + needed.connections / 8 + 8, structure.limit().connections))};
 }
 
-GenomeSize firstSize(const StructureOptions& structure)
+GenomeSize widest(GenomeSize a, GenomeSize b)
 {
-    return {structure.inputs + structure.initialHidden + structure.outputs,
-            int(std::lrint(structure.initialConnections * float(structure.fullConnections())))};
+    return {std::max(a.neurons, b.neurons), std::max(a.connections, b.connections)};
+}
+
+GenomeSize firstRoom(const Task& task, const StructureOptions& structure)
+{
+    const GenomeSize founder{structure.inputs + structure.initialHidden + structure.outputs,
+                             int(std::lrint(structure.initialConnections * float(structure.fullConnections())))};
+    return generousRoom(widest(founder, {int(task.warmStart.neurons.size()), int(task.warmStart.connections.size())}),
+                        structure);
 }
 
 EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, const Speciation<View>& speciation,
@@ -125,9 +138,12 @@ class Neat final : public Evolution {
 public:
     Neat(const Task& task, const NeatOptions& options, std::unique_ptr<Stream> stream)
         : Evolution(std::move(stream), true), m_options(options), m_trials(task, options.trials, queue()),
-          m_species(queue(), population())
+          m_species(queue(), population()), m_ancestorNeurons(upload(task.warmStart.neurons, queue())),
+          m_ancestorConnections(upload(task.warmStart.connections, queue()))
     {
-        const GenomeSize room = generousRoom(firstSize(options.structure), options.structure);
+        if (task.warmStart.isDense())
+            throw InputError("neat cannot start from a dense network. Use es or cmaes.");
+        const GenomeSize room = firstRoom(task, options.structure);
         m_generations = {allocate(population(), room), allocate(population(), room)};
         m_champion = allocate(1, room);
     }
@@ -140,7 +156,10 @@ private:
         const Genomes<View> parents = view(m_generations[(ledger.generation - 1) % 2]);
         const Genomes<View> genomes = view(m_generations[ledger.generation % 2]);
         if (ledger.isFirst)
-            forEach<foundGenome>(queue(), population(), m_options, genomes, ledger.generation);
+            forEach<foundGenome>(queue(), population(), m_options, genomes,
+                                 ledger.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)}
+                                                        : Genome(),
+                                 ledger.generation);
         else
             forEach<breed>(queue(), population(), m_options, m_species.speciation(), parents, genomes,
                            ledger.generation);
@@ -210,11 +229,6 @@ private:
         m_champion = upload(unpack(champion, room), queue());
     }
 
-    static GenomeSize widest(GenomeSize a, GenomeSize b)
-    {
-        return {std::max(a.neurons, b.neurons), std::max(a.connections, b.connections)};
-    }
-
     int population() const { return m_options.trials.common.population; }
     Genomes<Device>& current() { return m_generations[progress().generation % 2]; }
     Genomes<Device>& spare() { return m_generations[(progress().generation + 1) % 2]; }
@@ -234,6 +248,8 @@ private:
     NeatOptions m_options;
     Trials m_trials;
     SpeciesSet m_species;
+    DeviceArray<Neuron> m_ancestorNeurons;
+    DeviceArray<Connection> m_ancestorConnections;
     std::array<Genomes<Device>, 2> m_generations; ///< Even and odd.
     Genomes<Device> m_champion;
     GenomeSize m_largest;
@@ -251,7 +267,7 @@ Algorithm neatAlgorithm()
             .bytesNeeded =
                 [](const Problem& problem, const Settings& settings) {
                     const NeatOptions options = optionsFrom(settings, NeatOptions(*problem.task));
-                    const GenomeSize room = generousRoom(firstSize(options.structure), options.structure);
+                    const GenomeSize room = firstRoom(*problem.task, options.structure);
                     constexpr double generations = 2;
                     constexpr double growth = 2;
                     return Trials::bytesNeeded(options.trials) + generations * growth * sizeof(Connection) *

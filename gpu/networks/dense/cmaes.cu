@@ -1,0 +1,125 @@
+#include "gpu/backend.h"
+#include "gpu/core/random.h"
+#include "gpu/networks/dense/cma.h"
+#include "gpu/networks/dense/dense_evolution.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+struct CmaesOptions {
+    static constexpr int mostWeights = 500;
+
+    DenseOptions dense;
+    float sigma = 0.5f;
+    int restartAfter = 100;
+
+    explicit CmaesOptions(const Task& task) : dense(task, 32, "8")
+    {
+        Declarations taskDefaults(task.defaultsFor("cmaes"));
+        declare(taskDefaults);
+    }
+
+    void declare(Declarations& declare)
+    {
+        dense.declare(declare);
+        declare.group("Search", Change::Live);
+        declare.real("sigma", sigma, 1e-5, 100, "The step size with which each search begins.");
+        declare.integer("restart_after", restartAfter, 1, 1'000'000'000,
+                        "A search begins anew after this many generations without a record of its own.");
+        if (const int weights = dense.shape.weightCount(); weights > mostWeights)
+            throw SettingError("hidden", "cmaes takes at most " + std::to_string(mostWeights) +
+                                             " weights, and this network has " + std::to_string(weights) +
+                                             ". Lower hidden, or use es.");
+    }
+};
+
+struct SearchRecord {
+    static constexpr const char* layout = "f8,i8";
+
+    double median = -INFINITY;
+    i64 age = 0;
+};
+
+/// The distribution is small and lives on the host; the episodes are played on the device.
+class Cmaes final : public DenseEvolution {
+public:
+    Cmaes(const Task& task, const CmaesOptions& options, std::unique_ptr<Stream> stream)
+        : DenseEvolution(task, options.dense, std::move(stream)), m_options(options),
+          m_samples(queue(), options.dense.trials.common.population * centre().size),
+          m_cma(Cma::around(std::vector<float>(centre().size), options.sigma))
+    {
+    }
+
+    void apply(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
+
+private:
+    bool staysOnDevice() const override { return false; }
+
+    bool step(const Ledger& ledger) override
+    {
+        const CommonOptions& common = m_options.dense.trials.common;
+        if (ledger.isFirst || m_cma.isSpent() || m_cma.age - m_options.restartAfter >= m_record.age) {
+            foundCentre(ledger.generation);
+            m_cma = Cma::around(download(centre(), queue()), m_options.sigma);
+            m_record = {};
+        }
+        const std::vector<float> mean(m_cma.mean.begin(), m_cma.mean.end());
+        const std::vector<float> samples =
+            m_cma.sample(common.population, drawOnHost(common.seed, ledger.generation, 0, Purpose::Noise));
+        queue().uploadAsync(centre().data, mean.data(), i64(mean.size() * sizeof(float)));
+        queue().uploadAsync(m_samples.data(), samples.data(), m_samples.bytes());
+        const DenseNetworks networks = networksOf(view(m_samples));
+        train(networks, ledger.generation);
+        conclude(networks, ledger, m_cma.sigma, m_options.dense.trials.patience);
+
+        const Scores<Host> ranked = download(scores(), queue());
+        m_cma.learn(samples, ranked.ranking);
+        if (const double median = view(ranked)(common.population / 2); median > m_record.median)
+            m_record = {median, m_cma.age};
+        return true;
+    }
+
+    void save(Archive& archive) override
+    {
+        DenseEvolution::save(archive);
+        store(archive, "cma", m_cma);
+        store(archive, "search_record", m_record);
+    }
+
+    void load(const Archive& archive) override
+    {
+        DenseEvolution::load(archive);
+        m_cma = loaded<Cma>(archive, "cma");
+        m_record = loaded<SearchRecord>(archive, "search_record");
+        requireSound(m_cma.hasDimensions(centre().size), "cma");
+    }
+
+    CmaesOptions m_options;
+    DeviceArray<float> m_samples;
+    Cma m_cma;
+    SearchRecord m_record;
+};
+
+}
+
+Algorithm cmaesAlgorithm()
+{
+    return {.name = "cmaes",
+            .summary = "CMA-ES with full covariance and restarts, for small dense networks",
+            .diversityName = "Step size",
+            .suits = [](const Problem& problem) { return problem.task != nullptr; },
+            .parameters = [](const Problem& problem) { return parametersOf(CmaesOptions(*problem.task)); },
+            .bytesNeeded =
+                [](const Problem& problem, const Settings& settings) {
+                    const DenseOptions options = optionsFrom(settings, CmaesOptions(*problem.task)).dense;
+                    return DenseEvolution::bytesNeeded(options) +
+                           32.0 * options.trials.common.population * options.shape.weightCount();
+                },
+            .create = [](const Problem& problem, const Settings& settings,
+                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
+                return std::make_unique<Cmaes>(*problem.task, optionsFrom(settings, CmaesOptions(*problem.task)),
+                                               std::move(stream));
+            }};
+}
+
+}

@@ -1,0 +1,165 @@
+#include "gpu/networks/dense/dense_evolution.h"
+
+#include "gpu/core/launch.h"
+#include "gpu/core/random.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+constexpr int observedEpisodes = 32;
+
+ScaledWeights<Host> blankWeights(const DenseOptions& options)
+{
+    const int scaled = options.normalises ? options.shape.widths[0] : 0;
+    return {std::vector<float>(options.shape.weightCount()), std::vector<float>(scaled), std::vector<float>(scaled, 1)};
+}
+
+/// Weights shrink with a layer's inputs, so that no neuron starts saturated. Biases start at zero.
+EVO_DEVICE void drawWeight(int index, const DenseShape& shape, Span<float> weights, u64 seed, i64 generation)
+{
+    const int layer = firstWhere(shape.layers, [&](int candidate) { return shape.firstWeight(candidate + 1) > index; });
+    const bool isBias = index >= shape.firstWeight(layer + 1) - shape.widths[layer + 1];
+    weights[index] =
+        isBias ? 0 : 0.5f * Random(seed, generation, index, Purpose::Birth).normal() / sqrtf(float(shape.fanIn(layer)));
+}
+
+EVO_DEVICE void chooseContender(int index, const DenseNetworks& networks, const int* fittest, Span<float> centre,
+                                Span<float> contender)
+{
+    contender[index] = fittest ? networks.weight(*fittest, index) : centre[index];
+}
+
+EVO_DEVICE void learnScaling(const Block& team, const DenseState<View>& state, Span<float> episodes)
+{
+    const int columns = int(state.observed.size);
+    for (const int column : team.share(columns)) {
+        for (i64 cell = column; cell < episodes.size; cell += columns)
+            state.observed[column] += isFinite(episodes[cell]) ? episodes[cell] : 0;
+    }
+    team.sync();
+    for (const int input : team.share(int(state.centre.inputMeans.size))) {
+        const double steps = greater(state.observed[0], 1.0);
+        const double mean = state.observed[1 + 2 * input] / steps;
+        const double variance = state.observed[2 + 2 * input] / steps - mean * mean;
+        state.centre.inputMeans[input] = float(mean);
+        state.centre.inputScales[input] = variance > 1e-5 * mean * mean + 1e-20 ? float(1 / sqrt(variance)) : 1;
+    }
+}
+
+EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, Span<float> contender,
+                              Span<float> observed, const Scores<View>& scores, const Ledger& ledger, double stepSize,
+                              int patience)
+{
+    if (crown(team, scores, ledger)) {
+        copyTogether(team, contender, state.champion.weights.data);
+        copyTogether(team, state.centre.inputMeans, state.champion.inputMeans.data);
+        copyTogether(team, state.centre.inputScales, state.champion.inputScales.data);
+    }
+    learnScaling(team, state, observed);
+
+    const int population = int(scores.fitness.size);
+    double sum = 0;
+    int finite = 0;
+    for (const int index : team.share(population)) {
+        sum += isFinite(scores.fitness[index]) ? scores.fitness[index] : 0;
+        finite += isFinite(scores.fitness[index]);
+    }
+    sum = team.sum(sum);
+    finite = team.sum(finite);
+    if (!team.leads())
+        return;
+    Statistics statistics = quantilesOf(population, scores);
+    statistics.mean = sum / finite;
+    statistics.diversity = stepSize;
+    ledger.record(statistics, population, ledger.stalledFor() >= patience);
+}
+
+}
+
+double DenseEvolution::bytesNeeded(const DenseOptions& options)
+{
+    return Trials::bytesNeeded(options.trials) + 32.0 * options.shape.weightCount();
+}
+
+DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream)
+    : Evolution(std::move(stream), true), m_options(options), m_warmStart(task.warmStart),
+      m_trials(task, options.trials, queue()), m_contender(queue(), options.shape.weightCount())
+{
+    const int columns = options.normalises ? 1 + 2 * task.inputCount() : 0;
+    DenseState<Host> state{blankWeights(options), blankWeights(options), std::vector<double>(columns)};
+    if (!m_warmStart.isEmpty()) {
+        if (m_warmStart.layers != layersOf(options.shape) ||
+            m_warmStart.weights.size() != state.centre.weights.size() ||
+            m_warmStart.inputMeans.size() != state.centre.inputMeans.size())
+            throw InputError("The warm start must be a dense network with the same hidden, recurrent and normalise.");
+        state.centre = {m_warmStart.weights, m_warmStart.inputMeans, m_warmStart.inputScales};
+    }
+    m_state = upload(state, queue());
+    // A warm start keeps its scaling, which its weights are fitted to.
+    m_observed = {queue(), m_warmStart.isEmpty()
+                               ? std::min(observedEpisodes, options.trials.common.population) * i64(columns)
+                               : 0};
+}
+
+void DenseEvolution::foundCentre(i64 generation)
+{
+    if (generation > 1 || m_warmStart.isEmpty())
+        forEach<drawWeight>(queue(), centre().size, m_options.shape, centre(), u64(m_options.trials.common.seed),
+                            generation);
+}
+
+DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 noiseKey) const
+{
+    return {m_options.shape,
+            m_options.shape.weightCount(),
+            weights,
+            sigma,
+            noiseKey,
+            view(m_state.centre.inputMeans),
+            view(m_state.centre.inputScales)};
+}
+
+void DenseEvolution::train(DenseNetworks networks, i64 generation)
+{
+    networks.observed = view(m_observed);
+    m_trials.train(networks, generation);
+}
+
+void DenseEvolution::conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, int patience)
+{
+    const bool testsCentre =
+        ledger.generation % 2 == 1 && (ledger.generation == 1 || !m_options.trials.hasFixedEpisodes);
+    forEach<chooseContender>(queue(), centre().size, networks, testsCentre ? nullptr : scores().ranking.data, centre(),
+                             view(m_contender));
+    m_trials.test(networksOf(view(m_contender)), nullptr);
+    const DenseState<View> state = view(m_state);
+    forEachBlock<concludeDense>(queue(), {}, state, view(m_contender), view(m_observed), scores(), ledger, stepSize,
+                                patience);
+}
+
+void DenseEvolution::picture(Snapshot& snapshot)
+{
+    if (snapshot.generation == 0)
+        return;
+    const ScaledWeights<Host> champion = download(m_state.champion, queue());
+    snapshot.network = {.layers = layersOf(m_options.shape),
+                        .isRecurrent = m_options.isRecurrent,
+                        .weights = champion.weights,
+                        .inputMeans = champion.inputMeans,
+                        .inputScales = champion.inputScales};
+    snapshot.histogram = m_trials.histogram();
+}
+
+void DenseEvolution::save(Archive& archive)
+{
+    store(archive, "dense", download(m_state, queue()));
+    m_trials.save(archive);
+}
+
+void DenseEvolution::load(const Archive& archive)
+{
+    m_state = uploadLike(m_state, archive, "dense", queue());
+    m_trials.load(archive);
+}
+
+}

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "gpu/core/evolution.h"
+#include "gpu/networks/trials.h"
+
+namespace evoscope {
+
+struct DenseOptions {
+    TrialOptions trials;
+    std::string hidden;
+    bool isRecurrent = false;
+    bool normalises = true;
+    DenseShape shape; ///< Follows from the rest.
+
+    DenseOptions(const Task& task, int population, std::string hidden);
+
+    void declare(Declarations& declare);
+};
+
+/// Weights, and the scaling of the inputs that goes with them.
+template <class Memory>
+struct ScaledWeights {
+    Array<Memory, float> weights;
+    Array<Memory, float> inputMeans;
+    Array<Memory, float> inputScales;
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("weights", self.weights...);
+        visit("input_means", self.inputMeans...);
+        visit("input_scales", self.inputScales...);
+    }
+};
+
+template <class Memory>
+struct DenseState {
+    ScaledWeights<Memory> centre; ///< Of the search.
+    ScaledWeights<Memory> champion;
+    Array<Memory, double> observed; ///< Over the run: the steps, then each input's sum and sum of squares.
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("centre", self.centre...);
+        visit("champion", self.champion...);
+        visit("observed", self.observed...);
+    }
+};
+
+inline namespace EVO_BACKEND {
+
+/// What the strategies for dense networks share: trials, the scaling of inputs, the champion and checkpoints.
+class DenseEvolution : public Evolution {
+public:
+    static double bytesNeeded(const DenseOptions& options);
+
+protected:
+    DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream);
+
+    Scores<View> scores() const { return m_trials.scores(); }
+    Span<float> centre() const { return view(m_state.centre.weights); }
+
+    /// A new population's centre: the warm start in the first generation, if there is one, and otherwise random.
+    void foundCentre(i64 generation);
+
+    /// Rows of weights or, with a `sigma`, mirrored pairs around them.
+    DenseNetworks networksOf(Span<float> weights, float sigma = 0, u64 noiseKey = 0) const;
+
+    void train(DenseNetworks networks, i64 generation);
+
+    /// Tests the fittest network or, every other generation, the centre, and ends the generation.
+    void conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, int patience);
+
+    void picture(Snapshot& snapshot) override;
+    void save(Archive& archive) override;
+    void load(const Archive& archive) override;
+
+private:
+    DenseOptions m_options;
+    Network m_warmStart;
+    Trials m_trials;
+    DenseState<Device> m_state;
+    DeviceArray<float> m_contender;
+    DeviceArray<float> m_observed;
+};
+
+}
+}

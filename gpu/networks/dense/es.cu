@@ -1,0 +1,167 @@
+// The evolution strategy of Salimans and others (2017): mirrored samples, centred ranks and Adam.
+
+#include "gpu/backend.h"
+#include "gpu/core/launch.h"
+#include "gpu/core/random.h"
+#include "gpu/networks/dense/dense_evolution.h"
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+struct Ascent {
+    float sigma = 0.1f;
+    float learningRate = 0.03f;
+    float weightDecay = 0.005f;
+};
+
+struct EsOptions {
+    DenseOptions dense;
+    Ascent ascent;
+
+    explicit EsOptions(const Task& task) : dense(task, 256, "32,32")
+    {
+        Declarations taskDefaults(task.defaultsFor("es"));
+        declare(taskDefaults);
+    }
+
+    void declare(Declarations& declare)
+    {
+        dense.declare(declare);
+        declare.group("Search", Change::Live);
+        declare.real("sigma", ascent.sigma, 1e-6, 100, "The standard deviation of the noise on each weight.");
+        declare.real("learning_rate", ascent.learningRate, 0, 100,
+                     "About the furthest that a weight moves in a generation.");
+        declare.real("weight_decay", ascent.weightDecay, 0, 1,
+                     "Pulls the weights towards zero, in units of the learning rate.");
+        if (dense.trials.common.population % 2 != 0)
+            throw SettingError("population", "population must be even for es, which samples in mirrored pairs.");
+    }
+};
+
+template <class Memory>
+struct Moments {
+    Array<Memory, float> first;
+    Array<Memory, float> second;
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("first", self.first...);
+        visit("second", self.second...);
+    }
+};
+
+/// From 0.5 for the fittest to -0.5. Equal scores share a rank, so a plateau gives no direction.
+EVO_DEVICE void shapeRank(int rank, const Scores<View>& scores, Span<float> utilities)
+{
+    const int count = int(utilities.size);
+    const auto level = [&](int other) { return isFinite(scores(other)) ? scores(other) : -INFINITY; };
+    const double own = level(rank);
+    const int first =
+        rank > 0 && level(rank - 1) == own ? firstWhere(count, [&](int other) { return level(other) <= own; }) : rank;
+    const int end = rank + 1 < count && level(rank + 1) == own
+                        ? firstWhere(count, [&](int other) { return level(other) < own; })
+                        : rank + 1;
+    utilities[scores.ranking[rank]] = 0.5f - 0.5f * float(first + end - 1) / float(count - 1);
+}
+
+/// The samples' noise is computed again here.
+EVO_DEVICE void estimateGradient(const Block& team, int index, Span<float> utilities, u64 noiseKey,
+                                 Span<float> gradient)
+{
+    float sum = 0;
+    for (const int pair : team.share(int(utilities.size / 2)))
+        sum += (utilities[2 * pair] - utilities[2 * pair + 1]) * noiseAt(noiseKey, pair, index);
+    sum = team.sum(sum);
+    if (team.leads())
+        gradient[index] = sum / float(utilities.size);
+}
+
+EVO_DEVICE void ascend(int index, Span<float> centre, Span<float> gradient, const Moments<View>& moments, Ascent ascent,
+                       i64 age)
+{
+    constexpr float firstMemory = 0.9f;
+    constexpr float secondMemory = 0.999f;
+    const float slope = gradient[index];
+    const float first = moments.first[index] =
+        (age > 1 ? firstMemory * moments.first[index] : 0) + (1 - firstMemory) * slope;
+    const float second = moments.second[index] =
+        (age > 1 ? secondMemory * moments.second[index] : 0) + (1 - secondMemory) * slope * slope;
+    const float step =
+        first / (1 - powf(firstMemory, float(age))) / (sqrtf(second / (1 - powf(secondMemory, float(age)))) + 1e-8f);
+    centre[index] += ascent.learningRate * (step - ascent.weightDecay * centre[index]);
+}
+
+class Es final : public DenseEvolution {
+public:
+    Es(const Task& task, const EsOptions& options, std::unique_ptr<Stream> stream)
+        : DenseEvolution(task, options.dense, std::move(stream)), m_options(options),
+          m_moments{{queue(), centre().size}, {queue(), centre().size}},
+          m_utilities(queue(), options.dense.trials.common.population), m_gradient(queue(), centre().size)
+    {
+    }
+
+    void apply(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
+
+private:
+    /// A generation begins with the step that the one before has earned, so that its contender is one of its own.
+    bool step(const Ledger& ledger) override
+    {
+        const i64 generation = ledger.generation;
+        if (ledger.isFirst) {
+            foundCentre(generation);
+        } else {
+            forEach<shapeRank>(queue(), m_utilities.size(), scores(), view(m_utilities));
+            forEachBlock<estimateGradient>(queue(), {centre().size}, view(m_utilities), noiseKey(generation - 1),
+                                           view(m_gradient));
+            forEach<ascend>(queue(), centre().size, centre(), view(m_gradient), view(m_moments), m_options.ascent,
+                            generation - progress().bornAt);
+        }
+        const DenseNetworks samples = networksOf(centre(), m_options.ascent.sigma, noiseKey(generation));
+        train(samples, generation);
+        conclude(samples, ledger, m_options.ascent.sigma, m_options.dense.trials.patience);
+        return true;
+    }
+
+    void save(Archive& archive) override
+    {
+        DenseEvolution::save(archive);
+        store(archive, "adam", download(m_moments, queue()));
+    }
+
+    void load(const Archive& archive) override
+    {
+        DenseEvolution::load(archive);
+        m_moments = uploadLike(m_moments, archive, "adam", queue());
+    }
+
+    u64 noiseKey(i64 generation) const
+    {
+        return drawOnHost(m_options.dense.trials.common.seed, generation, 0, Purpose::Noise);
+    }
+
+    EsOptions m_options;
+    Moments<Device> m_moments;
+    DeviceArray<float> m_utilities;
+    DeviceArray<float> m_gradient;
+};
+
+}
+
+Algorithm esAlgorithm()
+{
+    return {.name = "es",
+            .summary = "An evolution strategy for dense networks of any size",
+            .suits = [](const Problem& problem) { return problem.task != nullptr; },
+            .parameters = [](const Problem& problem) { return parametersOf(EsOptions(*problem.task)); },
+            .bytesNeeded =
+                [](const Problem& problem, const Settings& settings) {
+                    return DenseEvolution::bytesNeeded(optionsFrom(settings, EsOptions(*problem.task)).dense);
+                },
+            .create = [](const Problem& problem, const Settings& settings,
+                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
+                return std::make_unique<Es>(*problem.task, optionsFrom(settings, EsOptions(*problem.task)),
+                                            std::move(stream));
+            }};
+}
+
+}
