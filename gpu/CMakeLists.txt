@@ -34,6 +34,7 @@ add_library(evoscope_engine STATIC
     networks/network.cpp
     tours/cost_model.cpp
     tours/estimate_places.cpp
+    tours/lower_bound.cpp
     tours/neighbours.cpp
     tours/tour_problem.cpp
 )
