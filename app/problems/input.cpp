@@ -3,6 +3,7 @@
 #include "app/formats/time_zones.h"
 #include "app/formats/tsplib.h"
 #include "app/problems/route_options.h"
+#include "app/problems/table_problem.h"
 #include "gpu/backend.h"
 #include "gpu/core/text.h"
 
@@ -27,7 +28,23 @@ TourProblem readRandom(const Input& input, Declarations& declare)
     return randomCities(cities, instance);
 }
 
-TourProblem readCities(const Input& input, Declarations& declare)
+/// TSPLIB's keywords give it away under any name. Without them, only its extensions do.
+std::string formatOf(const Path& path, std::string_view content)
+{
+    const std::string extension = extensionOf(path);
+    if (extension == ".xlsx" || extension == ".xls" || extension == ".ods")
+        throw InputError(path, 0, "this is a workbook. In the spreadsheet, choose Save As and then CSV.");
+    if (extension == ".tsp" || extension == ".atsp")
+        return "tsplib";
+    const std::string start = lowercase(decodeText(path, content).substr(0, 4096));
+    for (const char* keyword : {"edge_weight_type", "node_coord_section", "tour_section"}) {
+        if (start.find(keyword) != std::string::npos)
+            return "tsplib";
+    }
+    return "table";
+}
+
+TourProblem readCities(const Input& input, Declarations& declare, std::vector<std::string>& warnings)
 {
     if (input.format == "random")
         return readRandom(input, declare);
@@ -36,6 +53,8 @@ TourProblem readCities(const Input& input, Declarations& declare)
         return readTimeZones(timeZoneTable, text);
     if (input.format == "tsplib")
         return readTsplib(input.name, text);
+    if (input.format == "table")
+        return readTableProblem(input.name, text, declare, warnings);
     throw InputError(input.name, 0, "this version cannot read the format " + inQuotes(input.format) + ".");
 }
 
@@ -80,7 +99,8 @@ Input readInput(const std::string& argument)
         throw InputError(inQuotes(argument) + " is neither a file nor a built-in problem." +
                          (hint.empty() ? " Those are " + joined(names) + "." : hint));
     }
-    return {absolute(Path(argument)).lexically_normal(), "tsplib", readFile(argument)};
+    std::string content = readFile(argument);
+    return {absolute(Path(argument)).lexically_normal(), formatOf(argument, content), std::move(content)};
 }
 
 LoadedProblem loadProblem(const Input& input, const Settings& settings)
@@ -91,7 +111,7 @@ LoadedProblem loadProblem(const Input& input, const Settings& settings)
     if (const Task* task = input.format == "task" ? findTask(input.name) : nullptr) {
         loaded.problem.task = std::make_shared<Task>(*task);
     } else {
-        TourProblem tour = readCities(input, declare);
+        TourProblem tour = readCities(input, declare, loaded.warnings);
         shapeRoute(tour, declare);
         loaded.problem.tour = std::make_shared<TourProblem>(std::move(tour));
     }

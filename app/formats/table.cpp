@@ -1,0 +1,330 @@
+#include "app/formats/table.h"
+
+#include "gpu/core/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+/// In the order of the enumerators, which is also that of preference: names and numbers often hold commas.
+constexpr std::string_view cellSeparators = "\t;| ,";
+constexpr int sampledRows = 60;
+
+std::string_view afterLine(std::string_view text)
+{
+    return text.substr(std::min(text.find('\n'), text.size() - 1) + 1);
+}
+
+}
+
+void TableOptions::declare(Declarations& declare)
+{
+    declare.choice("header", header, {"auto", "yes", "no"}, "Whether a row of headings comes before the data.");
+    declare.choice("decimal", decimal, {"auto", "point", "comma"}, "Whether one and a half is 1.5 or 1,5.");
+    declare.choice("separator", separator, {"auto", "tab", "semicolon", "bar", "space", "comma"},
+                   "What stands between the cells of a row.");
+    declare.integer("skip", skip, 0, 1000, "How many lines at the top of the file are not part of the table.");
+}
+
+Table::Table(std::string name, std::string_view text, const TableOptions& options)
+    : m_name(std::move(name)), m_options(options)
+{
+    long line = 1;
+    for (; line <= options.skip && !text.empty(); ++line)
+        text = afterLine(text);
+    const bool hasExcelHint = lowercase(text.substr(0, 4)) == "sep=" && text.find('\n') == 5;
+    if (hasExcelHint) {
+        m_separator = text[4];
+        text = afterLine(text);
+        ++line;
+    }
+    if (options.separator != TableOptions::Separator::Auto)
+        m_separator = cellSeparators[int(options.separator) - 1];
+    else if (!hasExcelHint)
+        m_separator = guessSeparator(text, line);
+    m_letters.reserve(text.size());
+    parse(text, line, std::numeric_limits<std::size_t>::max());
+    if (m_rows.empty())
+        throw error(-1, "the file is empty.");
+}
+
+/// The one that sets the most numbers free, or else splits the most rows.
+char Table::guessSeparator(std::string_view text, long firstLine) const
+{
+    char best = ',';
+    std::pair<int, int> bestScore;
+    for (const char separator : cellSeparators) {
+        Table sample;
+        sample.m_separator = separator;
+        try {
+            sample.parse(text, firstLine, sampledRows);
+        } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the rows before it still count.
+        }
+        std::pair<int, int> score;
+        for (int row = 0; row < sample.rows(); ++row) {
+            const int numbers = sample.numbersIn(row);
+            const int words = sample.filled(row) - numbers;
+            // Spaces are in any text, so they only separate rows of numbers with at most a name.
+            if (sample.m_rows[row].cells < 2 || (separator == ' ' && (numbers < 2 || words > 1)))
+                continue;
+            score = {score.first + numbers, score.second + 1};
+        }
+        if (score > bestScore) {
+            bestScore = score;
+            best = separator;
+        }
+    }
+    return best;
+}
+
+void Table::parse(std::string_view text, long line, std::size_t mostRows)
+{
+    for (std::size_t at = 0; at < text.size() && m_rows.size() < mostRows; ++at, ++line) {
+        Row row{u32(m_ends.size() - 1), 0, u32(line)};
+        const bool isMarked = text[at] == '#';
+        for (bool isMore = true; isMore; at += isMore) {
+            at = parseCell(text, at, line);
+            isMore = at < text.size() && text[at] != '\n';
+            m_ends.push_back(u32(m_letters.size()));
+            ++row.cells;
+        }
+        if (m_ends.back() > m_ends[row.firstCell] && !(isMarked && row.cells == 1)) {
+            m_rows.push_back(row);
+        } else {
+            m_letters.resize(m_ends[row.firstCell]);
+            m_ends.resize(row.firstCell + 1);
+        }
+    }
+}
+
+/// Returns where it ends.
+std::size_t Table::parseCell(std::string_view text, std::size_t at, long& line)
+{
+    const auto endOfCell = [&](std::size_t end) {
+        while (end < text.size() && text[end] != m_separator && text[end] != '\n')
+            ++end;
+        return end;
+    };
+    at = std::min(text.find_first_not_of(' ', at), text.size());
+    if (at == text.size() || text[at] != '"') {
+        const std::size_t end = endOfCell(at);
+        m_letters += trimmed(text.substr(at, end - at));
+        return end;
+    }
+
+    std::string quoted;
+    const long firstLine = line;
+    for (bool isOpen = true; isOpen;) {
+        const std::size_t quote = text.find('"', ++at);
+        if (quote == std::string_view::npos)
+            throw InputError(m_name, firstLine, "a quotation mark opens a cell, and none closes it.");
+        isOpen = text.substr(quote + 1).starts_with('"');
+        quoted += text.substr(at, quote + isOpen - at);
+        at = quote + 1;
+    }
+    line += std::ranges::count(quoted, '\n');
+    const std::size_t end = endOfCell(at);
+    const std::string_view tail = text.substr(at, end - at);
+    if (line > firstLine && !trimmed(tail).empty()) // Or it would swallow the rows between.
+        throw InputError(m_name, firstLine, "a quotation mark opens a cell, and none closes it.");
+    m_letters += trimmed(quoted += tail);
+    return end;
+}
+
+std::string_view Table::cell(int row, int column) const
+{
+    const Row& cells = m_rows[m_first + row];
+    if (u32(column) >= cells.cells)
+        return {};
+    const u32 index = cells.firstCell + column;
+    return std::string_view(m_letters).substr(m_ends[index], m_ends[index + 1] - m_ends[index]);
+}
+
+int Table::width(int row) const
+{
+    int width = int(m_rows[m_first + row].cells);
+    while (cell(row, width - 1).empty())
+        --width;
+    return width;
+}
+
+int Table::filled(int row) const
+{
+    int count = 0;
+    for (int column = width(row); column-- > 0;)
+        count += !cell(row, column).empty();
+    return count;
+}
+
+int Table::numbersIn(int row) const
+{
+    int count = 0;
+    for (int column = width(row); column-- > 0;) {
+        const std::string_view text = cell(row, column);
+        count += isNumber(text) ||
+                 (text.find("°") != std::string_view::npos && (parseAngle(text, "NS") || parseAngle(text, "EW")));
+    }
+    return count;
+}
+
+std::optional<int> Table::headerRow(const std::function<bool(std::string_view)>& isKnown) const
+{
+    const bool isPromised = m_options.header == TableOptions::Header::Yes;
+    std::optional<int> fullest;
+    bool hasPassedNumber = false;
+    for (int row = 0; row < std::min(rows(), sampledRows); ++row) {
+        int known = 0;
+        for (int column = width(row); column-- > 0;)
+            known += isKnown(cell(row, column));
+        const int numbers = numbersIn(row);
+        if (known >= 2 && numbers < 2)
+            return row;
+        // A title such as "Week,12" may precede known headings. Otherwise a number means data.
+        hasPassedNumber |= numbers > 0;
+        const bool mayHead = isPromised ? !hasPassedNumber || !fullest : !hasPassedNumber;
+        if (mayHead && filled(row) > (fullest ? filled(*fullest) : 1))
+            fullest = row;
+        if (numbers >= 2)
+            break;
+    }
+    return fullest || !isPromised ? fullest : 0;
+}
+
+void Table::findHeader(const std::function<bool(std::string_view)>& isKnown)
+{
+    u32 headerCells = 0;
+    if (const auto row = m_options.header == TableOptions::Header::No ? std::nullopt : headerRow(isKnown)) {
+        for (int column = 0; column < width(*row); ++column)
+            m_header.emplace_back(cell(*row, column));
+        headerCells = m_rows[*row].cells;
+        m_first = *row + 1;
+    } else {
+        for (; rows() > 1 && filled(0) == 1 && numbersIn(0) == 0; ++m_first) {
+            if (m_rows[m_first].cells > 1)
+                doubt(0, fmt::format("{} may be a title, or a row whose numbers are missing. If it is a title, set "
+                                     "skip={}.",
+                                     inQuotes(cell(0, width(0) - 1)), line(0)));
+        }
+    }
+    if (rows() == 0)
+        throw error(-1, "the table has a header, and no rows under it.");
+    requireEvenRows(headerCells);
+    m_columns = int(m_header.size());
+    for (int row = 0; row < rows(); ++row)
+        m_columns = std::max(m_columns, width(row));
+    if (!m_header.empty())
+        m_header.resize(m_columns);
+}
+
+/// A stray separator shifts the cells after it, and they might still read as numbers.
+void Table::requireEvenRows(u32 headerCells) const
+{
+    const u32 expected = headerCells > 0 ? headerCells : m_rows[m_first].cells;
+    const auto rowsOfData = std::span(m_rows).subspan(m_first);
+    const u32 fewest = std::ranges::min(rowsOfData, {}, &Row::cells).cells;
+    for (int row = 0; row < rows(); ++row) {
+        const u32 cells = rowsOfData[row].cells;
+        const bool isPadded = u32(width(row)) <= expected && (cells == fewest || m_separator == ' ');
+        if (cells > expected ? !isPadded : headerCells == 0 && width(row) < width(0) && cells < expected)
+            throw error(row, fmt::format("this row has {} cells, and the {} has {}.{}", cells,
+                                         headerCells > 0 ? "header" : "first", expected,
+                                         cells > expected ? fmt::format(" Put quotes around a cell that holds {}.",
+                                                                        inQuotes({&m_separator, 1}))
+                                                          : ""));
+    }
+}
+
+std::string Table::titleOf(int column) const
+{
+    return m_header.empty() || m_header[column].empty() ? fmt::format("column {}", column + 1)
+                                                        : inQuotes(m_header[column]);
+}
+
+int Table::findColumn(const std::string& key, const std::string& text) const
+{
+    const auto number = parseInteger(std::string_view(text).substr(text.starts_with('#')));
+    std::vector<int> found;
+    for (int column = 0; column < int(m_header.size()) && !(number && text.starts_with('#')); ++column) {
+        if (lowercase(m_header[column]) == lowercase(text))
+            found.push_back(column);
+    }
+    if (found.size() > 1)
+        doubt(-1, fmt::format("two columns are called {}. Give a number, as in {}=#{}.", inQuotes(text), key,
+                              found[0] + 1));
+    if (found.empty() && !(number >= 1 && number <= m_columns))
+        doubt(-1, fmt::format("{} must be a column's heading or a number from 1 to {}, not {}.{}", key, m_columns,
+                              inQuotes(text), suggestion(text, m_header)));
+    return found.empty() ? int(*number - 1) : found.front();
+}
+
+Decimal Table::decimalMark(std::span<const int> columns, int firstRow) const
+{
+    if (m_options.decimal != Decimal::Auto)
+        return m_options.decimal;
+    std::optional<std::pair<int, std::string_view>> doubtful;
+    for (int row = firstRow; row < rows(); ++row) {
+        for (const int column : columns) {
+            const std::string_view text = cell(row, column);
+            if (text.find_first_of(".,") == std::string_view::npos)
+                continue;
+            const bool fitsPoint = parseNumber(text, Decimal::Point).has_value();
+            if (fitsPoint != parseNumber(text, Decimal::Comma).has_value())
+                return fitsPoint ? Decimal::Point : Decimal::Comma;
+            // Those who group thousands with points separate cells with semicolons.
+            if (fitsPoint && !doubtful && (m_separator == ';' || text.find(',') != std::string_view::npos))
+                doubtful = {row, text};
+        }
+    }
+    if (doubtful)
+        doubt(doubtful->first,
+              inQuotes(doubtful->second) + " may have decimals or thousands. Set decimal=point or decimal=comma.");
+    return Decimal::Point;
+}
+
+double Table::number(int row, int column, Decimal mark, const std::function<std::string()>& what) const
+{
+    const std::string_view text = cell(row, column);
+    if (const auto number = parseNumber(text, mark); number && std::abs(*number) < 1e100)
+        return *number;
+    if (text.empty())
+        throw error(row, what() + " is blank. Fill it in; a blank is never taken for zero.");
+    const bool isOtherMark = isNumber(text) && !parseNumber(text, mark);
+    throw error(row, fmt::format("{} must be a number{}, not {}.", what(),
+                                 !isOtherMark             ? ""
+                                 : mark == Decimal::Comma ? " with decimal=comma"
+                                                          : " with decimal=point",
+                                 inQuotes(text)));
+}
+
+TablePreview Table::preview() const
+{
+    constexpr int mostRows = 12;
+    constexpr int mostColumns = 100;
+    int columns = int(m_header.size());
+    for (int row = 0; row < std::min(rows(), mostRows); ++row)
+        columns = std::max(columns, width(row));
+    columns = std::min(columns, mostColumns);
+
+    TablePreview preview{.header = m_header};
+    for (int row = 0; row < std::min(rows(), mostRows); ++row) {
+        preview.lines.push_back(line(row));
+        preview.rows.emplace_back();
+        for (int column = 0; column < columns; ++column)
+            preview.rows.back().emplace_back(cell(row, column).substr(0, 200));
+    }
+    return preview;
+}
+
+InputError Table::error(int row, const std::string& cause) const
+{
+    return {m_name, row < 0 ? 0 : line(row), cause};
+}
+
+void Table::doubt(int row, const std::string& cause) const
+{
+    throw AmbiguousTable(error(row, cause), preview());
+}
+
+}

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "app/formats/table_numbers.h"
+#include "gpu/core/errors.h"
+#include "ui/panels/column_picker.h"
+
+#include <span>
+
+namespace evoscope {
+
+struct TableOptions {
+    enum class Header { Auto, Yes, No };
+    enum class Separator { Auto, Tab, Semicolon, Bar, Space, Comma };
+
+    Header header = Header::Auto;
+    Decimal decimal = Decimal::Auto;
+    Separator separator = Separator::Auto;
+    int skip = 0;
+
+    void declare(Declarations& declare);
+};
+
+/// A table that can be read in more than one way. The message names the key that settles it.
+class AmbiguousTable : public InputError {
+public:
+    AmbiguousTable(const InputError& error, TablePreview preview) : InputError(error), preview(std::move(preview)) {}
+
+    TablePreview preview;
+};
+
+/// The cells of delimited text, trimmed and unquoted, without empty rows and comments. Rows and columns count from 0.
+class Table {
+public:
+    /// `text` comes from decodeText(). `name` is for error messages.
+    Table(std::string name, std::string_view text, const TableOptions& options);
+
+    const TableOptions& options() const { return m_options; }
+    int rows() const { return int(m_rows.size()) - m_first; }
+    long line(int row) const { return m_rows[m_first + row].line; }
+
+    /// Empty beyond the row's end.
+    std::string_view cell(int row, int column) const;
+
+    /// Up to the row's last cell that is not blank.
+    int width(int row) const;
+    int filled(int row) const;
+
+    /// Sets titles and the header apart, so that only data rows are left, and checks that those fit the columns.
+    /// `isKnown` recognises the headings that the caller expects.
+    void findHeader(const std::function<bool(std::string_view)>& isKnown);
+
+    /// After findHeader(). The header is empty if there is none.
+    const std::vector<std::string>& header() const { return m_header; }
+    int columns() const { return m_columns; }
+    std::string titleOf(int column) const;
+
+    /// The column that the setting `key` names, by heading or by number from 1. "#2" is always the second.
+    int findColumn(const std::string& key, const std::string& text) const;
+
+    /// The one that these columns use from `firstRow` on. Throws if that is in doubt.
+    Decimal decimalMark(std::span<const int> columns, int firstRow = 0) const;
+
+    /// Throws for a cell that is blank or no number. `what` names it.
+    double number(int row, int column, Decimal mark, const std::function<std::string()>& what) const;
+
+    TablePreview preview() const;
+
+    /// A row of -1 stands for the whole table.
+    InputError error(int row, const std::string& cause) const;
+    [[noreturn]] void doubt(int row, const std::string& cause) const;
+
+private:
+    struct Row {
+        u32 firstCell;
+        u32 cells;
+        u32 line;
+    };
+
+    Table() = default;
+    char guessSeparator(std::string_view text, long firstLine) const;
+    void parse(std::string_view text, long line, std::size_t mostRows);
+    std::size_t parseCell(std::string_view text, std::size_t at, long& line);
+    int numbersIn(int row) const;
+    std::optional<int> headerRow(const std::function<bool(std::string_view)>& isKnown) const;
+    void requireEvenRows(u32 headerCells) const;
+
+    std::string m_name;
+    TableOptions m_options;
+    char m_separator = ',';
+    std::string m_letters;      ///< Every cell, end to end.
+    std::vector<u32> m_ends{0}; ///< Cell i lies between ends i and i + 1.
+    std::vector<Row> m_rows;
+    int m_first = 0;
+    int m_columns = 0;
+    std::vector<std::string> m_header;
+};
+
+}

@@ -1,0 +1,96 @@
+#include "app/formats/table_numbers.h"
+
+#include "gpu/core/text.h"
+
+#include <algorithm>
+
+namespace evoscope {
+namespace {
+
+/// With ASCII for the typographic minus, spaces and primes.
+std::string withPlainSigns(std::string_view cell)
+{
+    constexpr std::pair<std::string_view, std::string_view> signs[] = {
+        {"−", "-"}, {"–", "-"},  {"\u202f", " "}, {"\u2009", " "}, {"’", "'"},
+        {"′", "'"}, {"″", "\""}, {"”", "\""},     {"''", "\""},    {"º", "°"}};
+    std::string text(cell);
+    for (const auto& [fancy, plain] : signs) {
+        for (std::size_t at = 0; (at = text.find(fancy, at)) != std::string::npos;)
+            text.replace(at, fancy.size(), plain);
+    }
+    return text;
+}
+
+/// Longer cells are text, and are not worth searching.
+constexpr std::size_t longestNumber = 64;
+
+}
+
+std::optional<double> parseNumber(std::string_view cell, Decimal mark)
+{
+    const bool isComma = mark == Decimal::Comma;
+    if (const auto plain = parseReal(cell); plain && (!isComma || cell.find('.') == std::string_view::npos))
+        return plain;
+    if (cell.size() > longestNumber)
+        return std::nullopt;
+
+    std::string text = withPlainSigns(cell);
+    const char* groupMarks = isComma ? ". '" : ", '";
+    const std::size_t first = text.starts_with('-') || text.starts_with('+');
+    std::size_t end = std::min(text.find(isComma ? ',' : '.'), text.size());
+    if (const std::size_t group = text.find_first_of(groupMarks); group != std::string::npos) {
+        if (group >= end || group == first || group > first + 3 || text[first] == '0' || (end - group) % 4 != 0)
+            return std::nullopt;
+        for (const char groupMark = text[group]; end > group; text.erase(end, 1)) {
+            end -= 4;
+            if (text[end] != groupMark)
+                return std::nullopt;
+        }
+        if (text.find_first_of(groupMarks) != std::string::npos)
+            return std::nullopt;
+    }
+    if (isComma)
+        std::ranges::replace(text, ',', '.');
+    return parseReal(text);
+}
+
+std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres)
+{
+    if (const auto plain = parseReal(cell); plain || cell.size() > longestNumber)
+        return plain;
+    std::string text = withPlainSigns(cell);
+    std::ranges::replace(text, ',', '.');
+    std::string_view rest = text;
+    bool isNegative = false;
+    if (rest.starts_with('-') || rest.starts_with('+') || rest.find_first_of(hemispheres) == 0) {
+        isNegative = rest.front() == '-' || rest.front() == hemispheres[1];
+        rest.remove_prefix(1);
+    } else if (!rest.empty() && hemispheres.find(rest.back()) != std::string_view::npos) {
+        isNegative = rest.back() == hemispheres[1];
+        rest.remove_suffix(1);
+    }
+
+    std::optional<double> degrees;
+    double parts = 1;
+    for (const std::string_view unit : {"°", "'", "\""}) {
+        if (trimmed(rest).empty())
+            break;
+        const std::size_t end = std::min(rest.find(unit), rest.size());
+        const auto value = parseReal(trimmed(rest.substr(0, end)));
+        if (!value || std::signbit(*value) || (degrees && *value > 60))
+            return std::nullopt;
+        degrees = degrees.value_or(0) + *value / parts;
+        parts *= 60;
+        rest.remove_prefix(std::min(end + unit.size(), rest.size()));
+    }
+    if (!degrees || !trimmed(rest).empty())
+        return std::nullopt;
+    return isNegative ? -*degrees : *degrees;
+}
+
+bool isNumber(std::string_view cell)
+{
+    return parseNumber(cell, Decimal::Point) || parseNumber(cell, Decimal::Comma);
+}
+
+}

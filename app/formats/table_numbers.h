@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+// Numbers as spreadsheets and people write them.
+namespace evoscope {
+
+enum class Decimal { Auto, Point, Comma };
+
+/// Thousands may be grouped by the other mark, spaces or apostrophes, but only in threes.
+std::optional<double> parseNumber(std::string_view cell, Decimal mark);
+
+/// Degrees, perhaps with minutes and seconds, and with a sign or one of `hemispheres`: "NS" or "EW". An angle has no
+/// thousands, so either mark is the decimal one.
+std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres);
+
+/// With either mark.
+bool isNumber(std::string_view cell);
+
+}

@@ -1,0 +1,194 @@
+#include "app/problems/cost_matrix.h"
+
+#include "gpu/core/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <numeric>
+#include <set>
+
+namespace evoscope {
+namespace {
+
+bool isWordCell(std::string_view cell)
+{
+    return !cell.empty() && cell != "-" && !isNumber(cell);
+}
+
+/// Where in a table the costs are.
+class MatrixFrame {
+public:
+    explicit MatrixFrame(const Table& table) : m_table(table), m_left(table.width(0))
+    {
+        int right = 0;
+        for (int row = 0; row < table.rows(); ++row)
+            right = std::max(right, table.filled(row));
+        while (m_top + 1 < table.rows() && isTitle(m_top, right))
+            ++m_top;
+        right = 0;
+        for (int row = m_top; row < table.rows(); ++row) {
+            right = std::max(right, table.width(row));
+            int column = 0;
+            while (table.cell(row, column).empty())
+                ++column;
+            m_left = std::min(m_left, column);
+        }
+        const int height = table.rows() - m_top;
+        hasSide = isWordCell(table.cell(table.rows() - 1, m_left)) || right - m_left == height + 1;
+        hasTop = findTop(height, right - m_left);
+        hasSide = hasSide || (hasTop && right - m_left == height);
+        rows = height - hasTop;
+        columns = right - m_left - hasSide;
+    }
+
+    int rowAt(int index) const { return m_top + hasTop + index; }
+    int columnAt(int index) const { return m_left + hasSide + index; }
+    std::string_view diagonal(int index) const { return m_table.cell(rowAt(index), columnAt(index)); }
+    std::string_view sideName(int index) const { return m_table.cell(rowAt(index), m_left); }
+
+    /// R leaves the corner out.
+    std::string_view topName(int index) const
+    {
+        const bool lacksCorner =
+            hasSide && m_table.width(m_top) == m_left + columns && m_table.filled(m_top) == columns;
+        return m_table.cell(m_top, columnAt(index) - lacksCorner);
+    }
+
+    bool hasTop = false;
+    bool hasSide = false;
+    int rows = 0;
+    int columns = 0;
+
+private:
+    bool isTitle(int row, int fullest) const
+    {
+        const int filled = m_table.filled(row);
+        int first = 0;
+        while (m_table.cell(row, first).empty())
+            ++first;
+        return isWordCell(m_table.cell(row, first)) && (filled == 1 || (filled == 2 && fullest > 4)) &&
+               !isNumber(m_table.cell(row, first + 1));
+    }
+
+    bool findTop(int height, int width) const
+    {
+        if (m_table.options().header != TableOptions::Header::Auto)
+            return m_table.options().header == TableOptions::Header::Yes;
+        const auto at = [&](int row, int column) { return m_table.cell(m_top + row, m_left + column); };
+        if (height < 2 || isWordCell(at(0, width - 1)) || height == width - hasSide + 1)
+            return height > 1;
+        if (height != width || hasSide)
+            return false;
+
+        // Numbers as names look like the first row and column of a symmetric matrix.
+        bool counts = height > 2;
+        for (int index = 1; index < height; ++index) {
+            if (at(0, index) != at(index, 0))
+                return false;
+            counts &= parseInteger(at(0, index)) > (index > 1 ? parseInteger(at(0, index - 1)) : std::nullopt);
+        }
+        if (at(0, 0) != at(1, 1) && !isNumber(at(0, 0)))
+            return true;
+        if (counts && (at(0, 0).empty() || parseInteger(at(0, height - 1)) == height - 1) && height > 3)
+            m_table.doubt(m_top, "the first row and column may be the stops' numbers, or costs. Set header=yes if they "
+                                 "are numbers, and otherwise header=no.");
+        return false;
+    }
+
+    const Table& m_table;
+    int m_top = 0;
+    int m_left;
+};
+
+/// For each row's stop, the index of its column.
+std::vector<int> matchColumns(const Table& table, const MatrixFrame& frame)
+{
+    std::vector<int> order(frame.rows);
+    std::iota(order.begin(), order.end(), 0);
+    const auto isInPlace = [&](int index) {
+        return lowercase(frame.sideName(index)) == lowercase(frame.topName(index));
+    };
+    if (!frame.hasTop || !frame.hasSide || std::ranges::all_of(order, isInPlace))
+        return order;
+    std::map<std::string, int> unused;
+    for (const int index : order)
+        unused[lowercase(frame.topName(index))] = index;
+    for (int index = 0; index < frame.rows; ++index) {
+        const auto column = unused.extract(lowercase(frame.sideName(index)));
+        if (!column)
+            throw table.error(frame.rowAt(index), "no column of its own is called " + inQuotes(frame.sideName(index)) +
+                                                      ". Rows and columns must name the same stops.");
+        order[index] = column.mapped();
+    }
+    return order;
+}
+
+}
+
+bool looksLikeMatrix(const Table& table)
+{
+    const MatrixFrame frame(table);
+    const int size = std::min(frame.rows, frame.columns);
+    if (size < 2)
+        return false;
+    if (frame.hasTop && frame.hasSide) {
+        std::set<std::string_view> above;
+        for (int index = 0; index < frame.columns; ++index)
+            above.insert(frame.topName(index));
+        int shared = 0;
+        for (int index = 0; index < frame.rows; ++index)
+            shared += !frame.sideName(index).empty() && above.erase(frame.sideName(index));
+        if (shared >= 2 && 2 * shared >= std::max(frame.rows, frame.columns))
+            return true;
+    }
+
+    bool isEven = true;
+    for (int index = 0; index < size; ++index)
+        isEven &= frame.diagonal(index) == frame.diagonal(0);
+    if (isEven && size > 3)
+        return true;
+    if (frame.rows != frame.columns)
+        return false;
+    const bool isHollow = isEven && parseNumber(frame.diagonal(0), Decimal::Point).value_or(0) == 0;
+    if (isHollow && size > 2)
+        return true;
+    if (!frame.hasTop && (isHollow || size > 3))
+        table.doubt(-1, "this may be a list of stops, or a cost matrix. Set table=stops or table=matrix.");
+    return false;
+}
+
+TourProblem readCostMatrix(const Table& table)
+{
+    const MatrixFrame frame(table);
+    const int cities = frame.rows;
+    if (cities != frame.columns || cities < 1)
+        throw table.error(-1, fmt::format("a cost matrix must be square, and this has {} rows and {} columns of costs. "
+                                          "For a list of stops, set table=stops.",
+                                          cities, frame.columns));
+    if (cities > mostMatrixCities)
+        throw table.error(-1, fmt::format("a matrix may have at most {} stops, not {}.", mostMatrixCities, cities));
+
+    TourProblem problem;
+    for (int index = 0; index < cities && (frame.hasSide || frame.hasTop); ++index)
+        problem.names.emplace_back(frame.hasSide ? frame.sideName(index) : frame.topName(index));
+    std::vector<int> columns = matchColumns(table, frame);
+    for (int& column : columns)
+        column = frame.columnAt(column);
+    const Decimal mark = table.decimalMark(columns, frame.rowAt(0));
+
+    std::vector<double> costs;
+    for (int from = 0; from < cities; ++from) {
+        for (int to = 0; to < cities; ++to) {
+            const auto what = [&] {
+                return fmt::format("the cost from {} to {}", inQuotes(problem.nameOf(from)),
+                                   inQuotes(problem.nameOf(to)));
+            };
+            costs.push_back(from == to ? 0 : table.number(frame.rowAt(from), columns[to], mark, what));
+            problem.isAsymmetric |= to < from && costs.back() != costs[i64(to) * cities + from];
+        }
+    }
+    problem.setMatrix(cities, std::move(costs));
+    return problem;
+}
+
+}

@@ -1,0 +1,174 @@
+#include "app/problems/stop_table.h"
+
+#include "gpu/core/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <numbers>
+
+namespace evoscope {
+namespace {
+
+double angleAt(const Table& table, int row, int column, bool isLatitude)
+{
+    const std::string_view cell = table.cell(row, column);
+    const char* what = isLatitude ? "latitude" : "longitude";
+    const auto degrees = parseAngle(cell, isLatitude ? "NS" : "EW");
+    if (cell.empty())
+        throw table.error(row, fmt::format("the {} is blank. Fill it in, or delete the row.", what));
+    if (!degrees)
+        throw table.error(row, fmt::format("the {} must be in degrees, as in -12.34, not {}.", what, inQuotes(cell)));
+    if (isLatitude ? std::abs(*degrees) > 90 : *degrees < -180 || *degrees > 360)
+        table.doubt(row, fmt::format("{} is no {}. If the columns are swapped, set latitude and longitude; if they are "
+                                     "not degrees, set x and y.",
+                                     inQuotes(cell), what));
+    return *degrees;
+}
+
+void placeOnEarth(TourProblem& problem, const Table& table, const StopColumns& columns)
+{
+    constexpr double radians = std::numbers::pi / 180;
+    problem.distances.metric = Metric::GreatCircle;
+    for (int row = 0; row < table.rows(); ++row) {
+        const double latitude = angleAt(table, row, columns.up, true);
+        const double longitude = angleAt(table, row, columns.across, false);
+        problem.addOnSphere(latitude * radians, longitude * radians);
+        problem.places.back() = {longitude, latitude};
+    }
+}
+
+/// Costs are whole, so the points are centred and scaled until rounding loses nothing.
+void placeInPlane(TourProblem& problem, const Table& table, const StopColumns& columns)
+{
+    const Decimal mark = table.decimalMark(std::array{columns.across, columns.up});
+    for (int row = 0; row < table.rows(); ++row)
+        problem.places.push_back({table.number(row, columns.across, mark, [] { return "x"; }),
+                                  table.number(row, columns.up, mark, [] { return "y"; })});
+    const auto [left, right] = std::ranges::minmax(problem.places, {}, &Point::x);
+    const auto [bottom, top] = std::ranges::minmax(problem.places, {}, &Point::y);
+    const Point centre{(left.x + right.x) / 2, (bottom.y + top.y) / 2};
+    const double scale = problem.costsPerUnit = costsPerUnitFor(right.x - left.x + (top.y - bottom.y));
+    problem.distances.cities = table.rows();
+    for (const Point& place : problem.places)
+        problem.distances.points.push_back({(place.x - centre.x) * scale, (place.y - centre.y) * scale});
+}
+
+double quantileOf(std::vector<double> values, double share)
+{
+    const auto nth = values.begin() + i64(share * double(values.size() - 1));
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+/// Ten times as far from the median stop as nine in ten of the others.
+std::vector<int> farStops(const Distances<Host>& distances)
+{
+    std::vector<double> xs, ys;
+    for (const Point& point : distances.points) {
+        xs.push_back(point.x);
+        ys.push_back(point.y);
+    }
+    std::vector<double> away(distances.cities);
+    for (const std::vector<double>& axis : {xs, ys, distances.heights}) {
+        const double middle = axis.empty() ? 0 : quantileOf(axis, 0.5);
+        for (std::size_t stop = 0; stop < axis.size(); ++stop)
+            away[stop] = std::hypot(away[stop], axis[stop] - middle);
+    }
+    const double limit = 10 * quantileOf(away, 0.9);
+    std::vector<int> far;
+    for (int stop = 0; stop < distances.cities && distances.cities >= 4 && limit > 0; ++stop) {
+        if (away[stop] > limit)
+            far.push_back(stop);
+    }
+    return far;
+}
+
+void warnOfOddStops(const TourProblem& problem, const Table& table, std::vector<std::string>& warnings)
+{
+    const auto warn = [&](const std::vector<int>& stops, const char* cause) {
+        if (stops.empty())
+            return;
+        const std::string name = problem.names.empty() ? "this stop" : inQuotes(problem.names[stops.front()]);
+        const std::string others = stops.size() > 1 ? fmt::format(" So do {} more.", stops.size() - 1) : "";
+        warnings.emplace_back(table.error(stops.front(), fmt::format("{} lies {}.{}", name, cause, others)).what());
+    };
+    std::vector<int> atOrigin;
+    for (int stop = 0; stop < problem.size(); ++stop) {
+        if (problem.places[stop] == Point())
+            atOrigin.push_back(stop);
+    }
+    std::vector<int> far = farStops(problem.distances);
+    std::erase_if(far, [&](int stop) { return problem.places[stop] == Point(); });
+    warn(atOrigin, "at 0,0, which often stands for a missing position");
+    warn(far, "far from all the others; check its coordinates");
+}
+
+/// Its sums would read as one more stop. The word alone may well be a name.
+void refuseTotals(const Table& table, const StopColumns& columns, std::vector<std::string>& warnings)
+{
+    constexpr std::array words{"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean"};
+    const int last = table.rows() - 1;
+    bool hasWord = false;
+    for (int column = 0; column < table.columns(); ++column)
+        hasWord |= std::ranges::count(words, lowercase(table.cell(last, column))) > 0;
+    if (!hasWord)
+        return;
+    const auto isSum = [&](int column) {
+        const auto valueAt = [&](int row) { return parseAngle(table.cell(row, column), "NS").value_or(NAN); };
+        double sum = 0;
+        for (int row = 0; row < last; ++row)
+            sum += valueAt(row);
+        return std::abs(sum - valueAt(last)) <= 1e-3 * std::abs(sum);
+    };
+    if (isSum(columns.across) && isSum(columns.up))
+        throw table.error(last, "this row holds totals, not a stop. Delete it.");
+    warnings.emplace_back(table.error(last, "this row is read as a stop. If it holds totals, delete it.").what());
+}
+
+bool mayBeDegrees(const std::vector<Point>& places)
+{
+    const auto extent = [](Point place) { return std::max(std::abs(place.x), std::abs(place.y)); };
+    const double largest = extent(std::ranges::max(places, {}, extent));
+    return largest > 1 && largest <= 180 &&
+           std::ranges::any_of(places, [](Point place) { return place.x != std::trunc(place.x); });
+}
+
+}
+
+TourProblem readStops(const Table& table, const StopColumns& columns, std::vector<std::string>& warnings)
+{
+    if (table.rows() > mostCities)
+        throw table.error(-1, fmt::format("a tour may have at most {} stops, not {}.", mostCities, table.rows()));
+    if (i64(table.rows()) * table.columns() > 200 * i64(mostCities))
+        throw table.error(-1, "the table is too wide for so many stops. Delete the columns that you do not need.");
+    refuseTotals(table, columns, warnings);
+    TourProblem problem;
+    (columns.isGeographic ? placeOnEarth : placeInPlane)(problem, table, columns);
+
+    std::vector<std::string> header = table.header();
+    for (int column = int(header.size()); column < table.columns(); ++column)
+        header.push_back(column == columns.across ? (columns.isGeographic ? "longitude" : "x")
+                         : column == columns.up   ? (columns.isGeographic ? "latitude" : "y")
+                         : column == columns.name ? "name"
+                                                  : fmt::format("column_{}", column + 1));
+    problem.records.push_back(std::move(header));
+    for (int row = 0; row < table.rows(); ++row) {
+        std::vector<std::string>& record = problem.records.emplace_back();
+        for (int column = 0; column < table.columns(); ++column)
+            record.emplace_back(table.cell(row, column));
+        if (columns.name >= 0)
+            problem.names.push_back(record[columns.name].empty() ? std::to_string(row + 1) : record[columns.name]);
+    }
+
+    if (columns.isGuessed && mayBeDegrees(problem.places))
+        warnings.emplace_back(
+            table
+                .error(-1, fmt::format("with no header, columns {0} and {1} are read as x and y. If "
+                                       "they are degrees, say which is which, as in latitude=#{0} longitude=#{1}.",
+                                       columns.across + 1, columns.up + 1))
+                .what());
+    warnOfOddStops(problem, table, warnings);
+    return problem;
+}
+
+}
