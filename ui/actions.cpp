@@ -43,6 +43,8 @@ Actions::Actions(QMainWindow& window)
     restart->setToolTip("Start a new run with the parameters as they stand (Ctrl+R)");
     branch = onRun("&Branch…", "Ctrl+B", "signpost-split");
     branch->setToolTip("Start a new run from the generation shown, with other settings (Ctrl+B)");
+    editCities = onRun("&Edit Cities", "E");
+    evolveAgain = always("Evolve &Again", "Ctrl+Return");
     menu->addSeparator();
     faster = onRun("&Faster", "]");
     slower = onRun("S&lower", "[");
@@ -64,7 +66,7 @@ Actions::Actions(QMainWindow& window)
     menu = window.menuBar()->addMenu("&Help");
     about = always("&About Evoscope");
 
-    for (QAction* action : {play, live, sidePanel, dark})
+    for (QAction* action : {editCities, play, live, sidePanel, dark})
         action->setCheckable(true);
     sidePanel->setChecked(true);
 }

@@ -4,6 +4,7 @@
 #include "ui/panels/headline.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/widgets.h"
+#include "ui/tour_draft.h"
 
 #include <QCloseEvent>
 #include <QComboBox>
@@ -37,6 +38,7 @@ MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& th
     buildBars();
     connectViewActions();
     setTheme(theme);
+    setEditing(false);
     setRuns({}, nullptr);
 }
 
@@ -106,6 +108,8 @@ void MainWindow::connectViewActions()
         m_cards->activeView();
         m_cards->toggleMaximised();
     });
+    on(m_actions.editCities, [this](bool isOn) { setEditing(isOn); });
+    on(m_actions.evolveAgain, [this] { Q_EMIT draftFinished(m_scene.draft); });
     on(m_actions.faster, [this] { m_pace->nudge(1); });
     on(m_actions.slower, [this] { m_pace->nudge(-1); });
     on(m_actions.dark, [this](bool isDark) { setTheme(isDark ? Theme::dark() : Theme::light()); });
@@ -129,6 +133,7 @@ void MainWindow::setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared
 {
     m_scene.runs = std::move(runs);
     if (front != m_scene.run) {
+        setEditing(false);
         m_playhead.moveTo({});
         m_scene.focus = {};
         m_scene.run = std::move(front);
@@ -152,6 +157,7 @@ void MainWindow::refresh()
     for (QAction* action : m_actions.needingRun)
         action->setEnabled(isLoaded);
     m_actions.closeRun->setEnabled(run);
+    m_actions.editCities->setEnabled(isLoaded && run->problem.tour && TourDraft::canEdit(*run->problem.tour));
     m_cards->setEnabled(isLoaded);
     m_pace->setEnabled(run);
     m_pace->setPace(run ? run->pace : 0);
@@ -166,6 +172,24 @@ void MainWindow::refresh()
     m_cards->refresh();
     for (QWidget* readout : m_readouts)
         readout->update();
+}
+
+void MainWindow::setEditing(bool isEditing)
+{
+    const QString help = "Click to add a city, drag one to move it, and right-click one to delete it. "
+                         "E leaves without the changes.";
+    m_actions.editCities->setChecked(isEditing);
+    m_actions.evolveAgain->setEnabled(isEditing);
+    m_scene.draft = nullptr;
+    if (isEditing) {
+        const Snapshot* picture = m_scene.picture();
+        m_scene.draft =
+            std::make_shared<TourDraft>(*m_scene.run->problem.tour, picture ? picture->route : std::vector<int>());
+        m_banner->present({help, false, "Evolve again", [this] { m_actions.evolveAgain->trigger(); }});
+    } else if (m_banner->text() == help) {
+        m_banner->hide();
+    }
+    m_cards->refresh();
 }
 
 void MainWindow::showStatus()

@@ -49,6 +49,7 @@ public:
 Q_SIGNALS:
     void fileChosen(const QString& path);
     void deviceChosen(const std::string& id);
+    void draftFinished(std::shared_ptr<const evoscope::TourDraft> draft);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -60,6 +61,7 @@ private:
     void buildBars();
     void connectViewActions();
     void showStatus();
+    void setEditing(bool isEditing);
 
     Scene m_scene;
     Actions m_actions;

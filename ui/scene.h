@@ -7,6 +7,8 @@
 
 namespace evoscope {
 
+class TourDraft;
+
 /// All that the window shows of one run.
 struct RunData {
     enum class State { Loading, Running, Paused, Finished, Following, Failed };
@@ -25,6 +27,7 @@ struct RunData {
 
     History history;
     Pictures pictures;
+    std::optional<double> lowerBound;
 
     State state = State::Loading;
     QString outcome; ///< Why it finished.
@@ -58,6 +61,7 @@ struct Scene {
     std::optional<i64> cursor;    ///< Empty while the newest generation is followed.
     Focus focus;
     bool overlaysAnyProblem = false;
+    std::shared_ptr<TourDraft> draft; ///< Null unless the cities of the run in front are being edited.
 
     /// The last picture at or before the cursor, or else the first; null if there is none.
     const Snapshot* picture() const;

@@ -1,5 +1,6 @@
 #include "app/commands/drive.h"
 
+#include "app/commands/bound.h"
 #include "app/commands/command.h"
 #include "app/commands/terminal.h"
 #include "app/runs/run_folder.h"
@@ -43,7 +44,8 @@ bool needsRescue(Run& run)
 
 }
 
-int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson)
+int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson,
+          bool wantsBound)
 {
     if (!run->whyNotGpu().empty())
         complain("Using the CPU. " + run->whyNotGpu());
@@ -53,6 +55,7 @@ int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Ou
         complain("Some genomes cannot grow further. To let them, raise max_hidden or max_connections.");
     const bool wasRescued = needsRescue(*run);
     const Manifest manifest = run->manifest();
+    const Problem problem = run->setup().problem;
     const Path file = run->recorder()->path();
 
     const QTemporaryDir scratch;
@@ -62,7 +65,7 @@ int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Ou
     run = nullptr;
     for (const Output& output : outputs)
         output.write({source});
-    printSummary(manifest, file, wantsJson);
+    printSummary(manifest, file, wantsJson, false, wantsBound ? boundKeys(problem, manifest.best) : Json::object());
     return wasRescued                       ? exit_status::failure
            : reason == stopped::interrupted ? exit_status::interrupted
                                             : exit_status::done;

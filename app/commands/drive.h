@@ -7,7 +7,8 @@ namespace evoscope {
 
 /// Runs in the terminal until a rule is met or the user interrupts, saves, writes `outputs` and prints the summary.
 /// Returns the exit status.
-int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson);
+int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson,
+          bool wantsBound = false);
 
 /// Says what the user should know, and starts the run's file.
 std::unique_ptr<Run> begin(Setup setup, const DeviceRequest& device, const Path& output);

@@ -1,3 +1,4 @@
+#include "app/commands/bound.h"
 #include "app/commands/drive.h"
 #include "app/commands/options.h"
 #include "app/commands/terminal.h"
@@ -16,6 +17,7 @@ public:
         m_device.declare(arguments);
         m_stop.declare(arguments);
         arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
+        arguments.flag("--bound", m_wantsBound, boundHelp);
         arguments.flag("--trust", m_trusts, "Allow code that the file holds to run");
     }
 
@@ -29,6 +31,8 @@ public:
             const Setup setup = reader.setup();
             stored = reader.manifest().generations;
             setup.checkedChange(m_settings.settings(), stored);
+            if (m_wantsBound)
+                requireBound(setup.problem);
             outputs = championOutput(m_best, setup);
         }
         catchInterrupts();
@@ -38,12 +42,13 @@ public:
                      "generation " +
                      std::to_string(from) + ".");
         run->change(m_settings.settings());
-        return drive(std::move(run), rules, outputs, wantsJson);
+        return drive(std::move(run), rules, outputs, wantsJson, m_wantsBound);
     }
 
 private:
     std::string m_path, m_best;
     bool m_trusts = false;
+    bool m_wantsBound = false;
     SettingOptions m_settings;
     DeviceOptions m_device;
     StopOptions m_stop;

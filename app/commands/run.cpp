@@ -1,3 +1,4 @@
+#include "app/commands/bound.h"
 #include "app/commands/drive.h"
 #include "app/commands/options.h"
 #include "app/commands/watch.h"
@@ -22,6 +23,7 @@ public:
         m_device.declare(arguments);
         m_stop.declare(arguments);
         arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
+        arguments.flag("--bound", m_wantsBound, boundHelp);
         arguments.flag("--window", m_wantsWindow, "Watch it in the window");
         arguments.option("--screenshot", "FILE.png", m_screenshot, "With --window: a picture of it when the run ends");
     }
@@ -37,19 +39,23 @@ public:
             return watchRun(request, {m_best, m_screenshot, wantsJson});
 
         const Plan plan = makePlan(request);
+        if (m_wantsBound)
+            requireBound(plan.setup.problem);
         const std::vector<Output> outputs = championOutput(m_best, plan.setup);
-        return drive(begin(plan.setup, request.device, m_output), plan.rules, outputs, wantsJson);
+        return drive(begin(plan.setup, request.device, m_output), plan.rules, outputs, wantsJson, m_wantsBound);
     }
 
 private:
     void checkOutputs() const
     {
         for (const std::string& output : {m_output, m_best, m_screenshot}) {
-            for (const std::string& input : {m_input, m_config}) {
+            for (const std::string& input : {m_input, m_config, m_settings.settings()["warm_start"]}) {
                 if (!output.empty())
                     requireWritable(output, input);
             }
         }
+        if (m_wantsBound && m_wantsWindow)
+            throw InputError("--bound is for the terminal. The window shows the bound by itself.");
         if (!m_screenshot.empty() && (!m_wantsWindow || extensionOf(m_screenshot) != ".png"))
             throw InputError("--screenshot needs --window, and a name that ends in .png.");
         if (!m_output.empty() && !isRunPath(m_output))
@@ -61,6 +67,7 @@ private:
 
     std::string m_input, m_output, m_algorithm, m_config, m_seed, m_best, m_screenshot;
     bool m_force = false;
+    bool m_wantsBound = false;
     bool m_wantsWindow = false;
     SettingOptions m_settings;
     DeviceOptions m_device;

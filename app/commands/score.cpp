@@ -1,6 +1,6 @@
+#include "app/commands/bound.h"
 #include "app/commands/options.h"
-#include "app/formats/json.h"
-#include "app/formats/tour_file.h"
+#include "app/commands/terminal.h"
 #include "app/problems/route_options.h"
 #include "app/runs/run_reader.h"
 #include "gpu/networks/assess.h"
@@ -20,6 +20,7 @@ public:
         arguments.positional("SOLUTION", m_solution, "A tour file, or a run (.evo)");
         m_settings.declare(arguments);
         arguments.option("--seed", "N", m_seed, "Picks the episodes");
+        arguments.flag("--bound", m_wantsBound, boundHelp);
         m_device.name = "cpu";
         m_device.declare(arguments);
     }
@@ -30,9 +31,13 @@ public:
         if (!m_seed.empty())
             settings["seed"] = m_seed;
         const Setup setup = makePlan({.input = m_input, .settings = settings}).setup;
-        const Json result =
+        for (const std::string& warning : setup.warnings)
+            complain(warning);
+        Json result =
             setup.problem.tour ? scoreRoute(*setup.problem.tour) : scoreNetwork(setup, settings.contains("episodes"));
-        fmt::print("{}\n", toText(wantsJson ? result : result["score"]));
+        if (m_wantsBound)
+            result.update(boundKeys(setup.problem, result["score"]));
+        fmt::print("{}\n", toText(wantsJson || m_wantsBound ? result : result["score"]));
         return exit_status::done;
     }
 
@@ -48,12 +53,7 @@ private:
 
     Json scoreRoute(const TourProblem& problem) const
     {
-        const std::vector<int> route =
-            isRunPath(m_solution) ? champion()->route
-                                  : readTour(m_solution, decodeText(m_solution, readFile(m_solution)), problem.size());
-        if (int(route.size()) != problem.size())
-            throw InputError(m_solution, 0,
-                             fmt::format("its champion is not a route through {} cities.", problem.size()));
+        const std::vector<int> route = readRoute(m_solution, problem.size());
         requireAllowed(m_solution, problem, route);
         return {{"score", numberOf(problem.length(route))}};
     }
@@ -76,6 +76,7 @@ private:
     }
 
     std::string m_input, m_solution, m_seed;
+    bool m_wantsBound = false;
     SettingOptions m_settings;
     DeviceOptions m_device;
 };

@@ -1,7 +1,5 @@
 #include "app/commands/terminal.h"
 
-#include "app/formats/json.h"
-
 #include <atomic>
 #include <csignal>
 #include <fmt/format.h>
@@ -91,7 +89,7 @@ void ProgressBar::show(const Manifest& manifest)
     fmt::print(stderr, "{}[{}] {}", clearLine, bar, facts);
 }
 
-void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning)
+void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning, const Json& more)
 {
     const Recipe& recipe = manifest.recipe;
     const Sitting& sitting = manifest.sittings.back();
@@ -108,6 +106,7 @@ void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool 
               {"stopped", manifest.stopped.empty() ? stopped::interrupted : manifest.stopped},
               {"running", isRunning},
               {"file", file.empty() ? Json() : Json(absolute(file).string())}};
+    json.update(more);
     if (asJson) {
         json["version"] = sitting.version;
         json["settings"] = recipe.settingsAfter(manifest.generations);

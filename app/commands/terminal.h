@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/json.h"
 #include "app/runs/manifest.h"
 #include "app/runs/stop.h"
 #include "gpu/core/stopwatch.h"
@@ -35,7 +36,8 @@ private:
     int m_frame = 0;
 };
 
-/// What `run`, `resume` and `info` print.
-void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning = false);
+/// What `run`, `resume` and `info` print. `more` holds further keys.
+void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning = false,
+                  const Json& more = Json::object());
 
 }

@@ -1,9 +1,11 @@
 #include "app/problems/route_options.h"
 
+#include "app/formats/tour_file.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 #include "gpu/tours/neighbours.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace evoscope {
@@ -40,6 +42,27 @@ std::optional<int> findStop(const TourProblem& problem, const std::string& key, 
     return int(*number - 1);
 }
 
+std::vector<int> warmRoute(std::string list, int cities)
+{
+    if (!isStopList(list))
+        throw SettingError("warm_start", "warm_start must list stop numbers here, not " + inQuotes(list) + ".");
+    std::ranges::replace(list, ',', ' ');
+    return list.empty() ? std::vector<int>() : readTour("warm_start", list, cities);
+}
+
+}
+
+bool isStopList(std::string_view text)
+{
+    return text.find_first_not_of("0123456789, ") == std::string_view::npos;
+}
+
+std::string stopListOf(const std::vector<int>& route)
+{
+    std::string list;
+    for (const int stop : route)
+        list += (list.empty() ? "" : ",") + std::to_string(stop + 1);
+    return list;
 }
 
 void shapeRoute(TourProblem& problem, Declarations& declare)
@@ -47,14 +70,17 @@ void shapeRoute(TourProblem& problem, Declarations& declare)
     std::string start;
     std::string end;
     std::string optimum;
+    std::string warmStart;
     declare.choice("goal", problem.maximize, {"minimize", "maximize"}, "Seek the shortest route, or the longest.");
     declare.choice("path", problem.isOpen, {"closed", "open"}, "Whether the route returns to where it began.");
     declare.text("start", start, "The name or number of the first stop. Empty means any.");
     declare.text("end", end, "The name or number of an open path's last stop. Empty means any.");
     declare.text("optimum", optimum, "The best possible length, if you know it. The plots show the gap.");
+    declare.text("warm_start", warmStart, "A route to begin from: a tour file, an earlier run, or stop numbers.");
 
     problem.start = findStop(problem, "start", start);
     problem.end = findStop(problem, "end", end);
+    problem.warmStart = warmRoute(warmStart, problem.size());
     problem.optimum = parseReal(optimum);
     if (!optimum.empty() && !problem.optimum)
         throw InputError("optimum must be a number, not " + inQuotes(optimum) + ".");

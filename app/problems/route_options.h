@@ -8,6 +8,10 @@ namespace evoscope {
 /// Declares and applies the settings that say what kind of route is wanted.
 void shapeRoute(TourProblem& problem, Declarations& declare);
 
+/// The setting warm_start holds a route as stop numbers from 1, with commas or spaces between them.
+bool isStopList(std::string_view text);
+std::string stopListOf(const std::vector<int>& route);
+
 /// Throws an InputError unless `route` has the problem's fixed edges and ends.
 void requireAllowed(const std::string& name, const TourProblem& problem, const std::vector<int>& route);
 

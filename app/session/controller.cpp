@@ -1,5 +1,6 @@
 #include "app/session/controller.h"
 
+#include "app/session/edited_recipe.h"
 #include "app/session/examples.h"
 
 namespace evoscope {
@@ -28,6 +29,7 @@ Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::o
     connectRunActions();
 
     connect(&m_window, &MainWindow::fileChosen, this, [this](const QString& path) { open(path.toStdString()); });
+    connect(&m_window, &MainWindow::draftFinished, this, &Controller::evolveDraft);
     connect(&m_window, &MainWindow::deviceChosen, this, [this](const std::string& id) {
         m_device.name = id;
         for (const auto& session : m_sessions)
@@ -133,9 +135,28 @@ void Controller::releaseAll()
 void Controller::start(const Request& request, double pace)
 {
     releaseAll();
-    addSession(titleOf(request.input), pace).worker.send([request](Operator& run) {
-        run.start(makePlan(request), request.output);
-    });
+    Session& session = addSession(titleOf(request.input), pace);
+    session.request = request;
+    session.worker.send([request](Operator& run) { run.start(makePlan(request), request.output); });
+}
+
+void Controller::askHowToRead(const Session& session, const Message& message)
+{
+    if (const auto name = m_namesUsed.find(session.data->name); name != m_namesUsed.end() && name->second == 1)
+        m_namesUsed.erase(name); // The run that follows is the first of that name.
+    pickColumns(&m_window, QString::fromStdString(message.text), *message.preview, session.request->settings,
+                [this, request = *session.request, pace = session.data->pace](const Settings& settings) mutable {
+                    request.settings = settings;
+                    start(request, pace);
+                });
+}
+
+void Controller::evolveDraft(const std::shared_ptr<const TourDraft>& draft)
+{
+    const Setup setup = *m_front->setup;
+    releaseAll();
+    addSession(QString::fromStdString(editedTitle(*setup.recipe.input)), m_front->data->pace)
+        .worker.send([setup, draft](Operator& run) { run.start({prepare(editedRecipe(setup, *draft))}, {}); });
 }
 
 void Controller::open(const std::string& argument)
@@ -160,7 +181,7 @@ void Controller::restart(const Recipe& recipe)
 {
     releaseAll();
     addSession(QString::fromStdString(recipe.input->title()), m_front->data->pace).worker.send([recipe](Operator& run) {
-        run.start({prepare(recipe)}, {});
+        run.start({prepareWithFiles(recipe)}, {});
     });
 }
 
@@ -203,6 +224,7 @@ void Controller::shutDown()
     for (const auto& session : m_sessions) {
         session->worker.join();
         session->collect();
+        session->boundSearch.reset();
     }
 }
 
@@ -214,7 +236,10 @@ void Controller::collectMail()
         for (const Message& message : session->collect()) {
             const QString text = QString::fromStdString(message.text);
             const bool isError = message.kind != Message::Kind::Note;
-            m_window.banner().present({isError ? text : (notes << text).join('\n'), isError});
+            if (message.preview && session->request)
+                askHowToRead(*session, message);
+            else
+                m_window.banner().present({isError ? text : (notes << text).join('\n'), isError});
             if (isError)
                 Q_EMIT failed(message.kind == Message::Kind::BadInput, text);
         }

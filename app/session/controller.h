@@ -43,6 +43,8 @@ Q_SIGNALS:
 private:
     Session& addSession(const QString& name, double pace);
     void connectRunActions();
+    void evolveDraft(const std::shared_ptr<const TourDraft>& draft);
+    void askHowToRead(const Session& session, const Message& message);
     void send(const Worker::Command& command);
     void releaseAll();
     void collectMail();

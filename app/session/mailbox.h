@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runs/run_writer.h"
+#include "ui/panels/column_picker.h"
 #include "ui/scene.h"
 
 #include <mutex>
@@ -21,6 +22,7 @@ struct Message {
 
     Kind kind;
     std::string text;
+    std::optional<TablePreview> preview; ///< Of a table that the user can say how to read.
 };
 
 /// All that a worker has to tell since it was last asked. No statistics are dropped, and pictures only by thinning.

@@ -1,5 +1,6 @@
 #include "app/session/operator.h"
 
+#include "app/formats/table.h"
 #include "app/runs/run_folder.h"
 #include "app/session/run_data.h"
 
@@ -233,7 +234,10 @@ void Operator::fail(const std::exception& error)
         m_run = nullptr; // Its recorder writes what it has, and Run takes it up from the last checkpoint.
         m_status.state = State::Failed;
     }
-    report({.messages = {{isBadInput ? Message::Kind::BadInput : Message::Kind::Failure, error.what()}}});
+    Message message{isBadInput ? Message::Kind::BadInput : Message::Kind::Failure, error.what()};
+    if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
+        message.preview = doubt->preview;
+    report({.messages = {message}});
 }
 
 void Operator::finish()

@@ -1,6 +1,8 @@
 #include "app/session/request.h"
 
 #include "app/formats/settings_file.h"
+#include "app/formats/tour_file.h"
+#include "app/problems/route_options.h"
 #include "app/runs/run_reader.h"
 #include "gpu/core/text.h"
 
@@ -14,6 +16,8 @@ void include(SettingsFile& base, const Path& path)
     const Path beside = path.parent_path() / file.input;
     if (std::error_code ignored; base.input.empty())
         base.input = is_regular_file(beside, ignored) ? beside.string() : file.input;
+    if (const auto warm = file.settings.find("warm_start"); warm != file.settings.end() && !isStopList(warm->second))
+        warm->second = path.parent_path() / warm->second;
     base.algorithm = file.algorithm.empty() ? base.algorithm : file.algorithm;
     base.stop = file.stop.empty() ? base.stop : file.stop;
     base.settings = overridden(base.settings, file.settings);
@@ -47,7 +51,7 @@ Plan makePlan(const Request& request)
                         overridden(file.settings, request.settings), file.changes};
     try {
         const StopRules rules = parseStopRules(request.stop.empty() ? file.stop : request.stop);
-        Plan plan{prepare(recipe), rules};
+        Plan plan{prepareWithFiles(recipe), rules};
         plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
         return plan;
     } catch (const SettingError& error) {
@@ -55,6 +59,31 @@ Plan makePlan(const Request& request)
             throw;
         throw InputError(file.places.at(error.key()), 0, error.what());
     }
+}
+
+Setup prepareWithFiles(Recipe recipe)
+{
+    const auto warm = recipe.settings.find("warm_start");
+    if (warm == recipe.settings.end() || isStopList(warm->second))
+        return prepare(recipe);
+    const Path path = std::exchange(warm->second, {});
+    if (const auto tour = prepare(recipe).problem.tour)
+        warm->second = stopListOf(readRoute(path, tour->size()));
+    return prepare(recipe);
+}
+
+std::vector<int> readRoute(const Path& path, int cities)
+{
+    if (!isRunPath(path))
+        return readTour(path, decodeText(path, readFile(path)), cities);
+    RunReader reader(path);
+    const Pictures pictures = reader.pictures(reader.setup().problem);
+    if (pictures.empty())
+        throw InputError(path, 0, "the run has no champion yet.");
+    const std::vector<int>& route = pictures.rbegin()->second->route;
+    if (int(route.size()) != cities)
+        throw InputError(path, 0, "its champion is not a route through " + std::to_string(cities) + " cities.");
+    return route;
 }
 
 StopRules parseStopRules(const Settings& stop)

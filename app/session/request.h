@@ -25,6 +25,13 @@ struct Plan {
 /// Reads the files. The request's own values win over those of a settings file.
 Plan makePlan(const Request& request);
 
+/// prepare(), after a warm_start that names a file has become that file's route. Only for what the user has just
+/// asked for: the settings of a stored run never cause a file to be read.
+Setup prepareWithFiles(Recipe recipe);
+
+/// From a tour file, or a run's champion.
+std::vector<int> readRoute(const Path& path, int cities);
+
 StopRules parseStopRules(const Settings& stop);
 
 bool isRunPath(const Path& path);

@@ -7,12 +7,16 @@ namespace evoscope {
 
 std::vector<Message> Session::collect()
 {
+    if (boundSearch)
+        data->lowerBound = boundSearch->bound();
     std::optional<Mail> mail = worker.collect();
     if (!mail)
         return {};
     if (mail->setup) {
         setup = std::move(mail->setup);
         describe(*data, *setup);
+        if (const auto& tour = setup->problem.tour; tour && !tour->optimum && hasLowerBound(*tour))
+            boundSearch.emplace(tour, announce);
     }
     absorb(*data, mail->entry);
     if (mail->entry.manifest && setup) {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "app/session/bound_search.h"
 #include "app/session/worker.h"
 
 namespace evoscope {
 
 /// One open run, as the window's thread knows it.
 struct Session {
-    explicit Session(std::function<void()> announceMail) : worker(std::move(announceMail)) {}
+    explicit Session(std::function<void()> announceMail) : announce(std::move(announceMail)), worker(announce) {}
 
     /// Takes the worker's mail in, and returns the messages for the user.
     std::vector<Message> collect();
@@ -14,11 +15,14 @@ struct Session {
     bool isUnsaved() const;
 
     std::shared_ptr<RunData> data = std::make_shared<RunData>();
+    std::optional<Request> request; ///< Kept to ask again, if its table is ambiguous.
     std::optional<Setup> setup;
     std::optional<Manifest> manifest;
     WorkerStatus status;
     bool isNamed = false; ///< Whether the user chose its file.
     bool isClosed = false;
+    std::function<void()> announce;
+    std::optional<BoundSearch> boundSearch;
     Worker worker;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/panels/headline.h"
 
+#include "gpu/tours/lower_bound.h"
 #include "ui/numbers.h"
 #include "ui/plots/canvas.h"
 
@@ -11,6 +12,14 @@ QString stateText(const RunData& run)
     constexpr std::array names{
         "Loading", "Running", "Paused", "Finished", "Following another program", "Stopped by an error"};
     return run.state == RunData::State::Finished ? run.outcome : names[int(run.state)];
+}
+
+/// Rounded up, so that it stays true.
+QString gapText(double gap)
+{
+    const int decimals = gap < 0.001 ? 2 : gap < 0.1 ? 1 : 0;
+    const double steps = std::pow(10, decimals);
+    return QLocale().toString(std::ceil(100 * gap * steps) / steps, 'f', decimals) + "%";
 }
 
 std::vector<std::pair<QString, QString>> figuresOf(const Scene& scene)
@@ -25,6 +34,8 @@ std::vector<std::pair<QString, QString>> figuresOf(const Scene& scene)
     std::vector<std::pair<QString, QString>> figures{{"Best", formatNumber(best) + unit}};
     if (const auto optimum = run.goalScore(); run.problem.tour && optimum && std::isfinite(best / *optimum))
         figures.emplace_back("From the optimum", formatPercent(std::abs(best / *optimum - 1)));
+    else if (const auto gap = gapAtMost(best, run.lowerBound))
+        figures.emplace_back("Proven", *gap > 0 ? "at most " + gapText(*gap) + " above optimal" : "optimal");
     figures.emplace_back("Generation", formatNumber(row.generation));
     if (!run.diversityName.isEmpty())
         figures.emplace_back(run.diversityName, formatNumber(row.diversity, 3));
@@ -63,7 +74,8 @@ void Headline::paintEvent(QPaintEvent*)
     double left = 12;
     for (const auto& [name, value] : figuresOf(m_scene)) {
         // By the number of digits, not their shapes, so that nothing jitters.
-        const double cell = std::max(Canvas::widthOf(name), 11.5 * double(value.size())) + 28;
+        const double letter = value.startsWith("at most") ? 9 : 11.5;
+        const double cell = std::max(Canvas::widthOf(name), letter * double(value.size())) + 28;
         if (left + cell - 16 > statusLeft)
             break;
         canvas.text({left, 4}, Qt::AlignLeft | Qt::AlignTop, name, canvas.theme.muted);

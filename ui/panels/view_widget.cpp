@@ -1,5 +1,8 @@
 #include "ui/panels/view_widget.h"
 
+#include "ui/tour_draft.h"
+#include "ui/views/projection.h"
+
 #include <QMouseEvent>
 
 namespace evoscope {
@@ -72,6 +75,39 @@ void ViewWidget::zoom(QPointF centre, double factor)
     setWindow({fixed + (window.topLeft() - fixed) * factor, window.size() * factor});
 }
 
+TourDraft* ViewWidget::draft() const
+{
+    return m_mapping && m_kind && m_kind->name == "tour" ? m_scene.draft.get() : nullptr;
+}
+
+std::optional<int> ViewWidget::cityAt(QPointF pixel) const
+{
+    const Projection projection(*m_scene.run->problem.tour);
+    const auto away = [&](Point place) {
+        const QPointF flat = projection.project(place);
+        return (m_mapping->toPixels(flat.x(), flat.y()) - pixel).manhattanLength();
+    };
+    const std::vector<Point>& places = draft()->outline().places;
+    const auto nearest = std::ranges::min_element(places, {}, away);
+    return away(*nearest) <= cityReach ? std::optional(int(nearest - places.begin())) : std::nullopt;
+}
+
+Point ViewWidget::placeAt(QPointF pixel) const
+{
+    const QRectF visible = m_mapping->pixels.adjusted(-8, -6, 8, 4); // A city dragged further would be lost to sight.
+    pixel = {std::clamp(pixel.x(), visible.left(), visible.right()),
+             std::clamp(pixel.y(), visible.top(), visible.bottom())};
+    return Projection(*m_scene.run->problem.tour).unproject(m_mapping->fromPixels(pixel));
+}
+
+void ViewWidget::deleteCityAt(QPointF pixel)
+{
+    m_heldCity.reset();
+    if (const auto city = cityAt(pixel))
+        draft()->remove(*city);
+    update();
+}
+
 void ViewWidget::wheelEvent(QWheelEvent* event)
 {
     zoom(event->position(), std::pow(0.8, event->angleDelta().y() / 120.0));
@@ -81,6 +117,9 @@ void ViewWidget::mousePressEvent(QMouseEvent* event)
 {
     m_dragFrom = event->position();
     m_isDragging = false;
+    m_heldCity = draft() ? cityAt(m_dragFrom) : std::nullopt;
+    if (draft() && event->button() == Qt::RightButton)
+        deleteCityAt(m_dragFrom);
 }
 
 void ViewWidget::mouseMoveEvent(QMouseEvent* event)
@@ -90,7 +129,10 @@ void ViewWidget::mouseMoveEvent(QMouseEvent* event)
     if (m_mapping && event->buttons() & Qt::LeftButton && (m_isDragging || (here - m_dragFrom).manhattanLength() > 4)) {
         m_isDragging = true;
         m_state.pointer.reset();
-        setWindow(m_mapping->window.translated(m_mapping->fromPixels(m_dragFrom) - m_mapping->fromPixels(here)));
+        if (draft() && m_heldCity && *m_heldCity < draft()->outline().size())
+            draft()->move(*m_heldCity, placeAt(here));
+        else
+            setWindow(m_mapping->window.translated(m_mapping->fromPixels(m_dragFrom) - m_mapping->fromPixels(here)));
         m_dragFrom = here;
     }
     update();
@@ -101,19 +143,26 @@ void ViewWidget::mouseReleaseEvent(QMouseEvent* event)
     if (m_isDragging || event->button() != Qt::LeftButton)
         return;
     m_state.pointer = event->position();
+    if (draft() && !cityAt(event->position()) && draft()->outline().size() < mostCities)
+        draft()->add(placeAt(event->position()));
     repaint(); // Painting finds out what is under the pointer.
     Q_EMIT clicked(m_focusAtPointer.value_or(Focus()));
 }
 
-void ViewWidget::mouseDoubleClickEvent(QMouseEvent*)
+void ViewWidget::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    fit();
+    if (draft())
+        mousePressEvent(event);
+    else
+        fit();
 }
 
 void ViewWidget::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal || event->key() == Qt::Key_Minus)
         zoom(rect().center(), event->key() == Qt::Key_Minus ? 1.25 : 0.8);
+    else if (draft() && m_state.pointer && (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace))
+        deleteCityAt(*m_state.pointer);
     else
         QWidget::keyPressEvent(event);
 }

@@ -37,6 +37,12 @@ private:
     void zoom(QPointF centre, double factor);
     void setWindow(QRectF window);
 
+    /// Null unless this view shows cities that are being edited.
+    TourDraft* draft() const;
+    std::optional<int> cityAt(QPointF pixel) const;
+    Point placeAt(QPointF pixel) const;
+    void deleteCityAt(QPointF pixel);
+
     const Scene& m_scene;
     const ViewKind* m_kind = nullptr;
     ViewState m_state;
@@ -44,6 +50,7 @@ private:
     std::optional<Focus> m_focusAtPointer;
     QPointF m_dragFrom;
     bool m_isDragging = false;
+    std::optional<int> m_heldCity;
 };
 
 }

@@ -8,6 +8,9 @@
 
 namespace evoscope {
 
+/// How near the pointer must be to a city, in pixels.
+inline constexpr double cityReach = 12;
+
 /// Lays a problem's places flat. Longitudes are cut where there are no cities, and shrunk to suit the latitude.
 class Projection {
 public:

@@ -1,4 +1,5 @@
 #include "ui/numbers.h"
+#include "ui/tour_draft.h"
 #include "ui/views/projection.h"
 #include "ui/views/view.h"
 
@@ -12,8 +13,9 @@ const QString showNames = "Names";
 
 class TourPainter {
 public:
+    /// The map is always that of the run, so it holds still while cities are edited.
     TourPainter(Canvas& canvas, const TourProblem& problem)
-        : m_canvas(canvas), m_theme(canvas.theme), m_problem(problem), m_projection(problem),
+        : m_canvas(canvas), m_theme(canvas.theme), m_problem(problem), m_projection(*canvas.scene.run->problem.tour),
           m_bounds(canvas.area.adjusted(4, 0, -4, -22))
     {
         canvas.mapEvenly(m_bounds.adjusted(12, 10, -12, -6), m_projection.bounds());
@@ -43,6 +45,8 @@ public:
             if (previous && m_canvas.isOn(showChanges))
                 drawChanges(picture->route, previous->route);
         }
+        if (const auto& draft = m_canvas.scene.draft)
+            drawLines(legsOf(draft->route()), m_theme.seriesColour(m_canvas.scene.run->colour), lineWidth());
         drawCities();
         if (m_canvas.isOn(showNames) && !m_problem.names.empty())
             drawNames();
@@ -203,6 +207,8 @@ private:
             parts << (m_problem.unit.empty() ? "length " + formatNumber(picture->best)
                                              : formatNumber(picture->best) + " " + m_problem.unit.c_str())
                   << "generation " + formatNumber(double(picture->generation));
+        if (m_canvas.scene.draft)
+            parts << "editing";
         if (m_stride > 1)
             parts << QString("one edge in %1 is drawn").arg(m_stride);
         if (m_problem.arePlacesEstimated)
@@ -219,7 +225,7 @@ private:
             return (city - pointer).manhattanLength();
         };
         const auto nearest = std::ranges::min_element(m_cities, {}, away);
-        if (away(*nearest) > 16)
+        if (away(*nearest) > cityReach)
             return;
         const int city = int(nearest - m_cities.begin());
         QStringList rows{(m_problem.names.empty() ? "City " : "") + QString::fromStdString(m_problem.nameOf(city))};
@@ -255,8 +261,11 @@ ViewKind tourView()
             "Tour",
             [](const RunData& run) { return run.problem.tour != nullptr; },
             [](Canvas& canvas) {
-                TourPainter(canvas, *canvas.scene.run->problem.tour)
-                    .paint(canvas.scene.picture(), canvas.scene.previousPicture());
+                if (canvas.scene.draft)
+                    TourPainter(canvas, canvas.scene.draft->outline()).paint(nullptr, nullptr);
+                else
+                    TourPainter(canvas, *canvas.scene.run->problem.tour)
+                        .paint(canvas.scene.picture(), canvas.scene.previousPicture());
             },
             {{showChanges,
               [](const RunData& run) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gpu/tours/lower_bound.h"
+
+#include <atomic>
+#include <thread>
+
+namespace evoscope {
+
+/// Raises a tour's lower bound on a thread of its own, until it is done or destroyed.
+class BoundSearch {
+public:
+    /// `announce` is called, on that thread, for each better bound.
+    BoundSearch(std::shared_ptr<const TourProblem> problem, std::function<void()> announce)
+        : m_thread([this, problem = std::move(problem), announce = std::move(announce)](const std::stop_token& stop) {
+              try {
+                  lowerBound(*problem, stop, [&](double bound) {
+                      m_bound = bound;
+                      announce();
+                  });
+              } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the run does without.
+              }
+          })
+    {
+    }
+
+    std::optional<double> bound() const { return std::isnan(m_bound) ? std::nullopt : std::optional<double>(m_bound); }
+
+private:
+    std::atomic<double> m_bound = NAN;
+    std::jthread m_thread;
+};
+
+}

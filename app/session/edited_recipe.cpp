@@ -1,0 +1,85 @@
+#include "app/session/edited_recipe.h"
+
+#include "app/formats/csv_writer.h"
+#include "app/problems/route_options.h"
+#include "app/problems/stop_columns.h"
+
+#include <QByteArray>
+
+namespace evoscope {
+namespace {
+
+/// Not by csvCell(): this table is read back, so its names must stay as they are.
+std::string verbatimLine(std::vector<std::string> cells)
+{
+    for (std::string& cell : cells)
+        cell = '"' + QByteArray::fromStdString(cell).replace('"', "\"\"").toStdString() + '"';
+    return csvLine(cells);
+}
+
+StopColumns columnsOf(const Setup& setup)
+{
+    const TourProblem& problem = *setup.problem.tour;
+    if (problem.records.empty())
+        return {0, 1, problem.names.empty() ? -1 : 2, problem.isGeographic};
+    const Input& input = *setup.recipe.input;
+    Table table(input.name, decodeText(input.name, input.content), optionsFrom<TableOptions>(setup.recipe.settings));
+    return findStopColumns(table, optionsFrom<StopKeys>(setup.recipe.settings));
+}
+
+std::string tableOf(const TourProblem& problem, const TourDraft& draft, const StopColumns& columns)
+{
+    std::vector<std::string> header{problem.isGeographic ? "longitude" : "x", problem.isGeographic ? "latitude" : "y"};
+    if (!problem.records.empty())
+        header = problem.records.front();
+    else if (columns.name >= 0)
+        header.emplace_back("name");
+
+    std::string text = verbatimLine(header);
+    const TourProblem& outline = draft.outline();
+    for (int city = 0; city < outline.size(); ++city) {
+        std::vector<std::string> cells(header.size());
+        if (const auto origin = draft.originOf(city); origin && !problem.records.empty())
+            cells = problem.records[*origin + 1];
+        if (columns.name >= 0)
+            cells[columns.name] = outline.names[city];
+        cells[columns.across] = toText(outline.places[city].x);
+        cells[columns.up] = toText(outline.places[city].y);
+        text += verbatimLine(std::move(cells));
+    }
+    return text;
+}
+
+}
+
+std::string editedTitle(const Input& input)
+{
+    return input.title() + (input.title().ends_with(" edited") ? "" : " edited");
+}
+
+Recipe editedRecipe(const Setup& setup, const TourDraft& draft)
+{
+    Settings settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
+    for (const Parameter& parameter : setup.parameters) {
+        // Defaults follow the number of cities, so they are left to be chosen anew.
+        const bool isKept = parameter.group != "Problem" || parameter.key == "goal" || parameter.key == "path";
+        if (!isKept || settings.at(parameter.key) == parameter.initial)
+            settings.erase(parameter.key);
+    }
+    const auto numbered = [](std::optional<int> index) { return index ? "#" + std::to_string(*index + 1) : ""; };
+    const StopColumns columns = columnsOf(setup);
+    settings.insert({{columns.isGeographic ? "longitude" : "x", numbered(columns.across)},
+                     {columns.isGeographic ? "latitude" : "y", numbered(columns.up)},
+                     {"name", columns.name < 0 ? "none" : numbered(columns.name)},
+                     {"header", "yes"},
+                     {"decimal", "point"},
+                     {"separator", "comma"},
+                     {"start", numbered(draft.outline().start)},
+                     {"end", numbered(draft.outline().end)},
+                     {"warm_start", stopListOf(draft.route())}});
+    return {std::make_shared<Input>(editedTitle(*setup.recipe.input) + ".csv", "table",
+                                    tableOf(*setup.problem.tour, draft, columns)),
+            setup.recipe.algorithm, settings};
+}
+
+}
