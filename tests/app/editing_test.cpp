@@ -1,0 +1,66 @@
+#include "app/session/controller.h"
+#include "tests/support.h"
+#include "ui/tour_draft.h"
+
+#include <QDialog>
+#include <QPushButton>
+
+namespace evoscope {
+
+/// The column picker and the editing of cities, in the real window.
+class EditingTest : public QObject {
+    Q_OBJECT
+
+    static bool finishes(Controller& controller, const QString& name)
+    {
+        const auto& run = controller.window().scene().run;
+        return QTest::qWaitFor([&] { return run && run->name == name && run->state == RunData::State::Finished; },
+                               60'000);
+    }
+
+private Q_SLOTS:
+    void anAmbiguousTableAsksForItsColumns()
+    {
+        Controller controller({testDevice()});
+        controller.start({.input = scratchFile("holes.csv", "hole,u,v\nA,1,1\nB,4,1\nC,4,5\n")}, 0);
+        QTRY_VERIFY(controller.window().findChild<QDialog*>());
+        controller.window().findChild<QDialog*>()->accept();
+        QVERIFY(finishes(controller, "holes"));
+        QCOMPARE(controller.window().scene().picture()->best, 12);
+        QTRY_VERIFY(controller.window().scene().run->lowerBound == 12);
+    }
+
+    void editedCitiesEvolveAgain()
+    {
+        Controller controller({testDevice()});
+        MainWindow& window = controller.window();
+        window.show();
+        const Path input = scratchFile("kite.csv", "name;x;y;note\nA;0;5;a\nMid;5;5;m\n=B;10;5;b\nC;5;0;c\nD;5;10;d\n");
+        controller.start({.input = input, .settings = {{"start", "=B"}}}, 0);
+        QVERIFY(finishes(controller, "kite"));
+        window.commands().editCities->trigger();
+        ViewWidget& view = window.cards().activeView();
+        view.repaint();
+        const QPoint middle = view.rect().center() - QPoint(0, 9);
+        QTest::mouseClick(&view, Qt::RightButton, {}, middle);
+        QCOMPARE(window.scene().draft->outline().size(), 4);
+        QTest::mouseClick(&view, Qt::LeftButton, {}, middle);
+        QTest::mousePress(&view, Qt::LeftButton, {}, middle);
+        QTest::mouseMove(&view, middle + QPoint(60, 0));
+        QTest::mouseRelease(&view, Qt::LeftButton, {}, middle + QPoint(60, 0));
+        window.banner().findChild<QPushButton*>()->click();
+
+        QVERIFY(finishes(controller, "kite edited"));
+        const TourProblem& edited = *window.scene().run->problem.tour;
+        QCOMPARE(edited.names, (std::vector<std::string>{"A", "=B", "C", "D", "New 1"}));
+        QVERIFY(edited.places.back().x > 5.5 && edited.start == 1 && edited.warmStart.size() == 5);
+        QCOMPARE(edited.records[2].back(), "b");
+        QVERIFY(!window.scene().draft);
+    }
+};
+
+EVOSCOPE_SUITE("editing", EditingTest)
+
+}
+
+#include "editing_test.moc"
