@@ -55,6 +55,8 @@ Actions::Actions(QMainWindow& window)
     previous = onRun("P&revious Picture", "Left", "chevron-left");
     next = onRun("&Next Picture", "Right", "chevron-right");
     live = onRun("&Live", "End");
+    menu->addSeparator();
+    replay = onRun("Play or Pause the &Episode", "P");
 
     menu = window.menuBar()->addMenu("&View");
     fit = onRun("&Fit", "F");

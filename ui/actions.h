@@ -18,7 +18,7 @@ struct Actions {
     QAction *welcome, *open, *save, *saveAs, *exportView, *exportData, *copyView, *screenshot, *closeRun, *quit;
     QMenu* recent;
     QAction *run, *step, *restart, *branch, *editCities, *evolveAgain, *faster, *slower;
-    QAction *play, *first, *previous, *next, *live;
+    QAction *play, *first, *previous, *next, *live, *replay;
     QAction *fit, *maximise, *sidePanel, *dark, *resetLayout;
     QAction* about;
     QList<QAction*> needingRun;

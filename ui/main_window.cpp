@@ -57,7 +57,10 @@ QWidget* MainWindow::buildWorkspace()
     auto* stage = new QWidget;
     auto* layout = spaced(new QVBoxLayout(stage));
     layout->addWidget(m_readouts.front());
-    layout->addWidget(m_cards, 1);
+    auto* middle = spaced(new QHBoxLayout);
+    middle->addWidget(m_cards, 1);
+    middle->addWidget(m_inspector);
+    layout->addLayout(middle, 1);
     layout->addWidget(transport);
 
     m_columns = new QSplitter;
@@ -120,6 +123,7 @@ void MainWindow::connectViewActions()
                            "Evoscope " EVOSCOPE_VERSION "\nWatch evolution run on a GPU.\nMIT licence.");
     });
     connect(m_actions.sidePanel, &QAction::toggled, m_sidePanel, &QWidget::setVisible);
+    connect(&m_replayClock, &ReplayClock::ticked, m_cards, &CardGrid::refreshAnimated);
     connect(&m_playhead, &Playhead::moved, this, &MainWindow::refresh);
     connect(m_sidePanel, &SidePanel::overlayChanged, this, &MainWindow::refresh);
     connect(m_welcome, &Welcome::recentChosen, this, &MainWindow::fileChosen);
@@ -169,6 +173,8 @@ void MainWindow::refresh()
         m_actions.run->setIcon(m_scene.theme->icon(m_actions.run->property("iconName").toString()));
     }
     showStatus();
+    m_inspector->refresh();
+    m_replayClock.follow();
     m_cards->refresh();
     for (QWidget* readout : m_readouts)
         readout->update();

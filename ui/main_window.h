@@ -2,10 +2,12 @@
 
 #include "ui/panels/banner.h"
 #include "ui/panels/card_grid.h"
+#include "ui/panels/inspector.h"
 #include "ui/panels/pace_control.h"
 #include "ui/panels/side_panel.h"
 #include "ui/panels/welcome.h"
 #include "ui/playhead.h"
+#include "ui/replay_clock.h"
 
 #include <QMainWindow>
 
@@ -66,6 +68,8 @@ private:
     Scene m_scene;
     Actions m_actions;
     Playhead m_playhead;
+    ReplayClock m_replayClock{m_scene, m_actions.replay};
+    Inspector* m_inspector = new Inspector(m_scene);
     Banner* m_banner;
     Welcome* m_welcome;
     SidePanel* m_sidePanel;

@@ -1,5 +1,7 @@
 #include "ui/scene.h"
 
+#include "gpu/tasks/replay.h"
+
 namespace evoscope {
 namespace {
 
@@ -56,6 +58,18 @@ std::vector<const RunData*> Scene::overlay() const
     }
     shown.push_back(run.get());
     return shown;
+}
+
+std::shared_ptr<const Replay> Scene::replay() const
+{
+    const Network shown = network();
+    return shown.isEmpty() || !run->replayOf ? nullptr : run->replayOf(shown);
+}
+
+int Scene::replayStep(const Replay& replay) const
+{
+    const int last = int(replay.frames.size()) - 1;
+    return replaySeconds ? std::min(int(*replaySeconds * replay.stepsPerSecond), last) : last;
 }
 
 Network Scene::network() const

@@ -28,6 +28,7 @@ struct RunData {
     History history;
     Pictures pictures;
     std::optional<double> lowerBound;
+    std::function<std::shared_ptr<const Replay>(const Network&)> replayOf; ///< The same one for the same network.
 
     State state = State::Loading;
     QString outcome; ///< Why it finished.
@@ -60,6 +61,7 @@ struct Scene {
     std::shared_ptr<RunData> run; ///< The one in front, which is among `runs`.
     std::optional<i64> cursor;    ///< Empty while the newest generation is followed.
     Focus focus;
+    std::optional<double> replaySeconds; ///< Empty while the replay stands still.
     bool overlaysAnyProblem = false;
     std::shared_ptr<TourDraft> draft; ///< Null unless the cities of the run in front are being edited.
 
@@ -75,6 +77,10 @@ struct Scene {
 
     /// The champion of the species in focus, or else of the run.
     Network network() const;
+
+    /// That network's episode; null if there is none.
+    std::shared_ptr<const Replay> replay() const;
+    int replayStep(const Replay& replay) const;
 };
 
 }

@@ -42,15 +42,6 @@ public:
     }
 
 private:
-    std::shared_ptr<const Snapshot> champion() const
-    {
-        RunReader reader(m_solution);
-        const Pictures pictures = reader.pictures(reader.setup().problem);
-        if (pictures.empty())
-            throw InputError(m_solution, 0, "the run has no champion yet.");
-        return pictures.rbegin()->second;
-    }
-
     Json scoreRoute(const TourProblem& problem) const
     {
         const std::vector<int> route = readRoute(m_solution, problem.size());
@@ -61,7 +52,7 @@ private:
     Json scoreNetwork(const Setup& setup, bool hasOwnEpisodes) const
     {
         const Task& task = *setup.problem.task;
-        const Network network = champion()->network;
+        const Network network = readChampion(m_solution)->network;
         if (network.isEmpty() || !isSound(network, task.inputCount(), task.outputCount()))
             throw InputError(m_solution, 0,
                              fmt::format("its champion is not a network with {} inputs and {} outputs.",

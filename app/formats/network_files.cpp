@@ -15,6 +15,39 @@ std::string nameOf(const Task& task, const Neuron& neuron)
     return neuron.isOutput() ? task.outputs[neuron.id - outputId(0, task.outputCount())] : std::string();
 }
 
+Json denseJson(const Task& task, const Network& network)
+{
+    const DenseShape shape = network.dense().shape;
+    Json json{{"kind", "dense"},
+              {"inputs", task.inputs},
+              {"outputs", task.outputs},
+              {"recurrent", shape.isRecurrent},
+              {"input_means", network.inputMeans},
+              {"input_scales", network.inputScales}};
+    auto next = network.weights.begin();
+    for (int layer = 0; layer < shape.layers; ++layer) {
+        std::vector<std::vector<float>> rows;
+        for (int row = 0; row <= shape.fanIn(layer); ++row, next += shape.widths[layer + 1])
+            rows.emplace_back(next, next + shape.widths[layer + 1]);
+        const std::vector<float> biases = rows.back();
+        rows.pop_back();
+        json["layers"].push_back({{"weights", rows}, {"biases", biases}});
+    }
+    return json;
+}
+
+/// A dense network is drawn as its layers.
+std::string denseGraphviz(const Network& network)
+{
+    std::string text = "digraph network {\n  rankdir=LR;\n  node [fontname=Helvetica, shape=box];\n";
+    for (std::size_t layer = 0; layer < network.layers.size(); ++layer) {
+        text += fmt::format("  l{} [label=\"{} {}\"];\n", layer, network.layers[layer], layer == 0 ? "inputs" : "tanh");
+        if (layer > 0)
+            text += fmt::format("  l{} -> l{};\n", layer - 1, layer);
+    }
+    return text + (network.isRecurrent ? "  l1 -> l1;\n}\n" : "}\n");
+}
+
 std::string dotString(std::string_view text)
 {
     std::string escaped = "\"";
@@ -30,6 +63,8 @@ std::string dotString(std::string_view text)
 
 std::string writeNetworkJson(const Task& task, const Network& network)
 {
+    if (network.isDense())
+        return toText(denseJson(task, network)) + '\n';
     Json json{{"kind", "graph"},
               {"inputs", task.inputs},
               {"outputs", task.outputs},
@@ -56,6 +91,8 @@ std::string writeNetworkJson(const Task& task, const Network& network)
 
 std::string writeGraphviz(const Task& task, const Network& network)
 {
+    if (network.isDense())
+        return denseGraphviz(network);
     std::string text =
         "digraph network {\n  rankdir=LR;\n  node [fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n";
     std::string inputs;

@@ -1,6 +1,7 @@
 #include "app/formats/picture_files.h"
 
 #include "app/formats/gif_writer.h"
+#include "gpu/tasks/replay.h"
 
 #include <QBuffer>
 #include <QPdfWriter>
@@ -35,6 +36,22 @@ void writePdf(QIODevice& device, const Scene& scene, const Figure& figure)
     QPainter painter(&pdf);
     painter.scale(figure.scale, figure.scale);
     paintFigure(painter, scene, figure);
+}
+
+/// The replay's own time is its episode, of which this shows up to twelve seconds.
+std::string renderEpisode(Scene scene, const Replay& replay, const Figure& figure,
+                          const std::function<bool(double)>& proceed)
+{
+    constexpr double frameSeconds = 0.05;
+    const int frames = int(std::min(double(replay.frames.size()) / replay.stepsPerSecond, 12.0) / frameSeconds) + 1;
+    GifWriter gif(figure.size * figure.scale);
+    for (int frame = 0; frame < frames; ++frame) {
+        scene.replaySeconds = frame * frameSeconds;
+        gif.add(figureImage(scene, figure), frame + 1 == frames ? 1 : frameSeconds);
+        if (!proceed(double(frame) / frames))
+            return {};
+    }
+    return gif.finish();
 }
 
 /// Plots grow as they did live, so each frame is painted from the run as it was then.
@@ -81,6 +98,8 @@ bool isPicturePath(const Path& path)
 std::string renderPicture(const std::string& extension, const Scene& scene, const Figure& figure,
                           const std::function<bool(double)>& proceed)
 {
+    if (extension == ".gif" && figure.view == "replay" && scene.replay())
+        return renderEpisode(scene, *scene.replay(), figure, proceed);
     if (extension == ".gif")
         return renderGif(scene, figure, proceed);
     QBuffer buffer;

@@ -13,6 +13,8 @@ struct SettingsFile {
     SettingChanges changes;
     std::map<std::string, std::string> places; ///< Where each key stands, as "file:line".
     std::vector<std::string> warnings;
+    std::optional<double> inputs; ///< Of the network that the file was written for, if it says.
+    std::optional<double> outputs;
 };
 
 SettingsFile readToml(const std::string& name, std::string_view text);

@@ -2,6 +2,7 @@
 
 #include "app/formats/time_zones.h"
 #include "app/formats/tsplib.h"
+#include "app/problems/network_text.h"
 #include "app/problems/route_options.h"
 #include "app/problems/table_problem.h"
 #include "gpu/backend.h"
@@ -109,7 +110,9 @@ LoadedProblem loadProblem(const Input& input, const Settings& settings)
     Declarations declare(settings);
     declare.group("Problem", Change::NeedsRestart);
     if (const Task* task = input.format == "task" ? findTask(input.name) : nullptr) {
-        loaded.problem.task = std::make_shared<Task>(*task);
+        Task own = *task;
+        startWarm(own, declare);
+        loaded.problem.task = std::make_shared<Task>(std::move(own));
     } else {
         TourProblem tour = readCities(input, declare, loaded.warnings);
         shapeRoute(tour, declare);

@@ -27,6 +27,17 @@ const std::vector<Example>& examples()
         {{"Balance a pole", "A small population learns to keep it upright.", Illustration::Pole},
          {.input = "cartpole", .settings = {{"population", "30"}}},
          1},
+        {{"Two poles at once", "The classic hard test for NEAT: 100,000 steps.", Illustration::TwoPoles},
+         {.input = "double-pole"},
+         5},
+        {{"Swing it up", "An evolution strategy trains a dense network.", Illustration::Pendulum},
+         {.input = "pendulum", .algorithm = "es"},
+         20},
+        {{"Out of the valley", "CMA-ES finds that the way up begins backwards.", Illustration::Hill},
+         {.input = "mountain-car-continuous",
+          .algorithm = "cmaes",
+          .stop = {{"generations", "60"}, {"target", "none"}}},
+         5},
     };
     return all;
 }

@@ -1,28 +1,51 @@
 #include "app/session/request.h"
 
-#include "app/formats/settings_file.h"
+#include "app/formats/neat_python_config.h"
 #include "app/formats/tour_file.h"
+#include "app/problems/network_text.h"
 #include "app/problems/route_options.h"
 #include "app/runs/run_reader.h"
 #include "gpu/core/text.h"
 
+#include <fmt/format.h>
+
 namespace evoscope {
 namespace {
+
+bool namesFile(const std::string& warmStart)
+{
+    return !isStopList(warmStart) && !isNetworkText(warmStart);
+}
+
+/// neat-python's files say which problem they are for, by its inputs and outputs.
+void warnOfOtherShape(const SettingsFile& file, Setup& setup)
+{
+    const Task* task = setup.problem.task.get();
+    if (task && file.inputs && file.inputs != task->inputCount())
+        setup.warnings.push_back(
+            fmt::format("num_inputs = {} is not honoured; {} has {}.", *file.inputs, task->name, task->inputCount()));
+    if (task && file.outputs && file.outputs != task->outputCount())
+        setup.warnings.push_back(fmt::format("num_outputs = {} is not honoured; {} has {}.", *file.outputs, task->name,
+                                             task->outputCount()));
+}
 
 /// Lays a settings file over `base`.
 void include(SettingsFile& base, const Path& path)
 {
-    SettingsFile file = readToml(path, decodeText(path, readFile(path)));
+    const std::string text = decodeText(path, readFile(path));
+    SettingsFile file = isNeatPythonConfig(text) ? readNeatPythonConfig(path, text) : readToml(path, text);
     const Path beside = path.parent_path() / file.input;
     if (std::error_code ignored; base.input.empty())
         base.input = is_regular_file(beside, ignored) ? beside.string() : file.input;
-    if (const auto warm = file.settings.find("warm_start"); warm != file.settings.end() && !isStopList(warm->second))
+    if (const auto warm = file.settings.find("warm_start"); warm != file.settings.end() && namesFile(warm->second))
         warm->second = path.parent_path() / warm->second;
     base.algorithm = file.algorithm.empty() ? base.algorithm : file.algorithm;
     base.stop = file.stop.empty() ? base.stop : file.stop;
     base.settings = overridden(base.settings, file.settings);
     base.places = overridden(base.places, file.places);
     base.changes.merge(file.changes);
+    base.inputs = file.inputs;
+    base.outputs = file.outputs;
     base.warnings.insert(base.warnings.end(), file.warnings.begin(), file.warnings.end());
 }
 
@@ -50,9 +73,10 @@ Plan makePlan(const Request& request)
                         request.algorithm.empty() ? file.algorithm : request.algorithm,
                         overridden(file.settings, request.settings), file.changes};
     try {
-        const StopRules rules = parseStopRules(request.stop.empty() ? file.stop : request.stop);
+        const StopRules rules = parseStopRules(overridden(file.stop, request.stop));
         Plan plan{prepareWithFiles(recipe), rules};
         plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
+        warnOfOtherShape(file, plan.setup);
         return plan;
     } catch (const SettingError& error) {
         if (!file.places.contains(error.key()))
@@ -64,23 +88,30 @@ Plan makePlan(const Request& request)
 Setup prepareWithFiles(Recipe recipe)
 {
     const auto warm = recipe.settings.find("warm_start");
-    if (warm == recipe.settings.end() || isStopList(warm->second))
+    if (warm == recipe.settings.end() || !namesFile(warm->second))
         return prepare(recipe);
     const Path path = std::exchange(warm->second, {});
     if (const auto tour = prepare(recipe).problem.tour)
         warm->second = stopListOf(readRoute(path, tour->size()));
+    else
+        warm->second = networkText(readChampion(path)->network);
     return prepare(recipe);
+}
+
+std::shared_ptr<const Snapshot> readChampion(const Path& path)
+{
+    RunReader reader(path);
+    const Pictures pictures = reader.pictures(reader.setup().problem);
+    if (pictures.empty())
+        throw InputError(path, 0, "the run has no champion yet.");
+    return pictures.rbegin()->second;
 }
 
 std::vector<int> readRoute(const Path& path, int cities)
 {
     if (!isRunPath(path))
         return readTour(path, decodeText(path, readFile(path)), cities);
-    RunReader reader(path);
-    const Pictures pictures = reader.pictures(reader.setup().problem);
-    if (pictures.empty())
-        throw InputError(path, 0, "the run has no champion yet.");
-    const std::vector<int>& route = pictures.rbegin()->second->route;
+    std::vector<int> route = readChampion(path)->route;
     if (int(route.size()) != cities)
         throw InputError(path, 0, "its champion is not a route through " + std::to_string(cities) + " cities.");
     return route;

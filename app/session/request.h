@@ -32,6 +32,9 @@ Setup prepareWithFiles(Recipe recipe);
 /// From a tour file, or a run's champion.
 std::vector<int> readRoute(const Path& path, int cities);
 
+/// The last picture of a stored run.
+std::shared_ptr<const Snapshot> readChampion(const Path& path);
+
 StopRules parseStopRules(const Settings& stop);
 
 bool isRunPath(const Path& path);

@@ -231,7 +231,7 @@ std::string Run::reasonToStop() const
     if (m_rules.seconds && m_manifest.seconds - m_secondsAtStart >= *m_rules.seconds &&
         (progress.generation > 0 || m_setup.problem.tour)) // A network has no champion before its first generation.
         return stopped::seconds;
-    return progress.converged && m_rules.endsOnConvergence ? stopped::converged : "";
+    return progress.fate == Fate::Converged && m_rules.endsOnConvergence ? stopped::converged : "";
 }
 
 Entry Run::rest(const std::string& reason)

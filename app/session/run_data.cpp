@@ -2,9 +2,28 @@
 
 #include "app/runs/stop.h"
 #include "gpu/algorithms.h"
+#include "gpu/tasks/replay.h"
 
 namespace evoscope {
 namespace {
+
+/// Replays a network, unless it is the one that was replayed last.
+struct Replayer {
+    std::shared_ptr<const Task> task;
+    Archive replayed;
+    std::shared_ptr<const Replay> replay;
+
+    std::shared_ptr<const Replay> operator()(const Network& network)
+    {
+        Archive wanted;
+        store(wanted, "network", network);
+        if (wanted != replayed) {
+            replay = std::make_shared<Replay>(task->replay(network, 1));
+            replayed = std::move(wanted);
+        }
+        return replay;
+    }
+};
 
 QString outcomeOf(const std::string& reason, const Problem& problem)
 {
@@ -24,6 +43,8 @@ void describe(RunData& data, const Setup& setup)
     data.diversityName = QString::fromStdString(setup.algorithm().diversityName);
     data.parameters = setup.parameters;
     data.settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
+    if (setup.problem.task && setup.problem.task->replay)
+        data.replayOf = Replayer{setup.problem.task};
     data.suitableAlgorithms.clear();
     for (const Algorithm& algorithm : algorithms()) {
         if (algorithm.suits(setup.problem))

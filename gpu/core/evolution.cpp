@@ -22,7 +22,7 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
 {
     const Stopwatch stopwatch;
     const i64 before = m_progress.generation;
-    const bool needsPopulation = before == 0 || m_progress.converged;
+    const bool needsPopulation = before == 0 || m_progress.fate != Fate::Evolving;
     Shared* const shared = m_shared.data();
 
     i64 queued = 0;

@@ -56,6 +56,9 @@ EVO_SHARED Statistics quantilesOf(int count, ScoreAt scoreAt)
     return {.top = at(0), .top5 = at(5), .top25 = at(25), .median = at(50), .top75 = at(75), .top95 = at(95)};
 }
 
+/// After either of the last two, the next generation is a new population. Only convergence may end a run.
+enum class Fate { Evolving, Converged, Restarting };
+
 /// Where a run stands. The device keeps it, and the host reads it after each batch.
 struct Progress {
     static constexpr const char* layout = "i8,i8,i8,i8,f8,i4,i4";
@@ -66,7 +69,7 @@ struct Progress {
     i64 improvedAt = 0; ///< The last generation in which this population beat its own record.
     double best = NAN;
     int solved = 0;
-    int converged = 0;
+    Fate fate = Fate::Evolving;
 };
 
 struct Target {
@@ -100,18 +103,18 @@ struct Ledger {
     EVO_SHARED void halt() const { *halted = 1; }
 
     /// Ends the generation. One lane calls it, after `progress` has the champion's score.
-    EVO_SHARED void record(Statistics statistics, i64 evaluations, bool converged) const
+    EVO_SHARED void record(Statistics statistics, i64 evaluations, Fate fate) const
     {
         progress->generation = generation;
         progress->evaluations += evaluations;
-        progress->converged = converged;
+        progress->fate = fate;
         if (isFirst)
             progress->bornAt = generation;
         statistics.generation = double(generation);
         statistics.evaluations = double(progress->evaluations);
         statistics.best = progress->best;
         *row = statistics;
-        if (converged || target.isReached(*progress, maximize))
+        if (fate != Fate::Evolving || target.isReached(*progress, maximize))
             halt();
     }
 };

@@ -9,12 +9,17 @@
 
 namespace evoscope {
 
+struct Endurance {
+    int patience = 500;
+    int restartAfter = 0;
+};
+
 /// What the algorithms for networks share.
 struct TrialOptions {
     CommonOptions common;
     int episodes = 1;
     bool hasFixedEpisodes = false;
-    int patience = 500;
+    Endurance endurance;
 
     TrialOptions(const Task& task, int population)
         : common{.population = population}, episodes(task.episodes), hasFixedEpisodes(task.hasFixedEpisodes)
@@ -27,16 +32,20 @@ struct TrialOptions {
         declare.integer("episodes", episodes, hasFixedEpisodes ? episodes : 1, hasFixedEpisodes ? episodes : 10'000,
                         "Fitness is the mean over this many starts.");
         declare.group("Run", Change::Live);
-        declare.integer("patience", patience, 1, 1'000'000'000, "Generations without a record until convergence.");
+        declare.integer("restart_after", endurance.restartAfter, 0, 1'000'000'000,
+                        "A new population begins after this many generations without a record; 0 is never.");
+        declare.integer("patience", endurance.patience, 1, 1'000'000'000,
+                        "Generations without a record until convergence.");
     }
 };
 
 struct TestRecords {
-    static constexpr const char* layout = "f4,i4,f4,f4";
+    static constexpr const char* layout = "f4,i4,f4,f4,i8";
 
     Verdict latest{};
     float test = 0; ///< The population's records since the last restart.
     float training = 0;
+    i64 crownedAt = 0; ///< The generation of the latest champion, or convergence.
 };
 
 template <class Memory>
@@ -122,11 +131,26 @@ EVO_DEVICE inline bool crown(const Block& team, const Scores<View>& scores, cons
         const bool bySolving = verdict.solved != progress.solved; // A solution outranks any score that is none.
         isChampion = !isFinite(progress.best) || (bySolving ? verdict.solved != 0 : test > progress.best);
         if (isChampion) {
+            records.crownedAt = ledger.generation;
             progress.best = verdict.score;
             progress.solved = verdict.solved;
         }
     }
     return team.broadcast(int(isChampion));
+}
+
+/// A stalled population restarts, until restarts too have long brought no new champion. One lane calls it.
+EVO_DEVICE inline Fate fateOf(const Scores<View>& scores, const Ledger& ledger, Endurance endurance)
+{
+    const int allowed =
+        endurance.restartAfter > 0 ? lesser(endurance.restartAfter, endurance.patience) : endurance.patience;
+    i64& crownedAt = scores.records[0].crownedAt;
+    if (ledger.stalledFor() < allowed)
+        return Fate::Evolving;
+    if (ledger.generation - endurance.patience < crownedAt)
+        return Fate::Restarting;
+    crownedAt = ledger.generation;
+    return Fate::Converged;
 }
 
 }

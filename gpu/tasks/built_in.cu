@@ -12,17 +12,34 @@ namespace evoscope::inline EVO_BACKEND {
 
 std::vector<Task> builtInTasks()
 {
+    // Found by random search. Balancing is symmetric, so biases only distract; the valley's speeds are tiny.
+    const Settings balancing{{"weight_spread", "2"},         {"weight_rate", "0.5"}, {"bias_rate", "0"},
+                             {"bias_replace_rate", "0"},     {"bias_spread", "0.2"}, {"add_neuron_rate", "0.02"},
+                             {"add_connection_rate", "0.1"}, {"species", "2"},       {"survival", "0.05"}};
+    const Settings seeing = overridden(
+        balancing,
+        {{"population", "150"}, {"weight_power", "1.2"}, {"weight_replace_rate", "0.05"}, {"restart_after", "40"}});
+    const Settings blind = overridden(balancing, {{"recurrent", "true"},
+                                                  {"initial_hidden", "2"},
+                                                  {"weight_power", "0.6"},
+                                                  {"weight_replace_rate", "0.15"},
+                                                  {"restart_after", "15"}});
+    const Settings valley{{"population", "200"},   {"episodes", "4"},      {"activation", "relu"},
+                          {"weight_spread", "30"}, {"weight_power", "6"},  {"weight_rate", "0.3"},
+                          {"weight_limit", "300"}, {"bias_power", "0.05"}, {"survival", "0.05"},
+                          {"restart_after", "50"}};
+    const Settings withMemory{{"recurrent", "true"}, {"hidden", "4"}, {"normalise", "false"}};
+
     return {describeTask<Xor>("xor"),
             describeTask<Parity3>("parity"),
             describeTask<CartPole>("cartpole"),
-            describeTask<Pendulum>("pendulum"),
+            describeTask<Pendulum>("pendulum", {{"es", {{"episodes", "2"}}}}),
             describeTask<Acrobot>("acrobot"),
-            describeTask<MountainCar>("mountain-car"),
+            describeTask<MountainCar>("mountain-car", {{"neat", valley}}),
             describeTask<MountainCarContinuous>("mountain-car-continuous"),
-            describeTask<DoublePole>("double-pole"),
-            describeTask<DoublePoleBlind>("double-pole-blind", {{"neat", {{"recurrent", "true"}}},
-                                                                {"es", {{"recurrent", "true"}}},
-                                                                {"cmaes", {{"recurrent", "true"}}}})};
+            describeTask<DoublePole>("double-pole", {{"neat", seeing}}),
+            describeTask<DoublePoleBlind>("double-pole-blind",
+                                          {{"neat", blind}, {"es", withMemory}, {"cmaes", withMemory}})};
 }
 
 }

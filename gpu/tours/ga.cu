@@ -116,7 +116,8 @@ EVO_DEVICE void conclude(const Block& team, int, const Nursery& nursery, const S
 {
     const Statistics statistics = takeStock(team, nursery.model, nursery.parents, standings, ledger);
     if (team.leads())
-        ledger.record(statistics, nursery.options.common.population, ledger.stalledFor() >= nursery.options.patience);
+        ledger.record(statistics, nursery.options.common.population,
+                      ledger.stalledFor() >= nursery.options.patience ? Fate::Converged : Fate::Evolving);
 }
 
 class Ga final : public TourEvolution {

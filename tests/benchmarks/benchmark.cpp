@@ -29,6 +29,7 @@ public:
         arguments.positional("INPUT", m_request.input, "As for evoscope run");
         arguments.option("--algorithm", "NAME", m_request.algorithm, "As for evoscope run");
         arguments.option("--seeds", "N", m_seeds, "Repeat with seeds 1 to N");
+        arguments.option("--config", "FILE", m_config, "As for evoscope run");
         m_settings.declare(arguments);
         m_device.declare(arguments);
         m_stop.declare(arguments);
@@ -36,6 +37,7 @@ public:
 
     int execute() final
     {
+        m_request.config = m_config;
         m_request.settings = m_settings.settings();
         m_request.stop = m_stop.settings();
         m_request.device = m_device.request();
@@ -70,6 +72,7 @@ private:
     virtual Json measure(const std::vector<Request>& requests) = 0;
 
     Request m_request;
+    std::string m_config;
     std::string m_seeds = "1";
     SettingOptions m_settings;
     DeviceOptions m_device;

@@ -17,7 +17,7 @@ class EvolutionTest : public QObject {
         settings.emplace("population", "40");
         const Setup setup = setupOf(isForTours ? "random:120" : "cartpole", algorithm.toStdString(), settings);
         if (setup.recipe.settings.contains("patience"))
-            settings["patience"] = "7"; // So that restarts are covered.
+            settings["patience"] = "5"; // So that restarts are covered.
         return setupOf(setup.recipe.input->name, algorithm.toStdString(), settings);
     }
 

@@ -1,6 +1,12 @@
 #include "gpu/core/text.h"
+#include "gpu/tasks/acrobot.h"
 #include "gpu/tasks/cart_pole.h"
+#include "gpu/tasks/double_pole.h"
+#include "gpu/tasks/mountain_car.h"
+#include "gpu/tasks/pendulum.h"
 #include "tests/support.h"
+
+#include <set>
 
 #ifdef EVOSCOPE_HAS_CUDA
 #include <nvrtc.h>
@@ -44,6 +50,52 @@ private Q_SLOTS:
     {
         REQUIRE_REFERENCE_DATA();
         compareWithRecording<CartPole>("CartPole-v1", [](float action) { return std::vector{action}; });
+    }
+
+    void theOtherTasksFollowGymnasium()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const auto oneOfThree = [](float action) {
+            return std::vector{float(action == 0), float(action == 1), float(action == 2)};
+        };
+        compareWithRecording<Acrobot>("Acrobot-v1", oneOfThree);
+        compareWithRecording<MountainCar>("MountainCar-v0", oneOfThree);
+        compareWithRecording<MountainCarContinuous>("MountainCarContinuous-v0",
+                                                    [](float action) { return std::vector{(action + 1) / 2}; });
+        compareWithRecording<Pendulum>("Pendulum-v1", [](float action) { return std::vector{(action + 2) / 4}; });
+    }
+
+    void theDoublePoleMeetsItsRegressionValues()
+    {
+        Start start;
+        DoublePole falling{};
+        falling.reset(start);
+        int steps = 1;
+        while (!falling.push(0.5f))
+            ++steps;
+        QCOMPARE(steps, 23);
+
+        DoublePole shaken{};
+        shaken.reset(start);
+        for (int step = 0; step < 10; ++step)
+            shaken.push(step % 2 ? 0.45f : 0.55f);
+        const std::array expected{0.000923448, -0.010585808, 0.089989088, 0.239172136, -0.042550440, -0.320233455};
+        for (std::size_t i = 0; i < expected.size(); ++i)
+            QVERIFY(std::abs(shaken.state[i] - expected[i]) < 1e-5);
+    }
+
+    void theBlindTaskHas625DistinctStarts()
+    {
+        std::set<std::array<float, 4>> starts;
+        for (int episode = 1; episode <= 625; ++episode) {
+            Start start{episode, true};
+            DoublePoleBlind task{};
+            task.reset(start);
+            starts.insert({task.state[0], task.state[1], task.state[2], task.state[3]});
+        }
+        QCOMPARE(starts.size(), 625U);
+        QCOMPARE(starts.begin()->at(0), -0.9f * 2.16f);
+        QCOMPARE(std::next(starts.begin())->at(3), -0.5f * 0.15009752f);
     }
 
     void cartPoleEndsWithItsTrack()

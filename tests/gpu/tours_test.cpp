@@ -151,6 +151,37 @@ private Q_SLOTS:
         QVERIFY(isSameHistory(evolve(*first, 1), evolve(*second, 1)));
     }
 
+    void eaxReachesPublishedOptima()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const std::map<std::string, double> optima{{"a280.tsp", 2579},    {"linhp318.tsp", 45214}, {"gr202.tsp", 40160},
+                                                   {"si175.tsp", 21407},  {"br17.atsp", 39},       {"ftv33.atsp", 1286},
+                                                   {"ry48p.atsp", 14422}, {"kro124p.atsp", 36230}};
+        for (const auto& [name, optimum] : optima) {
+            const auto evolution = evolutionOf(setupOf(referenceData("tsplib/" + name)));
+            evolve(*evolution, 500, {Target::Kind::Score, optimum});
+            QCOMPARE(evolution->progress().best, optimum);
+        }
+    }
+
+    void eaxKeepsItsBooks()
+    {
+        const Setup setup = setupOf("random:2500", "eax", {{"population", "20"}, {"patience", "2"}});
+        const auto evolution = evolutionOf(setup);
+        const auto history = evolve(*evolution, 120);
+        QVERIFY(isSameHistory(history, evolve(*evolutionOf(setup, openTestDevice("cpu")), 120)));
+        QCOMPARE(setup.problem.tour->length(evolution->snapshot().route), history.back().best);
+
+        const auto orders = loaded<std::vector<int>>(evolution->checkpoint(), "orders");
+        std::map<std::pair<int, int>, int> counts;
+        for (int index = 0; index < int(orders.size()); ++index)
+            ++counts[std::minmax(orders[index], orders[index / 2500 * 2500 + (index + 1) % 2500])];
+        double entropy = 0;
+        for (const auto& [edge, count] : counts)
+            entropy -= count / 20.0 * std::log(count / 20.0);
+        QVERIFY(std::abs(history.back().diversity - entropy) < 0.01 * entropy + 1e-6);
+    }
+
     void gaComesWithinTwoPercent()
     {
         REQUIRE_REFERENCE_DATA();

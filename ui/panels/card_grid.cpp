@@ -16,13 +16,13 @@ bool wantsColumn(const RunData& run)
 
 QStringList firstViews(const RunData& run)
 {
-    QStringList names;
-    for (const ViewKind& kind : viewKinds()) {
-        if (kind.suits(run))
-            names << kind.name;
-    }
-    const qsizetype fitness = names.indexOf("fitness");
-    return {names.front(), fitness > 1 ? names[1] : QString(), "fitness", names.value(fitness + 1)};
+    const auto firstSuitable = [&](const QStringList& names) {
+        const auto found = std::ranges::find_if(names, [&](const QString& name) { return findView(name)->suits(run); });
+        return found == names.end() ? QString() : *found;
+    };
+    const bool isFunction = run.problem.task && run.problem.task->hasFixedEpisodes;
+    return {firstSuitable({"tour", "network"}), firstSuitable({isFunction ? "plane" : "replay", "replay"}), "fitness",
+            firstSuitable({"species", "diversity", "histogram"})};
 }
 
 }
@@ -107,6 +107,15 @@ void CardGrid::refresh()
 {
     for (const Card* card : m_cards)
         card->view().update();
+}
+
+void CardGrid::refreshAnimated()
+{
+    for (const Card* card : m_cards) {
+        if (const ViewKind* kind = card->view().kind();
+            kind && QStringList{"replay", "network", "plane"}.contains(kind->name))
+            card->view().update();
+    }
 }
 
 void CardGrid::applyTheme()

@@ -16,6 +16,9 @@ public:
     /// Shows the views for the run in front.
     void arrange();
     void refresh();
+
+    /// Only the views that move with the replay.
+    void refreshAnimated();
     void applyTheme();
 
     /// The one under the pointer or with the keyboard's focus, or else the last such.

@@ -115,6 +115,26 @@ void Canvas::lines(const QList<QLineF>& all, QRectF bounds, const QColor& colour
         drawAsPolylines(painter, visible);
 }
 
+void Canvas::cells(QRectF box, const QImage& image, bool isSmooth)
+{
+    if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+        painter.setRenderHint(QPainter::SmoothPixmapTransform, isSmooth);
+        painter.drawImage(box, image);
+        return;
+    }
+    const QSizeF cell(box.width() / image.width(), box.height() / image.height());
+    for (int row = 0; row < image.height(); ++row) {
+        for (int first = 0, end = 1; first < image.width(); first = end++) {
+            while (end < image.width() && image.pixel(end, row) == image.pixel(first, row))
+                ++end;
+            // Each overlaps the next a little, or a viewer would show seams.
+            const QRectF run(box.left() + first * cell.width(), box.top() + row * cell.height(),
+                             (end - first) * cell.width() + 1, cell.height() + 1);
+            painter.fillRect(run & box, image.pixelColor(first, row));
+        }
+    }
+}
+
 void Canvas::message(const QString& sentence)
 {
     text(area.center(), Qt::AlignCenter, elided(sentence, area.width() - 16, 13), theme.muted, 13);

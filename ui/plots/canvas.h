@@ -53,6 +53,9 @@ public:
     void lines(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width,
                Qt::PenStyle style = Qt::SolidLine);
 
+    /// Stretches an image over `box`. In a drawing, its pixels become rectangles.
+    void cells(QRectF box, const QImage& image, bool isSmooth);
+
     /// One sentence in the middle, in place of the view.
     void message(const QString& sentence);
 

@@ -21,6 +21,14 @@ void markWhatMatters(const Genome& genome, std::vector<NeuronPlace>& places)
 
 }
 
+QString neuronName(const Task& task, const Genome& genome, int slot)
+{
+    const int firstOutput = int(genome.neurons.size) - task.outputCount();
+    if (slot >= task.inputCount() && slot < firstOutput)
+        return QString("hidden %1").arg(slot - task.inputCount() + 1);
+    return QString::fromStdString(slot < firstOutput ? task.inputs[slot] : task.outputs[slot - firstOutput]);
+}
+
 std::vector<NeuronPlace> layOut(const Genome& genome)
 {
     std::vector<int> depths;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "gpu/networks/network.h"
+#include "gpu/networks/evaluator.h"
 
 #include <QPointF>
+#include <QString>
 
 namespace evoscope {
 
@@ -13,5 +14,7 @@ struct NeuronPlace {
 
 /// Left to right by depth. Within a layer the order follows the neurons' ids, so it holds as a network grows.
 std::vector<NeuronPlace> layOut(const Genome& genome);
+
+QString neuronName(const Task& task, const Genome& genome, int slot);
 
 }

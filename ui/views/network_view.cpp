@@ -1,3 +1,4 @@
+#include "gpu/tasks/replay.h"
 #include "ui/numbers.h"
 #include "ui/views/network_layout.h"
 #include "ui/views/view.h"
@@ -8,6 +9,20 @@ namespace evoscope {
 namespace {
 
 const QString showDisabled = "Disabled connections";
+
+/// Each neuron's value in the replay, as a share of the largest that it has there; empty while that stands still.
+std::vector<double> glowsOf(const Scene& scene)
+{
+    const auto replay = scene.replaySeconds ? scene.replay() : nullptr;
+    std::vector<double> glows;
+    for (std::size_t neuron = 0; replay && neuron < replay->frames.front().neurons.size(); ++neuron) {
+        float largest = 1e-6f;
+        for (const Frame& frame : replay->frames)
+            largest = std::max(largest, std::abs(frame.neurons[neuron]));
+        glows.push_back(replay->frames[scene.replayStep(*replay)].neurons[neuron] / largest);
+    }
+    return glows;
+}
 
 class NetworkPainter {
 public:
@@ -44,13 +59,7 @@ public:
 private:
     QPointF at(int slot) const { return m_mapping.toPixels(m_places[slot].place.x(), m_places[slot].place.y()); }
 
-    QString nameOf(int slot) const
-    {
-        const int firstOutput = int(m_genome.neurons.size) - m_task.outputCount();
-        if (slot >= m_task.inputCount() && slot < firstOutput)
-            return QString("hidden %1").arg(slot - m_task.inputCount() + 1);
-        return QString::fromStdString(slot < firstOutput ? m_task.inputs[slot] : m_task.outputs[slot - firstOutput]);
-    }
+    QString nameOf(int slot) const { return neuronName(m_task, m_genome, slot); }
 
     QPolygonF curveOf(const Connection& connection, QPointF from, QPointF to) const
     {
@@ -107,7 +116,7 @@ private:
             return;
         const QColor ink = m_places[slot].matters ? m_theme.text : mixed(m_theme.card, m_theme.muted, 0.5);
         m_canvas.painter.setPen(QPen(ink, m_canvas.scene.focus.neuron == neuron.id ? 3 : m_radius > 4 ? 1.5 : 1));
-        m_canvas.painter.setBrush(m_theme.card);
+        m_canvas.painter.setBrush(m_glows.empty() ? m_theme.card : m_theme.diverging(m_glows[slot]));
         m_canvas.painter.drawEllipse(centre, m_radius, m_radius);
 
         if ((neuron.isInput() || neuron.isOutput()) && m_rowHeight >= 11) {
@@ -157,6 +166,7 @@ private:
     double m_rowHeight = 0;
     double m_radius = 0;
     QStringList m_description;
+    std::vector<double> m_glows = glowsOf(m_canvas.scene);
 };
 
 void paintNetwork(Canvas& canvas)
@@ -164,6 +174,8 @@ void paintNetwork(Canvas& canvas)
     const Network network = canvas.scene.network();
     if (network.isEmpty())
         canvas.message("The first generation is on its way.");
+    else if (network.isDense())
+        paintWeights(canvas);
     else
         NetworkPainter(canvas, *canvas.scene.run->problem.task, network.genome()).paint();
 }
@@ -174,7 +186,7 @@ ViewKind networkView()
 {
     return {"network",
             "Network",
-            [](const RunData& run) { return run.algorithm == "neat"; },
+            [](const RunData& run) { return run.problem.task != nullptr; },
             paintNetwork,
             {{showDisabled, [](const RunData&) { return true; }}}};
 }

@@ -7,14 +7,17 @@ ViewKind diversityView();
 ViewKind fitnessView();
 ViewKind histogramView();
 ViewKind networkView();
+ViewKind planeView();
+ViewKind replayView();
 ViewKind speciesView();
 ViewKind tourView();
+ViewKind weightsView();
 
-/// In the order in which they fill a new window's cards.
 const std::vector<ViewKind>& viewKinds()
 {
-    static const std::vector<ViewKind> kinds{tourView(),      networkView(),   fitnessView(),   speciesView(),
-                                             diversityView(), histogramView(), complexityView()};
+    static const std::vector<ViewKind> kinds{tourView(),      networkView(),   weightsView(), replayView(),
+                                             planeView(),     fitnessView(),   speciesView(), diversityView(),
+                                             histogramView(), complexityView()};
     return kinds;
 }
 

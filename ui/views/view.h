@@ -24,6 +24,9 @@ struct ViewKind {
 
 const std::vector<ViewKind>& viewKinds();
 
+/// A heat map for each layer, which is also how the network view shows a dense one.
+void paintWeights(Canvas& canvas);
+
 /// Null if there is none of that name.
 const ViewKind* findView(const QString& name);
 

@@ -11,10 +11,10 @@ struct CmaesOptions {
 
     DenseOptions dense;
     float sigma = 0.5f;
-    int restartAfter = 100;
 
     explicit CmaesOptions(const Task& task) : dense(task, 32, "8")
     {
+        dense.trials.endurance.restartAfter = 100;
         Declarations taskDefaults(task.defaultsFor("cmaes"));
         declare(taskDefaults);
     }
@@ -24,20 +24,11 @@ struct CmaesOptions {
         dense.declare(declare);
         declare.group("Search", Change::Live);
         declare.real("sigma", sigma, 1e-5, 100, "The step size with which each search begins.");
-        declare.integer("restart_after", restartAfter, 1, 1'000'000'000,
-                        "A search begins anew after this many generations without a record of its own.");
         if (const int weights = dense.shape.weightCount(); weights > mostWeights)
             throw SettingError("hidden", "cmaes takes at most " + std::to_string(mostWeights) +
                                              " weights, and this network has " + std::to_string(weights) +
                                              ". Lower hidden, or use es.");
     }
-};
-
-struct SearchRecord {
-    static constexpr const char* layout = "f8,i8";
-
-    double median = -INFINITY;
-    i64 age = 0;
 };
 
 /// The distribution is small and lives on the host; the episodes are played on the device.
@@ -58,10 +49,9 @@ private:
     bool step(const Ledger& ledger) override
     {
         const CommonOptions& common = m_options.dense.trials.common;
-        if (ledger.isFirst || m_cma.isSpent() || m_cma.age - m_options.restartAfter >= m_record.age) {
+        if (ledger.isFirst || m_cma.isSpent()) {
             foundCentre(ledger.generation);
             m_cma = Cma::around(download(centre(), queue()), m_options.sigma);
-            m_record = {};
         }
         const std::vector<float> mean(m_cma.mean.begin(), m_cma.mean.end());
         const std::vector<float> samples =
@@ -70,12 +60,9 @@ private:
         queue().uploadAsync(m_samples.data(), samples.data(), m_samples.bytes());
         const DenseNetworks networks = networksOf(view(m_samples));
         train(networks, ledger.generation);
-        conclude(networks, ledger, m_cma.sigma, m_options.dense.trials.patience);
+        conclude(networks, ledger, m_cma.sigma, m_options.dense.trials.endurance);
 
-        const Scores<Host> ranked = download(scores(), queue());
-        m_cma.learn(samples, ranked.ranking);
-        if (const double median = view(ranked)(common.population / 2); median > m_record.median)
-            m_record = {median, m_cma.age};
+        m_cma.learn(samples, download(scores().ranking, queue()));
         return true;
     }
 
@@ -83,21 +70,18 @@ private:
     {
         DenseEvolution::save(archive);
         store(archive, "cma", m_cma);
-        store(archive, "search_record", m_record);
     }
 
     void load(const Archive& archive) override
     {
         DenseEvolution::load(archive);
         m_cma = loaded<Cma>(archive, "cma");
-        m_record = loaded<SearchRecord>(archive, "search_record");
         requireSound(m_cma.hasDimensions(centre().size), "cma");
     }
 
     CmaesOptions m_options;
     DeviceArray<float> m_samples;
     Cma m_cma;
-    SearchRecord m_record;
 };
 
 }

@@ -48,7 +48,7 @@ EVO_DEVICE void learnScaling(const Block& team, const DenseState<View>& state, S
 
 EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, Span<float> contender,
                               Span<float> observed, const Scores<View>& scores, const Ledger& ledger, double stepSize,
-                              int patience)
+                              Endurance endurance)
 {
     if (crown(team, scores, ledger)) {
         copyTogether(team, contender, state.champion.weights.data);
@@ -71,7 +71,7 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
     Statistics statistics = quantilesOf(population, scores);
     statistics.mean = sum / finite;
     statistics.diversity = stepSize;
-    ledger.record(statistics, population, ledger.stalledFor() >= patience);
+    ledger.record(statistics, population, fateOf(scores, ledger, endurance));
 }
 
 }
@@ -125,7 +125,7 @@ void DenseEvolution::train(DenseNetworks networks, i64 generation)
     m_trials.train(networks, generation);
 }
 
-void DenseEvolution::conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, int patience)
+void DenseEvolution::conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, Endurance endurance)
 {
     const bool testsCentre =
         ledger.generation % 2 == 1 && (ledger.generation == 1 || !m_options.trials.hasFixedEpisodes);
@@ -134,7 +134,7 @@ void DenseEvolution::conclude(const DenseNetworks& networks, const Ledger& ledge
     m_trials.test(networksOf(view(m_contender)), nullptr);
     const DenseState<View> state = view(m_state);
     forEachBlock<concludeDense>(queue(), {}, state, view(m_contender), view(m_observed), scores(), ledger, stepSize,
-                                patience);
+                                endurance);
 }
 
 void DenseEvolution::picture(Snapshot& snapshot)

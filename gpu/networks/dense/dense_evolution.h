@@ -68,7 +68,7 @@ protected:
     void train(DenseNetworks networks, i64 generation);
 
     /// Tests the fittest network or, every other generation, the centre, and ends the generation.
-    void conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, int patience);
+    void conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, Endurance endurance);
 
     void picture(Snapshot& snapshot) override;
     void save(Archive& archive) override;

@@ -9,17 +9,18 @@ namespace evoscope::inline EVO_BACKEND {
 namespace {
 
 struct Ascent {
-    float sigma = 0.1f;
-    float learningRate = 0.03f;
-    float weightDecay = 0.005f;
+    float sigma = 0.5f;
+    float learningRate = 0.3f;
+    float weightDecay = 0;
 };
 
 struct EsOptions {
     DenseOptions dense;
     Ascent ascent;
 
-    explicit EsOptions(const Task& task) : dense(task, 256, "32,32")
+    explicit EsOptions(const Task& task) : dense(task, 256, "32")
     {
+        dense.trials.endurance.restartAfter = 150;
         Declarations taskDefaults(task.defaultsFor("es"));
         declare(taskDefaults);
     }
@@ -118,7 +119,7 @@ private:
         }
         const DenseNetworks samples = networksOf(centre(), m_options.ascent.sigma, noiseKey(generation));
         train(samples, generation);
-        conclude(samples, ledger, m_options.ascent.sigma, m_options.dense.trials.patience);
+        conclude(samples, ledger, m_options.ascent.sigma, m_options.dense.trials.endurance);
         return true;
     }
 

@@ -118,7 +118,7 @@ EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, con
     statistics.diversity = census.species;
     statistics.neurons = double(census.neurons) / population;
     statistics.connections = double(census.connections) / population;
-    ledger.record(statistics, population, ledger.stalledFor() >= options.trials.patience);
+    ledger.record(statistics, population, fateOf(scores, ledger, options.trials.endurance));
     if (!fits(roomNeeded(census.largest, options.structure.limit()), genomes.room))
         ledger.halt();
 }

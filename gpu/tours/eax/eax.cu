@@ -273,7 +273,8 @@ EVO_DEVICE void conclude(const Block& team, int, const Generation& generation, c
         return;
     statistics.diversity = double(generation.edges.total[0]) / EdgeCounts<View>::scale;
     const bool hasEnded = advanceStage(generation.workshop.stage[0], ledger, generation.options.patience);
-    ledger.record(statistics, evaluations, hasEnded || standings.costs[0] == standings.costs[population - 1]);
+    const bool isUniform = standings.costs[0] == standings.costs[population - 1];
+    ledger.record(statistics, evaluations, hasEnded || isUniform ? Fate::Converged : Fate::Evolving);
 }
 
 EVO_DEVICE void listDisputed(int node, const Generation& generation, Span<DisputedEdge> disputed, int* count)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gpu/networks/evaluator.h"
+
+// A network as the value of a setting, so that a run that starts from one needs no other file.
+namespace evoscope {
+
+bool isNetworkText(std::string_view text);
+std::string networkText(const Network& network);
+
+/// Declares and applies `warm_start`.
+void startWarm(Task& task, Declarations& declare);
+
+}

@@ -1,0 +1,208 @@
+#include "gpu/algorithms.h"
+#include "gpu/core/text.h"
+#include "gpu/networks/assess.h"
+#include "gpu/networks/dense/cma.h"
+#include "gpu/tasks/replay.h"
+#include "tests/support.h"
+
+#include <random>
+
+namespace evoscope {
+
+class NetworksTest : public QObject {
+    Q_OBJECT
+
+    static Network championOf(const Setup& setup, int generations, Target target = {Target::Kind::None})
+    {
+        const auto evolution = evolutionOf(setup);
+        evolve(*evolution, generations, target);
+        return evolution->snapshot().network;
+    }
+
+    static double scoreOf(const Setup& setup, const Network& network, const std::string& device, int episodes = 400)
+    {
+        const Task& task = *setup.problem.task;
+        return assess(task, network, task.hasFixedEpisodes ? task.testEpisodes : episodes, 77, *openTestDevice(device))
+            .score;
+    }
+
+private Q_SLOTS:
+    void denseLayersComputeTheirDefinition()
+    {
+        std::mt19937 random(1);
+        std::normal_distribution<float> normal(0, 0.4f);
+        for (const bool isRecurrent : {false, true}) {
+            Network network{.layers = {3, 45, 7, 2},
+                            .isRecurrent = isRecurrent,
+                            .inputMeans = {1, 2, 3},
+                            .inputScales = {2, 1, 0.5f}};
+            network.weights.resize(network.dense().weightCount);
+            std::ranges::generate(network.weights, [&] { return normal(random); });
+            HostPolicy policy(network, 3, 2);
+            std::vector<double> past(isRecurrent ? 45 : 0);
+            for (int step = 0; step < 3; ++step) {
+                const std::array inputs{normal(random), 2.5f, -1.0f};
+                std::vector<double> values{(inputs[0] - 1) * 2.0, 0.5, -2};
+                values.insert(values.end(), past.begin(), past.end());
+                const float* weight = network.weights.data();
+                for (const int width : {45, 7, 2}) {
+                    std::vector<double> sums(width);
+                    values.push_back(1);
+                    for (const double value : values)
+                        std::ranges::for_each(sums, [&](double& sum) { sum += value * *weight++; });
+                    std::ranges::for_each(sums, [](double& sum) { sum = std::tanh(sum); });
+                    values = sums;
+                    past = width == 45 && isRecurrent ? sums : past;
+                }
+                std::array<float, 2> outputs{};
+                policy(inputs.data(), outputs.data());
+                QVERIFY(std::abs(outputs[0] - (1 + values[0]) / 2) < 1e-3 &&
+                        std::abs(outputs[1] - (1 + values[1]) / 2) < 1e-3);
+            }
+        }
+    }
+
+    void aRecurrentConnectionIsOneStepLate()
+    {
+        const u32 output = outputId(0, 1);
+        const Network accumulator{{{0}, {output}}, {{0, output, 1}, {output, output, 0.5f}}};
+        HostPolicy policy(accumulator, 1, 1);
+        const float one = 1;
+        float value = 0;
+        for (const float expected : {1.0f, 1.5f, 1.75f}) {
+            policy(&one, &value);
+            QCOMPARE(value, expected);
+        }
+    }
+
+    void cmaSolvesAnIllConditionedEllipsoid()
+    {
+        Cma cma = Cma::around(std::vector<float>(10, 1), 0.5);
+        const auto cost = [](const float* x) {
+            double sum = 0;
+            for (int i = 0; i < 10; ++i)
+                sum += std::pow(1e6, i / 9.0) * std::pow(x[i] + (i > 0 ? x[i - 1] : 0), 2);
+            return sum;
+        };
+        std::vector<float> samples;
+        std::vector<int> ranking(10);
+        for (int generation = 0; generation < 900; ++generation) { // Without a covariance it would need 100 times more.
+            samples = cma.sample(10, scramble(generation + 1));
+            std::iota(ranking.begin(), ranking.end(), 0);
+            std::ranges::sort(ranking, {}, [&](int index) { return cost(&samples[std::size_t(index) * 10]); });
+            cma.learn(samples, ranking);
+        }
+        QVERIFY(cost(samples.data()) < 1e-8);
+    }
+
+    void everyAlgorithmRunsEveryTask()
+    {
+        for (const Task& task : on_cpu::backend().tasks) {
+            for (const char* algorithm : {"neat", "es", "cmaes"}) {
+                const Network champion = championOf(setupOf(task.name, algorithm, {{"population", "16"}}), 3);
+                QVERIFY(isSound(champion, task.inputCount(), task.outputCount()));
+                QVERIFY(std::isfinite(task.replay(champion, 1).frames.back().total));
+            }
+        }
+    }
+
+    /// On a GPU these reach each of its kernels: registers or scratch memory, for graphs and for layers.
+    void aChampionScoresAlikeOnBothBackEnds()
+    {
+        const std::vector<std::pair<std::string, Settings>> cases{
+            {"neat", {}},
+            {"neat", {{"initial_hidden", "9"}}},
+            {"neat", {{"initial_hidden", "60"}}},
+            {"neat", {{"recurrent", "on"}, {"activation_rate", "0.3"}}},
+            {"es", {{"hidden", "32,32"}}},
+            {"es", {{"hidden", "5,20"}}},
+            {"es", {{"hidden", "40"}, {"recurrent", "on"}}},
+            {"es", {{"hidden", "128,128"}}}};
+        for (const auto& [algorithm, settings] : cases) {
+            const Setup setup =
+                setupOf("pendulum", algorithm, overridden({{"population", "20"}, {"episodes", "1"}}, settings));
+            const auto evolution = evolutionOf(setup);
+            evolve(*evolution, 5);
+            const Network champion = evolution->snapshot().network;
+            const double onCpu = scoreOf(setup, champion, "cpu");
+            QVERIFY(std::abs(scoreOf(setup, champion, testDevice()) / onCpu - 1) < 0.02);
+            QVERIFY(std::abs(evolution->progress().best / onCpu - 1) < 0.15);
+        }
+    }
+
+    void defaultsSolveTheTasks_data()
+    {
+        QTest::addColumn<QString>("algorithm");
+        for (const char* task : {"acrobot", "mountain-car", "double-pole", "double-pole-blind"})
+            QTest::newRow(task) << "neat";
+        QTest::newRow("pendulum") << "es";
+        QTest::newRow("mountain-car-continuous") << "cmaes";
+    }
+
+    void defaultsSolveTheTasks()
+    {
+        QFETCH(QString, algorithm);
+        const Setup setup = setupOf(QTest::currentDataTag(), algorithm.toStdString());
+        const auto evolution = evolutionOf(setup);
+        evolve(*evolution, 3000, {Target::Kind::Solved});
+        QVERIFY(evolution->progress().solved);
+        if (const Task& task = *setup.problem.task; !task.hasFixedEpisodes)
+            QVERIFY(scoreOf(setup, evolution->snapshot().network, "cpu") >= task.mark);
+    }
+
+    void aLimitThatBitesIsShown()
+    {
+        const auto evolution =
+            evolutionOf(setupOf("xor", "neat", {{"population", "100"}, {"max_hidden", "2"}, {"add_neuron_rate", "1"}}));
+        evolve(*evolution, 1);
+        QVERIFY(!evolution->snapshot().atSizeLimit);
+        evolve(*evolution, 10);
+        QVERIFY(evolution->snapshot().atSizeLimit);
+        QCOMPARE(loaded<PackedGenomes>(evolution->checkpoint(), "genomes").largest().neurons, 5);
+    }
+
+    void aRunStartsFromASavedChampion()
+    {
+        for (const std::string algorithm : {"neat", "cmaes"}) {
+            const double best = runProgram({"run", "xor", "--algorithm", algorithm, "--target", "3.95", "-o",
+                                            algorithm + ".evo", "--json"})
+                                    .number("best");
+            const auto evolution = evolutionOf(
+                setupOf("xor", algorithm, {{"warm_start", scratchPath(algorithm + ".evo")}, {"seed", "9"}}));
+            QVERIFY(evolve(*evolution, 1).front().best >= best - 0.01);
+        }
+        VERIFY_REFUSED(setupOf("cartpole", "neat", {{"warm_start", scratchPath("neat.evo")}}),
+                       "not a network with 4 inputs");
+    }
+
+    void neatPythonFilesMeanTheSame()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const auto planOf = [](const std::string& task, const std::string& file, const Settings& settings = {}) {
+            return makePlan(
+                {.input = task, .config = referenceData("neat-python-configs/" + file + ".cfg"), .settings = settings});
+        };
+        QVERIFY(planOf("xor", "xor").setup.warnings.empty() &&
+                planOf("cartpole", "single-pole").setup.warnings.empty());
+        QCOMPARE(planOf("xor", "xor-partial").setup.recipe.settings.at("initial_connections"), "0.5");
+        const QString warnings = joined(planOf("xor", "memory-fixed").setup.warnings).c_str();
+        QVERIFY(warnings.contains("my_sinc_function") && warnings.contains("my_l2norm_function"));
+        QVERIFY(planOf("xor", "lunar-lander").setup.warnings.front().starts_with("num_inputs = 8"));
+
+        // neat-python solves all of 30 seeds with this file, in a median of 63 generations.
+        std::vector<i64> generations;
+        for (int seed = 0; seed < 30; ++seed) {
+            const Plan plan = planOf("xor", "xor", {{"seed", std::to_string(seed)}});
+            generations.push_back(i64(evolve(*evolutionOf(plan.setup), 300, plan.rules.target).size()));
+        }
+        std::ranges::sort(generations);
+        QVERIFY2(generations[15] > 30 && generations[15] < 126 && generations[26] < 300,
+                 qPrintable(QString("%1, %2").arg(generations[15]).arg(generations[26])));
+    }
+};
+
+EVOSCOPE_SUITE("networks", NetworksTest)
+
+}
+
+#include "networks_test.moc"

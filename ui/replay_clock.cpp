@@ -1,0 +1,45 @@
+#include "ui/replay_clock.h"
+
+#include "gpu/tasks/replay.h"
+
+namespace evoscope {
+
+ReplayClock::ReplayClock(Scene& scene, QAction* playOrPause) : m_scene(scene)
+{
+    m_timer.setInterval(33);
+    connect(&m_timer, &QTimer::timeout, this, &ReplayClock::tick);
+    connect(playOrPause, &QAction::triggered, this, [this] {
+        m_isHeld = m_timer.isActive();
+        m_isHeld ? m_timer.stop() : play();
+    });
+}
+
+void ReplayClock::follow()
+{
+    const auto before = std::exchange(m_followed, m_scene.replay());
+    if (before != m_followed && !m_isHeld && !m_timer.isActive())
+        play();
+}
+
+void ReplayClock::play()
+{
+    m_sinceTick.start();
+    m_timer.start();
+}
+
+void ReplayClock::tick()
+{
+    m_scene.replaySeconds = m_scene.replaySeconds.value_or(0) + double(m_sinceTick.restart()) / 1000;
+    constexpr double linger = 0.5;
+    if (!m_followed ||
+        *m_scene.replaySeconds > double(m_followed->frames.size()) / m_followed->stepsPerSecond + linger) {
+        m_scene.replaySeconds = 0;
+        if (!m_followed || m_scene.run->state != RunData::State::Running) {
+            m_scene.replaySeconds.reset();
+            m_timer.stop();
+        }
+    }
+    Q_EMIT ticked();
+}
+
+}
