@@ -31,13 +31,13 @@ void requireRoom(const Algorithm& algorithm, const Problem& problem, Settings se
     const Parameter population = findParameter(algorithm.parameters(problem), "population");
     const int smallest = int(population.low);
     const int asked = std::stoi(settings.emplace("population", population.initial).first->second);
-    const int fitting = firstWhere(asked - smallest, [&](int more) {
-        settings["population"] = std::to_string(smallest + more);
+    const int fitting = firstWhere((asked - smallest) / 2, [&](int pairs) { // Some algorithms need an even one.
+        settings["population"] = std::to_string(smallest + 2 * pairs);
         return algorithm.bytesNeeded(problem, settings) > room;
     });
     throw InputError(fmt::format("A population of {} needs {}, and {} has {} to spare. {}", asked, bytesToText(needed),
                                  stream.device().name, bytesToText(room),
-                                 fitting > 0 ? fmt::format("The largest that fits is {}.", smallest + fitting - 1)
+                                 fitting > 0 ? fmt::format("The largest that fits is {}.", smallest + 2 * (fitting - 1))
                                              : "No population fits."));
 }
 

@@ -55,6 +55,7 @@ private Q_SLOTS:
         window().show();
         window().activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(&window()));
+        QCOMPARE(window().size(), QSize(1280, 720));
     }
 
     void cleanup() { m_controller = nullptr; }

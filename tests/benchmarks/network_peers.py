@@ -16,7 +16,7 @@ from typing import Any
 GENERATIONS = 100
 
 
-def median_milliseconds(generation: Callable[[], None]) -> float:
+def median_milliseconds(generation: Callable[[], object]) -> float:
     times = []
     for _ in range(GENERATIONS):
         start = time.perf_counter()

@@ -27,7 +27,7 @@ QStringList firstViews(const RunData& run)
 
 }
 
-CardGrid::CardGrid(const Scene& scene) : m_scene(scene)
+CardGrid::CardGrid(const Scene& scene) : QSplitter(Qt::Vertical), m_scene(scene)
 {
     setChildrenCollapsible(false);
     for (QSplitter*& row : m_rows) {

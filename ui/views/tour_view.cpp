@@ -123,7 +123,7 @@ private:
     void drawOthers(const Ragged<Host, int>& routes)
     {
         for (i64 other = 0; other < i64(routes.ends.size()); ++other)
-            drawLines(legsOf(rowOf(routes, other)), withAlpha(m_theme.muted, 0.1), 1);
+            drawLines(legsOf(rowOf(routes, other)), withAlpha(m_theme.muted, 0.18), 1);
     }
 
     /// An edge that half of the tours use is the most disputed.
