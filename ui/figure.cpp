@@ -3,9 +3,21 @@
 #include "ui/main_window.h"
 
 #include <QApplication>
+#include <QScrollArea>
 
 namespace evoscope {
 namespace {
+
+/// Qt's SVG writer ignores clipping, so what a scroll area cuts off would be painted over its neighbours.
+void hideOverflow(const QWidget& window)
+{
+    for (const QScrollArea* area : window.findChildren<QScrollArea*>()) {
+        for (QWidget* row : area->widget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+            if (row->geometry().bottom() > area->viewport()->height())
+                row->move(row->x(), area->widget()->height());
+        }
+    }
+}
 
 /// A window of its own, never shown, so that the one that the user has is left alone.
 void paintWindow(QPainter& painter, const Scene& scene, const Figure& figure)
@@ -28,6 +40,7 @@ void paintWindow(QPainter& painter, const Scene& scene, const Figure& figure)
             std::max(double(window.width()) / figure.size.width(), double(window.height()) / figure.size.height());
         window.resize(figure.size * shrink);
         painter.scale(1 / shrink, 1 / shrink);
+        hideOverflow(window);
         window.render(&painter);
     }
     if (before)

@@ -15,6 +15,9 @@ std::string evolve(Run& run, const StopRules& rules)
     ProgressBar bar(rules, run.secondsAtStart());
     bool hasWarned = false;
     run.setRules(rules);
+    if (const std::string reason = run.reasonToStop(); !reason.empty() && run.manifest().generations > 0)
+        complain("This run has stopped already (" + reason + "). To go on, give a later --generations or --seconds" +
+                 (reason == stopped::target ? ", and --target none." : "."));
     while (run.reasonToStop().empty() && !wasInterrupted()) {
         if (const Entry entry = run.advance(); entry.manifest)
             bar.show(*entry.manifest);

@@ -23,6 +23,8 @@ QString viewFor(const Output& output, const RunData& run, bool isComparison)
     if (!names.contains(QString::fromStdString(output.view)))
         throw InputError(fmt::format("For this run, --view must be one of {}, not {}.", names.join(", ").toStdString(),
                                      inQuotes(output.view)));
+    if (isComparison && output.view != "fitness" && output.view != "diversity" && output.view != "window")
+        throw InputError("For several runs, --view must be fitness, diversity or window.");
     return QString::fromStdString(output.view);
 }
 
@@ -64,6 +66,9 @@ i64 Output::write(const std::vector<Path>& runs) const
         scene.runs.back()->colour = int(scene.runs.size()) - 1;
         if (!setup)
             setup = record.setup;
+        else if (setup->problem.name != record.setup.problem.name)
+            complain(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.", run.string(),
+                                 record.setup.problem.name, setup->problem.name));
     }
     scene.run = scene.runs.front();
     scene.overlaysAnyProblem = true;

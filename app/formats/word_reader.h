@@ -24,7 +24,7 @@ public:
     {
         const std::string_view found = peek();
         if (!found.empty())
-            m_line += std::count(m_rest.data(), found.data(), '\n');
+            m_line += std::ranges::count(m_rest.substr(0, found.data() - m_rest.data()), '\n');
         m_rest.remove_prefix(found.data() + found.size() - m_rest.data());
         return found;
     }

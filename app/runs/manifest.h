@@ -32,6 +32,6 @@ struct StoredManifest {
 
 /// The input's content is not part of it.
 std::string toJson(const StoredManifest& stored);
-StoredManifest manifestFromJson(std::string_view json);
+StoredManifest manifestFromJson(std::string_view text);
 
 }

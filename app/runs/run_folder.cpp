@@ -24,10 +24,15 @@ std::vector<Path> newestFirst()
     return paths;
 }
 
+Path markOf(const Path& path)
+{
+    return Path(path).replace_extension(".open");
+}
+
 bool wasLeftOpen(const Path& path)
 {
     try {
-        return RunReader(path).manifest().stopped.empty();
+        return RunReader(path).manifest().stopped.empty() || exists(markOf(path));
     } catch (const std::exception&) {
         return false;
     }
@@ -40,7 +45,7 @@ void removeOldRuns()
         if (RunWriter::isInUse(paths[age]) || (age < crashesKept && wasLeftOpen(paths[age])))
             continue;
         std::error_code ignored;
-        for (const char* extension : {".evo", ".evo-wal", ".evo-shm", ".png"})
+        for (const char* extension : {".evo", ".evo-wal", ".evo-shm", ".png", ".open"})
             remove(Path(paths[age]).replace_extension(extension), ignored);
     }
 }
@@ -71,6 +76,14 @@ bool isKeptPath(const Path& path)
 {
     std::error_code ignored;
     return path.empty() || equivalent(absolute(path).parent_path(), runFolder(), ignored);
+}
+
+std::shared_ptr<void> markOpen(const Path& path)
+{
+    if (path.empty() || !isKeptPath(path))
+        return nullptr;
+    QFile(markOf(path)).open(QIODevice::WriteOnly);
+    return {nullptr, [mark = markOf(path)](void*) { QFile::remove(mark); }};
 }
 
 std::vector<Path> crashedRuns()

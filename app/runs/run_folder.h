@@ -2,6 +2,7 @@
 
 #include "app/formats/files.h"
 
+#include <memory>
 #include <vector>
 
 // The folder in the user's data where runs without a name of their own are kept.
@@ -13,6 +14,9 @@ Path runFolder();
 Path newKeptPath(const std::string& title);
 
 bool isKeptPath(const Path& path);
+
+/// While the result lives, a run there counts as open, even if it is finished. A crash leaves it so.
+std::shared_ptr<void> markOpen(const Path& path);
 
 /// Runs there that were never closed, and that nobody is writing; the newest first.
 std::vector<Path> crashedRuns();

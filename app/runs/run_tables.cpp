@@ -17,6 +17,7 @@ const std::string& columnNames()
 {
     static const std::string names = [] {
         std::vector<std::string> each;
+        each.reserve(statisticsColumns.size());
         for (const NamedColumn& column : statisticsColumns)
             each.emplace_back(column.name);
         return joined(each, ",");

@@ -27,6 +27,10 @@ void Operator::open(const Path& path)
     RunRecord record = RunReader(path).record();
     m_problem = record.setup.problem;
     m_status.path = path;
+    if (!isBeingWritten && isKeptPath(path)) {
+        m_hold = RunWriter::hold(path);
+        m_openMark = markOpen(path);
+    }
     m_status.state = isBeingWritten ? State::Following : State::Finished;
     Mail mail{.setup = record.setup};
     mail.entry = asEntry(std::move(record));
@@ -59,6 +63,7 @@ void Operator::record(const Path& output, Entry past)
     if (const auto warning = m_run->keep(output, std::move(past)))
         report({.messages = {{Message::Kind::Failure, *warning}}});
     m_status.path = m_run->recorder()->path();
+    m_openMark = markOpen(m_status.path);
 }
 
 void Operator::takeUp()
@@ -169,7 +174,7 @@ void Operator::saveAs(const Path& path)
 
     if (isKeptPath(before) && m_status.state != State::Following && !equivalent(before, path, ignored))
         remove(before, ignored);
-    m_hold = nullptr;
+    m_hold = m_openMark = nullptr;
     m_status.path = path;
     save();
 }
@@ -243,7 +248,7 @@ void Operator::fail(const std::exception& error)
 void Operator::finish()
 {
     m_run = nullptr;
-    m_hold = nullptr;
+    m_hold = m_openMark = nullptr;
     m_status.hasEnded = true;
     report();
 }

@@ -55,6 +55,7 @@ private:
     Problem m_problem;
     std::unique_ptr<Run> m_run;
     std::shared_ptr<void> m_hold;
+    std::shared_ptr<void> m_openMark;
     Settings m_waitingChange;
     std::optional<i64> m_stepTo;
     i64 m_reported = 0; ///< The last generation that the window has.

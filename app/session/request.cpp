@@ -76,6 +76,9 @@ Plan makePlan(const Request& request)
         const StopRules rules = parseStopRules(overridden(file.stop, request.stop));
         Plan plan{prepareWithFiles(recipe), rules};
         plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
+        if (isRunPath(request.input))
+            plan.setup.warnings.emplace_back(
+                "This takes only the run's problem. To go on with the run itself, use resume.");
         warnOfOtherShape(file, plan.setup);
         return plan;
     } catch (const SettingError& error) {

@@ -11,7 +11,7 @@ namespace {
 
 std::optional<std::string> spelling(const Parameter& parameter, std::string_view text)
 {
-    const std::string word = lowercase(text);
+    std::string word = lowercase(text);
     const auto inRange = [&](auto number) { return number && *number >= parameter.low && *number <= parameter.high; };
     switch (parameter.type) {
     case Parameter::Type::Flag:

@@ -11,11 +11,11 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-constexpr u64 seed = 0x1234'5678'9abc'def0;
+constexpr u64 checkSeed = 0x1234'5678'9abc'def0;
 
 EVO_DEVICE void draw(int index, Span<u32> words)
 {
-    words[index] = Random(seed, 0, index, Purpose::Check).bits();
+    words[index] = Random(checkSeed, 0, index, Purpose::Check).bits();
 }
 
 EVO_DEVICE void addRowNumber(const Warp& team, int index, Ragged<View, u32> rows)
@@ -92,7 +92,7 @@ std::vector<Check> selfCheck(Stream& stream, int size)
 {
     std::vector<u32> words(size);
     for (int index = 0; index < size; ++index)
-        words[index] = u32(drawOnHost(seed, 0, index, Purpose::Check) >> 32);
+        words[index] = u32(drawOnHost(checkSeed, 0, index, Purpose::Check) >> 32);
     constexpr u64 publishedPhiloxOfZero = 0x6627e8d5'e169c58d;
     return {
         {"random numbers", drawOnHost(0, 0, 0, Purpose::Check) == publishedPhiloxOfZero && drawsAgree(stream, words)},

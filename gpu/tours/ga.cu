@@ -8,7 +8,7 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-constexpr int breadth = 16;
+constexpr int gaNeighbours = 16;
 
 enum class Crossover { Order, PartiallyMapped };
 
@@ -71,7 +71,7 @@ EVO_DEVICE void mutate(const Warp& team, const GaOptions& options, const Tour& t
     }
 }
 
-EVO_DEVICE void breed(const Warp& team, int index, const Nursery& nursery, i64 generation)
+EVO_DEVICE void breedTour(const Warp& team, int index, const Nursery& nursery, i64 generation)
 {
     const GaOptions& options = nursery.options;
     const int population = options.common.population;
@@ -111,8 +111,8 @@ EVO_DEVICE void replace(const Warp& team, int index, const Nursery& nursery)
     copyTogether(team, Span<int>{child.position, child.size}, parent.position);
 }
 
-EVO_DEVICE void conclude(const Block& team, int, const Nursery& nursery, const Standings<View>& standings,
-                         const Ledger& ledger)
+EVO_DEVICE void concludeGa(const Block& team, int, const Nursery& nursery, const Standings<View>& standings,
+                           const Ledger& ledger)
 {
     const Statistics statistics = takeStock(team, nursery.model, nursery.parents, standings, ledger);
     if (team.leads())
@@ -123,7 +123,7 @@ EVO_DEVICE void conclude(const Block& team, int, const Nursery& nursery, const S
 class Ga final : public TourEvolution {
 public:
     Ga(const Problem& problem, const GaOptions& options, std::unique_ptr<Stream> stream)
-        : TourEvolution(problem.tour, options.common, breadth, FirstTours::Random, std::move(stream)),
+        : TourEvolution(problem.tour, options.common, gaNeighbours, FirstTours::Random, std::move(stream)),
           m_options(options), m_children(makeTours(queue(), options.common.population, model().nodes)),
           m_wheel(queue(), options.common.population)
     {
@@ -141,7 +141,7 @@ private:
         if (!(ledger.isFirst ? found(ledger.generation, reach()) : raiseChildren(ledger.generation)))
             return false;
         rankTours();
-        forEachBlock<conclude>(queue(), {}, nursery(), standings(), ledger);
+        forEachBlock<concludeGa>(queue(), {}, nursery(), standings(), ledger);
         return true;
     }
 
@@ -153,7 +153,7 @@ private:
                 forEachBlock<scaleCosts>(queue(), {}, standings().costs, m_options.scaling, view(m_wheel));
                 inclusiveScanAsync(queue(), view(m_wheel));
             }
-            forEachWarp<breed>(queue(), each, nursery(), generation);
+            forEachWarp<breedTour>(queue(), each, nursery(), generation);
         }
         m_hasChildren = !search().improve(model(), view(m_children), reach());
         if (m_hasChildren)
@@ -163,7 +163,7 @@ private:
         return true;
     }
 
-    Reach reach() const { return {m_options.localSearch ? breadth : 0, model().isSplit() ? 6 : 3}; }
+    Reach reach() const { return {m_options.localSearch ? gaNeighbours : 0, model().isSplit() ? 6 : 3}; }
 
     Nursery nursery()
     {
@@ -187,7 +187,7 @@ Algorithm gaAlgorithm()
             .bytesNeeded =
                 [](const Problem& problem, const Settings& settings) {
                     const int population = optionsFrom<GaOptions>(settings).common.population;
-                    return TourEvolution::bytesNeeded(*problem.tour, population, breadth) +
+                    return TourEvolution::bytesNeeded(*problem.tour, population, gaNeighbours) +
                            8.0 * population * (nodeCount(*problem.tour) + 2);
                 },
             .create = [](const Problem& problem, const Settings& settings,

@@ -179,6 +179,18 @@ private Q_SLOTS:
         QTRY_VERIFY(run().history.size() > seen);
     }
 
+    void aFinishedRunCountsAsOpenUntilItIsClosed()
+    {
+        m_controller->start({.input = "xor"}, 0);
+        QVERIFY(reaches(State::Finished));
+        const Path path = m_controller->front()->status.path;
+        QVERIFY(exists(Path(path).replace_extension(".open")));
+        m_controller->shutDown();
+        QCOMPARE(std::ranges::count(crashedRuns(), path), 0);
+        const auto leftByACrash = markOpen(path);
+        QCOMPARE(std::ranges::count(crashedRuns(), path), 1);
+    }
+
     void anUnsavedRunIsNotDroppedUnasked()
     {
         const Documents documents(*m_controller);

@@ -110,7 +110,7 @@ private:
                   {"evaluations_per_success", std::round(evaluations / reached)},
                   {"median_best", medianOf(bests)}};
         if (requests.size() <= 10)
-            json["seconds"] = seconds;
+            json.update({{"seconds", seconds}, {"bests", bests}});
         return json;
     }
 };

@@ -90,7 +90,7 @@ void Plot::drawAxes(const Axis& x, const Axis& y)
     const Theme& theme = m_canvas.theme;
     const QRectF window = m_mapping.window;
     const Range up{window.top(), window.bottom()};
-    const double rows = std::max(frame().height() / 34, 3.0);
+    const double rows = std::max(frame().height() / 34, 5.0);
     QList<QLineF> grid;
     for (const Tick& tick : m_isLogarithmic ? logarithmicTicks(up, rows) : linearTicks(up, rows, y.isWhole)) {
         const double pixel = at(0, tick.value).y();
@@ -234,6 +234,12 @@ void Plot::legend(const std::vector<LegendEntry>& entries)
         m_canvas.text(place + QPointF(20, 0), Qt::AlignLeft | Qt::AlignVCenter, label(entry), m_canvas.theme.muted);
         place.rx() += Canvas::widthOf(label(entry)) + 32;
     }
+}
+
+LegendEntry lookOf(const RunData& run, const Theme& theme, const QString& label)
+{
+    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine};
+    return {label, theme.seriesColour(run.colour), styles[run.colour / theme.series.size() % styles.size()]};
 }
 
 Axis progressAxis(const Canvas& canvas, Column column)

@@ -49,6 +49,9 @@ private:
     double m_titleWidth = 0;
 };
 
+/// A run keeps one colour everywhere. Beyond the theme's six, runs are dashed too.
+LegendEntry lookOf(const RunData& run, const Theme& theme, const QString& label);
+
 /// From the first row to the last of all the runs that are shown.
 Axis progressAxis(const Canvas& canvas, Column column = &Statistics::generation);
 

@@ -9,12 +9,6 @@ const QString logarithmic = "Logarithmic scale";
 const QString byEvaluations = "Against evaluations";
 const QString bySeconds = "Against seconds";
 
-LegendEntry lookOf(const RunData& run, const Theme& theme, const QString& label)
-{
-    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine};
-    return {label, theme.seriesColour(run.colour), styles[run.colour / theme.series.size() % styles.size()]};
-}
-
 Axis scoreAxis(const Canvas& canvas)
 {
     const RunData& run = *canvas.scene.run;
@@ -57,25 +51,37 @@ void paintFitness(Canvas& canvas)
     Plot plot(canvas, progressAxis(canvas, x), scoreAxis(canvas));
 
     const QColor colour = theme.seriesColour(run.colour);
-    const LegendEntry median{"Median", mixed(colour, theme.text, 0.45), Qt::SolidLine, 1};
+    const std::vector<const RunData*> runs = canvas.scene.overlay();
+    const bool isTested = run.problem.task && !run.problem.task->hasFixedEpisodes;
+    const LegendEntry median{runs.size() > 1 ? "Median of " + run.name
+                             : isTested      ? "Training median"
+                                             : "Median",
+                             mixed(colour, theme.text, 0.45), Qt::SolidLine, 1};
     const LegendEntry inner{"25–75%", withAlpha(colour, 0.24), Qt::SolidLine, 8};
     const LegendEntry outer{"5–95%", withAlpha(colour, 0.12), Qt::SolidLine, 8};
     plot.band(run.history, x, &Statistics::top5, &Statistics::top95, outer.colour);
     plot.band(run.history, x, &Statistics::top25, &Statistics::top75, withAlpha(colour, 0.14));
     plot.curve(run.history, x, &Statistics::median, median);
 
-    const std::vector<const RunData*> runs = canvas.scene.overlay();
+    for (const auto& change : run.changes) {
+        if (change.first > 0 && change.first <= run.history.size())
+            plot.marker(run.history[change.first - 1].*x, withAlpha(theme.series[1], 0.6));
+    }
+
     std::vector<LegendEntry> legend;
     for (const RunData* shown : runs) {
-        legend.insert(legend.begin(), lookOf(*shown, theme, runs.size() > 1 ? shown->name : "Best"));
-        plot.curve(shown->history, x, &Statistics::best, legend.front());
+        legend.push_back(lookOf(*shown, theme, runs.size() > 1 ? shown->name : isTested ? "Best in test" : "Best"));
+        plot.curve(shown->history, x, &Statistics::best, legend.back());
     }
+    std::rotate(legend.begin(), legend.end() - 1, legend.end()); // The run in front is drawn last, and named first.
     legend.push_back(median);
     if (const auto goal = run.goalScore()) {
         legend.push_back({run.problem.tour ? "Optimum" : "Solved", theme.muted, Qt::DashLine, 1});
         plot.level(*goal, legend.back());
     }
     legend.insert(legend.end(), {inner, outer});
+    if (!run.changes.empty())
+        legend.push_back({"Settings changed", withAlpha(theme.series[1], 0.6), Qt::SolidLine, 1});
     plot.legend(legend);
 
     if (const i64 shown = canvas.scene.generation(); canvas.scene.cursor && shown > 0)

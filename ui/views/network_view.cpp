@@ -144,6 +144,8 @@ private:
             species == picture.species.end() ? "Champion" : QString("Champion of species %1").arg(species->id + 1),
             QString("%1 hidden").arg(m_genome.neurons.size - m_task.inputCount() - m_task.outputCount()),
             QString("%1 connections").arg(std::ranges::count_if(m_genome.connections, &Connection::enabled))};
+        if (m_canvas.isOn(showDisabled) && !std::ranges::all_of(m_genome.connections, &Connection::enabled))
+            parts << "dashed ones are off";
         if (picture.atSizeLimit)
             parts << "some genomes are at max_hidden or max_connections";
 

@@ -192,6 +192,10 @@ private:
                 const QRectF box(m_cities[city] + QPointF(isRight ? 5 : -5 - width, -8), QSizeF(width, 16));
                 if (!isFree(box))
                     continue;
+                const double length = Canvas::widthOf(name, 10) + 2;
+                m_canvas.painter.fillRect(
+                    QRectF(m_cities[city] + QPointF(isRight ? 6 : -6 - length, -5), QSizeF(length, 10)),
+                    withAlpha(m_theme.card, 0.75));
                 m_canvas.text(m_cities[city] + QPointF(isRight ? 7 : -7, 0),
                               Qt::AlignVCenter | (isRight ? Qt::AlignLeft : Qt::AlignRight), name, m_theme.muted, 10);
                 taken.append(box.adjusted(-6, -2, 6, 2));
@@ -209,6 +213,8 @@ private:
                   << "generation " + formatNumber(double(picture->generation));
         if (m_canvas.scene.draft)
             parts << "editing";
+        if (picture && m_canvas.isOn(showDisputed) && !picture->disputedEdges.empty())
+            parts << "green edges are disputed";
         if (m_stride > 1)
             parts << QString("one edge in %1 is drawn").arg(m_stride);
         if (m_problem.arePlacesEstimated)

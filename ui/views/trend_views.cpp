@@ -4,41 +4,60 @@
 namespace evoscope {
 namespace {
 
-void paintTrends(Canvas& canvas, const QString& title, const std::vector<std::pair<QString, Column>>& series)
-{
-    const History& history = canvas.scene.run->history;
-    Axis y{title, {0, 0}};
-    for (const auto& [label, column] : series)
-        y.range.include(history.extremes(column, 0, history.size()).high);
+struct Trend {
+    const History* history;
+    Column column;
+    LegendEntry look;
+};
 
-    Plot plot(canvas, progressAxis(canvas), y);
-    std::vector<LegendEntry> legend;
-    for (const auto& [label, column] : series) {
-        legend.push_back({label, canvas.theme.seriesColour(canvas.scene.run->colour + int(legend.size()))});
-        plot.curve(history, &Statistics::generation, column, legend.back());
+void paintTrends(Canvas& canvas, const QString& title, const std::vector<Trend>& trends)
+{
+    Axis x{"Generation", {1, 2}, false, true};
+    Axis y{title, {0, 0}};
+    for (const Trend& trend : trends) {
+        x.range.include(double(std::max<i64>(trend.history->size(), 1)));
+        y.range.include(trend.history->extremes(trend.column, 0, trend.history->size()).high);
     }
+
+    Plot plot(canvas, x, y);
+    std::vector<LegendEntry> legend;
+    for (const Trend& trend : trends)
+        plot.curve(*trend.history, &Statistics::generation, trend.column, legend.emplace_back(trend.look));
     if (legend.size() > 1)
         plot.legend(legend);
     if (canvas.scene.cursor)
         plot.marker(double(canvas.scene.generation()), canvas.theme.text);
 }
 
+void paintDiversity(Canvas& canvas)
+{
+    const QString& name = canvas.scene.run->diversityName;
+    std::vector<Trend> trends;
+    for (const RunData* run : canvas.scene.overlay()) {
+        if (run->diversityName == name)
+            trends.push_back({&run->history, &Statistics::diversity, lookOf(*run, canvas.theme, run->name)});
+    }
+    paintTrends(canvas, name, trends);
+}
+
+void paintComplexity(Canvas& canvas)
+{
+    const History* history = &canvas.scene.run->history;
+    paintTrends(canvas, "Mean of a genome",
+                {{history, &Statistics::connections, {"Connections", canvas.theme.series[0]}},
+                 {history, &Statistics::neurons, {"Neurons", canvas.theme.series[1]}}});
+}
+
 }
 
 ViewKind diversityView()
 {
-    return {
-        "diversity", "Diversity", [](const RunData& run) { return !run.diversityName.isEmpty(); },
-        [](Canvas& canvas) { paintTrends(canvas, canvas.scene.run->diversityName, {{{}, &Statistics::diversity}}); }};
+    return {"diversity", "Diversity", [](const RunData& run) { return !run.diversityName.isEmpty(); }, paintDiversity};
 }
 
 ViewKind complexityView()
 {
-    return {"complexity", "Complexity", [](const RunData& run) { return run.algorithm == "neat"; },
-            [](Canvas& canvas) {
-                paintTrends(canvas, "Mean of a genome",
-                            {{"Connections", &Statistics::connections}, {"Neurons", &Statistics::neurons}});
-            }};
+    return {"complexity", "Complexity", [](const RunData& run) { return run.algorithm == "neat"; }, paintComplexity};
 }
 
 }

@@ -10,7 +10,7 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-constexpr int breadth = 50;
+constexpr int eaxNeighbours = 50;
 
 /// Most children are small, and a warp makes them in shared memory. Those beyond a tier's limits wait for the next.
 struct Tier {
@@ -259,8 +259,8 @@ EVO_DEVICE bool advanceStage(Stage& stage, const Ledger& ledger, int patience)
     return wasSecond;
 }
 
-EVO_DEVICE void conclude(const Block& team, int, const Generation& generation, const Standings<View>& standings,
-                         const Ledger& ledger)
+EVO_DEVICE void concludeEax(const Block& team, int, const Generation& generation, const Standings<View>& standings,
+                            const Ledger& ledger)
 {
     const int population = generation.options.common.population;
     int evaluations = 0;
@@ -294,7 +294,7 @@ EVO_DEVICE void listDisputed(int node, const Generation& generation, Span<Disput
 class Eax final : public TourEvolution {
 public:
     Eax(const Problem& problem, const EaxOptions& options, std::unique_ptr<Stream> stream)
-        : TourEvolution(problem.tour, options.common, breadth, FirstTours::Wandering, std::move(stream)),
+        : TourEvolution(problem.tour, options.common, eaxNeighbours, FirstTours::Wandering, std::move(stream)),
           m_options(options), m_edges(makeEdgeCounts(queue(), model(), population())),
           m_workshop{{queue(), 1},
                      {queue(), 1},
@@ -318,7 +318,7 @@ private:
     {
         const Generation generation = describe(ledger.generation);
         if (ledger.isFirst) {
-            if (!found(ledger.generation, {breadth, model().isSplit() ? 6 : 3, true}))
+            if (!found(ledger.generation, {eaxNeighbours, model().isSplit() ? 6 : 3, true}))
                 return false;
             recount();
         } else {
@@ -327,7 +327,7 @@ private:
             forEachBlock<replaceParent>(queue(), {population(), Child<Block>::scratchBytes(model().nodes)}, generation);
         }
         rankTours();
-        forEachBlock<conclude>(queue(), {}, generation, standings(), ledger);
+        forEachBlock<concludeEax>(queue(), {}, generation, standings(), ledger);
         return true;
     }
 
@@ -419,7 +419,7 @@ Algorithm eaxAlgorithm()
                     const int nodes = nodeCount(*problem.tour);
                     if (i64(population) * options.children > 1'000'000'000)
                         throw InputError("population times children must be at most 1000000000.");
-                    return TourEvolution::bytesNeeded(*problem.tour, population, breadth) + 320.0 * nodes +
+                    return TourEvolution::bytesNeeded(*problem.tour, population, eaxNeighbours) + 320.0 * nodes +
                            population * (4.0 * double(cycleWords(nodes, options.children)) + 32 * options.children +
                                          16.0 * double(jointsKeptFor(options, nodes)) + 24);
                 },
