@@ -152,6 +152,7 @@ void MainWindow::refresh()
 {
     const RunData* run = m_scene.run.get();
     const bool isLoaded = run && run->isLoaded();
+    m_cards->setEnabled(isLoaded);
     if (isLoaded && m_arrangedFor.lock() != m_scene.run) {
         m_arrangedFor = m_scene.run;
         m_cards->arrange();
@@ -162,7 +163,6 @@ void MainWindow::refresh()
         action->setEnabled(isLoaded);
     m_actions.closeRun->setEnabled(run);
     m_actions.editCities->setEnabled(isLoaded && run->problem.tour && TourDraft::canEdit(*run->problem.tour));
-    m_cards->setEnabled(isLoaded);
     m_pace->setEnabled(run);
     m_pace->setPace(run ? run->pace : 0);
 

@@ -15,6 +15,11 @@ EVO_DEVICE u32 sortKey(float fitness)
     return bits >> 31 ? bits : ~bits & 0x7fffffff;
 }
 
+EVO_DEVICE void recallReturn(int episode, Span<float> returns, const int* contender, Span<float> recalled)
+{
+    recalled[episode] = returns.row(*contender, recalled.size)[episode];
+}
+
 EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View>& scores, Span<u32> keys)
 {
     const i64 episodes = returns.size / keys.size;
@@ -36,6 +41,7 @@ double Trials::bytesNeeded(const TrialOptions& options)
 Trials::Trials(const Task& task, const TrialOptions& options, Stream& stream)
     : m_stream(stream), m_evaluator(task.makeEvaluator(stream)), m_seed(options.common.seed),
       m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
+      m_testsRepeatTraining(task.hasFixedEpisodes && task.testEpisodes == options.episodes),
       m_returns(stream, i64(options.common.population) * options.episodes), m_testReturns(stream, task.testEpisodes),
       m_keys(stream, options.common.population), m_scores{{stream, m_keys.size()}, {stream, m_keys.size()}, {stream, 1}}
 {
@@ -51,6 +57,11 @@ void Trials::rank()
 {
     forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(), view(m_keys));
     sortByKeyAsync(m_stream, view(m_keys), scores().ranking);
+}
+
+void Trials::recallReturns(const int* contender)
+{
+    forEach<recallReturn>(m_stream, m_testReturns.size(), view(m_returns), contender, view(m_testReturns));
 }
 
 Histogram Trials::histogram()

@@ -90,8 +90,11 @@ public:
     /// Fills in the latest verdict, for the network whose index is at `contender`.
     void test(const auto& networks, const int* contender)
     {
-        m_evaluator->play(networks,
-                          Episodes{m_testKey, int(m_testReturns.size()), true, contender, view(m_testReturns)});
+        if (contender && m_testsRepeatTraining)
+            recallReturns(contender);
+        else
+            m_evaluator->play(networks,
+                              Episodes{m_testKey, int(m_testReturns.size()), true, contender, view(m_testReturns)});
         m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
     }
 
@@ -102,11 +105,13 @@ public:
 private:
     Episodes trainingEpisodes(i64 generation) const;
     void rank();
+    void recallReturns(const int* contender);
 
     Stream& m_stream;
     std::unique_ptr<Evaluator> m_evaluator;
     u64 m_seed;
     u64 m_testKey;
+    bool m_testsRepeatTraining;
     DeviceArray<float> m_returns;
     DeviceArray<float> m_testReturns;
     DeviceArray<u32> m_keys;

@@ -168,6 +168,15 @@ private Q_SLOTS:
         }
     }
 
+    /// On a GPU, a large population is sorted into species by another kernel than a small one.
+    void aLargePopulationHasSoundSpecies()
+    {
+        const Setup setup = setupOf("xor", "neat", {{"population", "60000"}});
+        const auto evolution = evolutionOf(setup);
+        QVERIFY(evolve(*evolution, 8).back().diversity > 1);
+        QVERIFY_THROWS_NO_EXCEPTION(evolutionOf(setup)->restore(evolution->checkpoint()));
+    }
+
     void solvesXor()
     {
         int solved = 0;

@@ -54,7 +54,7 @@ std::map<int, Ribbon> ribbonsOf(const std::vector<const Snapshot*>& pictures, co
     return ribbons;
 }
 
-void label(Canvas& canvas, const Plot& plot, int id, const Ribbon& ribbon)
+void label(Canvas& canvas, const Plot& plot, int id, const Ribbon& ribbon, QList<QPointF>& taken)
 {
     const auto thickness = [&](qsizetype i) { return ribbon.lower[i].y() - ribbon.upper[i].y(); };
     const auto place = [&](qsizetype i) { return (ribbon.lower[i] + ribbon.upper[i]) / 2; };
@@ -65,8 +65,10 @@ void label(Canvas& canvas, const Plot& plot, int id, const Ribbon& ribbon)
             thickness(i) > (widest ? thickness(*widest) : 13))
             widest = i;
     }
-    if (widest)
-        canvas.text(place(*widest), Qt::AlignCenter, QString::number(id + 1), canvas.theme.text, 10);
+    const auto isInTheWay = [&](QPointF other) { return QRectF(-18, -11, 36, 22).contains(other - place(*widest)); };
+    if (widest && std::ranges::none_of(taken, isInTheWay))
+        canvas.text(taken.emplace_back(place(*widest)), Qt::AlignCenter, QString::number(id + 1), canvas.theme.text,
+                    10);
 }
 
 void paintSpecies(Canvas& canvas)
@@ -95,8 +97,9 @@ void paintSpecies(Canvas& canvas)
         canvas.painter.setBrush(mixed(theme.card, theme.seriesColour(id), strength));
         canvas.painter.drawPolygon(outline);
     }
+    QList<QPointF> labelled;
     for (const auto& [id, ribbon] : ribbons)
-        label(canvas, plot, id, ribbon);
+        label(canvas, plot, id, ribbon, labelled);
     if (canvas.scene.cursor)
         plot.marker(double(shown->generation), theme.text);
 

@@ -127,8 +127,10 @@ void CudaStream::synchronize()
 
 LaunchPlan CudaStream::plan(const void* kernel, i64 count, int lanes, i64 scratchBytes)
 {
-    // Small blocks spread few items over many multiprocessors.
-    const int threads = std::max(lanes, scratchBytes > 0 ? 32 : 64);
+    // Threads that diverge slow each other down, so items too few to fill the device are spread over partial warps.
+    const i64 spread = count / (12 * i64(device().processors)) + 1;
+    const int usual = std::max(lanes, scratchBytes > 0 ? 32 : 64);
+    const int threads = lanes == 1 && spread < 32 ? int(spread) : usual;
     const int itemsPerBlock = threads / lanes;
     const i64 blocks = (count + itemsPerBlock - 1) / itemsPerBlock;
     const i64 blockBytes = scratchBytes * itemsPerBlock;

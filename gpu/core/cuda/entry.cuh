@@ -26,7 +26,7 @@ __device__ void runItems(const Items& items, const Args&... args)
                                               : reinterpret_cast<char*>(sharedScratch);
     for (i64 index = i64(blockIdx.x) * perBlock + slot; index < items.count; index += i64(gridDim.x) * perBlock) {
         if constexpr (lanes == 1) {
-            kernel(Strided{reinterpret_cast<float*>(scratch) + slot, 32}, index, args...);
+            kernel(Strided{reinterpret_cast<float*>(scratch) + slot, perBlock}, index, args...);
         } else if constexpr (lanes == 32) {
             kernel(Warp(scratch + items.scratchBytes * slot), index, args...);
             Warp::sync(); // The next item reuses the scratch.

@@ -35,28 +35,49 @@ struct Assembly {
     }
 };
 
-/// The slot of the species that the genome of this rank joins, among the first `count`, if one is within `reach`.
-EVO_DEVICE u8 findHome(const Assembly& assembly, int rank, int count, int elders, float reach, Joining joining)
+/// The best home among some of the species for the genome of this rank: its slot, in the low byte of a key that
+/// orders homes. Elders take in only those within the threshold; after the founding, the nearest of all takes anyone.
+EVO_DEVICE i64 bestHome(const Assembly& assembly, int rank, Share slots, bool isAfterFounding)
 {
-    u8 home = homeless;
-    for (int slot = 0; slot < count && (home == homeless || joining == Joining::Nearest); ++slot) {
+    const int elders = isAfterFounding ? assembly.census().elders : assembly.elders();
+    const float threshold = assembly.threshold();
+    i64 best = i64(1) << 62 | homeless;
+    for (const int slot : slots) {
         const Species& species = assembly.speciation.species[slot];
         if (slot < elders && species.children == 0)
             continue;
-        const Genome champion = (slot < elders ? assembly.parents : assembly.genomes)[species.champion];
-        if (const float away = assembly.distanceBetween(rank, champion); away < reach || reach == INFINITY) {
-            home = u8(slot);
-            reach = away;
-        }
+        const float away =
+            assembly.distanceBetween(rank, (slot < elders ? assembly.parents : assembly.genomes)[species.champion]);
+        if (!isAfterFounding && !(away < threshold))
+            continue;
+        if (!isAfterFounding && assembly.options.joining == Joining::First)
+            return slot;
+        best = lesser(best, i64(bitCast<u32>(away)) << 8 | slot);
     }
-    return home;
+    return best;
 }
 
-EVO_DEVICE void joinElders(int rank, const Assembly& assembly)
+EVO_DEVICE void settleIn(const Assembly& assembly, int rank, i64 home)
 {
-    const int elders = assembly.elders();
-    assembly.slots[rank] = findHome(assembly, rank, elders, elders, assembly.threshold(), assembly.options.joining);
+    assembly.slots[rank] = u8(home);
     assembly.speciation.members[rank] = assembly.scores.ranking[rank];
+}
+
+EVO_DEVICE void joinAlone(int rank, const Assembly& assembly)
+{
+    settleIn(assembly, rank, bestHome(assembly, rank, {0, assembly.elders(), 1}, false));
+}
+
+/// A lane for each species.
+EVO_DEVICE void joinTogether(const Warp& team, int rank, const Assembly& assembly, bool isAfterFounding)
+{
+    if (isAfterFounding && assembly.slots[rank] != homeless)
+        return;
+    const int count = isAfterFounding ? assembly.census().species : assembly.elders();
+    const i64 home = team.min(bestHome(assembly, rank, team.share(count), isAfterFounding));
+    team.sync();
+    if (team.leads())
+        settleIn(assembly, rank, home);
 }
 
 EVO_DEVICE float lowestFinite(const Scores<View>& scores)
@@ -113,13 +134,6 @@ EVO_DEVICE void foundSpecies(const Block& team, int, const Assembly& assembly)
     if (team.leads())
         assembly.census() = {
             .species = slot, .nextId = assembly.census().nextId, .threshold = threshold, .elders = elders};
-}
-
-EVO_DEVICE void joinNearest(int rank, const Assembly& assembly)
-{
-    const Census& census = assembly.census();
-    if (assembly.slots[rank] == homeless)
-        assembly.slots[rank] = findHome(assembly, rank, census.species, census.elders, INFINITY, Joining::Nearest);
 }
 
 EVO_DEVICE void survey(const Block& team, int slot, const Assembly& assembly)
@@ -255,9 +269,13 @@ void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents
 {
     const Assembly assembly{options.species, options.structure.inputs, parents,       genomes, scores, speciation(),
                             view(m_slots),   ledger.generation,        ledger.isFirst};
-    forEach<joinElders>(m_stream, m_slots.size(), assembly);
+    // A warp for each genome answers sooner, and a thread for each does less work in all.
+    if (Warp::size() > 1 && m_slots.size() < 200 * i64(m_stream.device().processors))
+        forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, false);
+    else
+        forEach<joinAlone>(m_stream, m_slots.size(), assembly);
     forEachBlock<foundSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
-    forEach<joinNearest>(m_stream, m_slots.size(), assembly);
+    forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, true);
     sortByKeyAsync(m_stream, view(m_slots), speciation().members);
     forEachBlock<survey>(m_stream, {SpeciesOptions::most}, assembly);
     forEachBlock<shareOut>(m_stream, {1, Arena::bytesFor<Species>(SpeciesOptions::most)}, assembly);
