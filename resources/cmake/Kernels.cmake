@@ -72,6 +72,9 @@ function(evoscope_add_kernels target)
     endif()
     target_include_directories(${target} SYSTEM PRIVATE ${thrust_directories})
     target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB>)
+    if(EVOSCOPE_SANITIZE MATCHES undefined)
+        target_compile_options(${target} PRIVATE -fno-sanitize=null) # Thrust binds its policies to null on purpose.
+    endif()
     # Fast math touches only floats. Tours compute in doubles and integers, and stay exact.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math -lineinfo>)
 endfunction()

@@ -116,7 +116,8 @@ private:
             return;
         const QColor ink = m_places[slot].matters ? m_theme.text : mixed(m_theme.card, m_theme.muted, 0.5);
         m_canvas.painter.setPen(QPen(ink, m_canvas.scene.focus.neuron == neuron.id ? 3 : m_radius > 4 ? 1.5 : 1));
-        m_canvas.painter.setBrush(m_glows.empty() ? m_theme.card : m_theme.diverging(m_glows[slot]));
+        m_canvas.painter.setBrush(m_glows.empty() || !m_places[slot].matters ? m_theme.card
+                                                                             : m_theme.diverging(m_glows[slot]));
         m_canvas.painter.drawEllipse(centre, m_radius, m_radius);
 
         if ((neuron.isInput() || neuron.isOutput()) && m_rowHeight >= 11) {
