@@ -1,30 +1,13 @@
 #include "app/runs/run_writer.h"
 
-#include <QFile>
-#include <QLockFile>
 #include <QScopeGuard>
 
 namespace evoscope {
 namespace {
 
-std::unique_ptr<QLockFile> lockOf(const Path& path)
+std::unique_ptr<FileLock> claim(const Path& path)
 {
-    auto lock =
-        std::make_unique<QLockFile>(QString::fromStdString(weakly_canonical(absolute(path)).string() + ".lock"));
-    lock->setStaleLockTime(0); // Only the death of its holder frees it.
-    return lock;
-}
-
-std::unique_ptr<QLockFile> claim(const Path& path)
-{
-    if (path.empty())
-        return nullptr;
-    auto lock = lockOf(path);
-    if (lock->tryLock())
-        return lock;
-    if (lock->error() == QLockFile::LockFailedError)
-        throw InputError(path, 0, "another run is writing this file.");
-    throw std::runtime_error("Cannot write " + path.string() + ": its folder is missing, read-only or full.");
+    return path.empty() ? nullptr : std::make_unique<FileLock>(path);
 }
 
 /// Has `build` make a file beside `path`, and only then puts it in place.
@@ -127,11 +110,10 @@ std::shared_ptr<void> RunWriter::hold(const Path& path)
 
 bool RunWriter::isInUse(const Path& path)
 {
-    const auto lock = lockOf(path);
-    return QFile::exists(lock->fileName()) && !lock->tryLock() && lock->error() == QLockFile::LockFailedError;
+    return FileLock::isHeld(path);
 }
 
-RunWriter::RunWriter(const Path& path, std::unique_ptr<QLockFile> lock, Manifest manifest)
+RunWriter::RunWriter(const Path& path, std::unique_ptr<FileLock> lock, Manifest manifest)
     : m_lock(std::move(lock)),
       m_tables(std::make_unique<RunTables>(path, path.empty() ? Database::Access::Create : Database::Access::Write)),
       m_manifest(std::move(manifest))

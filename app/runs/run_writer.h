@@ -1,8 +1,7 @@
 #pragma once
 
+#include "app/runs/file_lock.h"
 #include "app/runs/run_tables.h"
-
-class QLockFile;
 
 namespace evoscope {
 
@@ -46,9 +45,9 @@ public:
     RunWriter saveAs(const Path& path);
 
 private:
-    RunWriter(const Path& path, std::unique_ptr<QLockFile> lock, Manifest manifest);
+    RunWriter(const Path& path, std::unique_ptr<FileLock> lock, Manifest manifest);
 
-    std::unique_ptr<QLockFile> m_lock;
+    std::unique_ptr<FileLock> m_lock;
     std::unique_ptr<RunTables> m_tables;
     Manifest m_manifest;
 };

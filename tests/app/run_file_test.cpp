@@ -58,7 +58,7 @@ private Q_SLOTS:
             writer.start(programPath(), arguments + QStringList{"--device", "cpu", "--threads", "1", "--target", "none",
                                                                 "--seconds", "100"});
             while (!RunWriter::isInUse(path) || !exists(path))
-                QVERIFY(!writer.waitForFinished(2));
+                QVERIFY2(!writer.waitForFinished(2), writer.readAllStandardError());
             const int milliseconds = int(random() % (trial % 5 == 0 ? 2500 : 600));
             QThread::msleep(milliseconds);
             writer.kill();
@@ -71,6 +71,21 @@ private Q_SLOTS:
                          qPrintable(QString("%1 s of %2 ms").arg(record.manifest.seconds).arg(milliseconds)));
             std::ranges::copy(evolve(*reference, record.manifest.generations), std::back_inserter(expected));
             QVERIFY(isSameHistory(record.history, {expected.begin(), expected.begin() + record.manifest.generations}));
+        }
+    }
+
+    void askingWhoWritesNeverStopsAWriter()
+    {
+        const Path path = scratchPath("asked.evo");
+        const std::jthread asker([&](const std::stop_token& stop) {
+            while (!stop.stop_requested())
+                RunWriter::isInUse(path);
+        });
+        for (int round = 0; round < 2000; ++round) {
+            scratchFile("asked.evo.lock", ""); // As a killed writer leaves it.
+            QVERIFY(!RunWriter::isInUse(path));
+            const auto hold = RunWriter::hold(path);
+            QVERIFY(RunWriter::isInUse(path));
         }
     }
 
