@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/parameters.h"
+#include "gpu/networks/coding.h"
 #include "gpu/networks/episodes.h"
 #include "gpu/networks/network.h"
 
@@ -35,6 +36,7 @@ struct Task {
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
     std::function<Replay(const Network&, u64 key)> replay;
+    std::optional<Coding> coding; ///< For a table.
     Network warmStart; ///< What the first population descends from, if anything.
 
     int inputCount() const { return int(inputs.size()); }
