@@ -110,17 +110,35 @@ QString programPath()
     return QCoreApplication::applicationDirPath() + "/evoscope";
 }
 
-Outcome runProgram(const std::vector<std::string>& arguments)
+QString pythonPath()
+{
+    return qEnvironmentVariable("EVOSCOPE_PYTHON");
+}
+
+Outcome runCommand(const QString& command, const std::vector<std::string>& arguments)
 {
     QStringList list;
     for (const std::string& argument : arguments)
         list << QString::fromStdString(argument);
     QProcess process;
     process.setWorkingDirectory(QString::fromStdString(scratchPath("")));
-    process.start(programPath(), list);
+    process.start(command, list);
+    if (!process.waitForStarted())
+        return {-1, {}, command + ": " + process.errorString()};
     process.waitForFinished(200'000);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
             process.readAllStandardError()};
+}
+
+Outcome runPython(const std::string& script, std::vector<std::string> arguments)
+{
+    arguments.insert(arguments.begin(), EVOSCOPE_SOURCE_DIR "/tests/" + script);
+    return runCommand(pythonPath(), arguments);
+}
+
+Outcome runProgram(const std::vector<std::string>& arguments)
+{
+    return runCommand(programPath(), arguments);
 }
 
 }

@@ -15,6 +15,10 @@
     if (evoscope::referenceData().empty())                                                                             \
     QSKIP("EVOSCOPE_REFERENCE_DATA is not set.")
 
+#define REQUIRE_PYTHON()                                                                                               \
+    if (evoscope::pythonPath().isEmpty())                                                                              \
+    QSKIP("EVOSCOPE_PYTHON does not name a Python with the packages of tests/requirements.txt.")
+
 /// Checks that `expression` throws an InputError whose message holds `fragment`.
 #define VERIFY_REFUSED(expression, fragment)                                                                           \
     do {                                                                                                               \
@@ -58,6 +62,15 @@ struct Outcome {
 };
 
 QString programPath();
+
+/// An interpreter with the packages of tests/requirements.txt. Empty if there is none.
+QString pythonPath();
+
+/// In the scratch folder.
+Outcome runCommand(const QString& command, const std::vector<std::string>& arguments);
+
+/// `script` is relative to tests/.
+Outcome runPython(const std::string& script, std::vector<std::string> arguments);
 
 /// Runs the real program, without a display.
 Outcome runProgram(const std::vector<std::string>& arguments);
