@@ -36,6 +36,42 @@ Json denseJson(const Task& task, const Network& network)
     return json;
 }
 
+Json graphJson(const Task& task, const Network& network)
+{
+    Json json{{"kind", "graph"},
+              {"inputs", task.inputs},
+              {"outputs", task.outputs},
+              {"neurons", Json::array()},
+              {"connections", Json::array()}};
+    for (const Neuron& neuron : network.neurons) {
+        Json entry{{"id", neuron.id}, {"role", neuron.isInput() ? "input" : neuron.isOutput() ? "output" : "hidden"}};
+        if (neuron.isInput() || neuron.isOutput())
+            entry["name"] = nameOf(task, neuron);
+        if (!neuron.isInput())
+            entry.update({{"bias", neuron.bias},
+                          {"response", neuron.response},
+                          {"activation", activationNames()[u32(neuron.activation)]}});
+        json["neurons"].push_back(entry);
+    }
+    for (const Connection& connection : network.connections)
+        json["connections"].push_back({{"from", connection.from},
+                                       {"to", connection.to},
+                                       {"weight", connection.weight},
+                                       {"enabled", connection.enabled != 0},
+                                       {"recurrent", connection.isRecurrent()}});
+    return json;
+}
+
+Json codingJson(const Coding& coding)
+{
+    Json json{{"means", coding.means}, {"scales", coding.scales}};
+    if (coding.classes.empty())
+        json.update({{"offset", coding.offset}, {"gain", coding.gain}});
+    else
+        json.update({{"classes", coding.classes}, {"sharpness", classSharpness}});
+    return json;
+}
+
 /// A dense network is drawn as its layers.
 std::string denseGraphviz(const Network& network)
 {
@@ -63,30 +99,10 @@ std::string dotString(std::string_view text)
 
 std::string writeNetworkJson(const Task& task, const Network& network)
 {
-    if (network.isDense())
-        return toText(denseJson(task, network)) + '\n';
-    Json json{{"kind", "graph"},
-              {"inputs", task.inputs},
-              {"outputs", task.outputs},
-              {"neurons", Json::array()},
-              {"connections", Json::array()}};
-    for (const Neuron& neuron : network.neurons) {
-        Json entry{{"id", neuron.id}, {"role", neuron.isInput() ? "input" : neuron.isOutput() ? "output" : "hidden"}};
-        if (neuron.isInput() || neuron.isOutput())
-            entry["name"] = nameOf(task, neuron);
-        if (!neuron.isInput())
-            entry.update({{"bias", neuron.bias},
-                          {"response", neuron.response},
-                          {"activation", activationNames()[u32(neuron.activation)]}});
-        json["neurons"].push_back(entry);
-    }
-    for (const Connection& connection : network.connections)
-        json["connections"].push_back({{"from", connection.from},
-                                       {"to", connection.to},
-                                       {"weight", connection.weight},
-                                       {"enabled", connection.enabled != 0},
-                                       {"recurrent", connection.isRecurrent()}});
-    return toText(json, 2) + '\n';
+    Json json = network.isDense() ? denseJson(task, network) : graphJson(task, network);
+    if (task.coding)
+        json["coding"] = codingJson(*task.coding);
+    return toText(json, network.isDense() ? -1 : 2) + '\n';
 }
 
 std::string writeGraphviz(const Task& task, const Network& network)
