@@ -3,6 +3,8 @@
 find_package(CLI11 REQUIRED)
 find_package(GIF REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Protobuf REQUIRED) # ONNX needs it, and does not look for it.
+find_package(ONNX REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -13,7 +15,7 @@ add_library(evoscope_app STATIC ${sources})
 set_target_properties(evoscope_app PROPERTIES AUTOMOC ON)
 target_link_libraries(evoscope_app
     PUBLIC evoscope_ui nlohmann_json::nlohmann_json
-    PRIVATE CLI11::CLI11 GIF::GIF SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB ${ZSTD_LIBRARY}
+    PRIVATE CLI11::CLI11 GIF::GIF onnx_proto SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB ${ZSTD_LIBRARY}
 )
 target_precompile_headers(evoscope_app PRIVATE <QPainter> <QWidget> <filesystem> <fmt/format.h> <nlohmann/json.hpp> <thread>)
 

@@ -1,7 +1,9 @@
 #include "app/formats/data_formats.h"
 
+#include "app/formats/c_header.h"
 #include "app/formats/csv_writer.h"
 #include "app/formats/network_files.h"
+#include "app/formats/onnx_file.h"
 #include "app/formats/route_files.h"
 #include "app/formats/settings_file.h"
 #include "app/formats/tour_file.h"
@@ -68,6 +70,9 @@ const std::vector<DataFormat>& dataFormats()
          [](M m) { return writeNetworkJson(*m.setup.problem.task, championOf(m)); }},
         {".dot", "Network for Graphviz", true, isTask,
          [](M m) { return writeGraphviz(*m.setup.problem.task, championOf(m)); }},
+        {".onnx", "Network as ONNX", true, isTask, [](M m) { return writeOnnx(*m.setup.problem.task, championOf(m)); }},
+        {".h", "Network as a C header", true, isTask,
+         [](M m) { return writeCHeader(m.setup.problem.name, *m.setup.problem.task, championOf(m)); }},
         {".csv", "History", false, isAny, [](M m) { return historyHeader(false) + historyLines(m.history); }},
         {".toml", "Settings", false, isAny, [](M m) { return writeToml(m.setup, inputOf(m), i64(m.history.size())); }}};
     return formats;

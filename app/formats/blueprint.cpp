@@ -1,0 +1,60 @@
+#include "app/formats/blueprint.h"
+
+namespace evoscope {
+namespace {
+
+Blueprint graphBlueprint(const Network& network, int inputs, bool remembers)
+{
+    std::vector<Connection> connections = network.connections;
+    std::erase_if(connections, [&](const Connection& connection) {
+        return !connection.enabled || (connection.isRecurrent() && !remembers);
+    });
+    std::map<u32, int> placeInState;
+    for (const Connection& connection : connections) {
+        if (connection.isRecurrent())
+            placeInState.try_emplace(connection.from, int(placeInState.size()));
+    }
+
+    Blueprint blueprint{.stateSize = int(placeInState.size()), .remembered = std::vector<int>(placeInState.size())};
+    const auto valueOf = [&](u32 id) {
+        return id < firstHiddenId ? int(id) : blueprint.stateSize + placeOf(network.genome().neurons, id);
+    };
+    for (const auto& [id, place] : placeInState)
+        blueprint.remembered[place] = valueOf(id);
+    auto next = connections.begin();
+    for (const Neuron& neuron : network.neurons) {
+        if (neuron.isInput())
+            continue;
+        Blueprint::Cell& cell = blueprint.cells.emplace_back(Blueprint::Cell{neuron});
+        for (; next != connections.end() && next->to == neuron.id; ++next) {
+            cell.sources.push_back(next->isRecurrent() ? inputs + placeInState[next->from] : valueOf(next->from));
+            cell.weights.push_back(next->weight);
+        }
+    }
+    return blueprint;
+}
+
+Blueprint denseBlueprint(const Network& network, bool remembers)
+{
+    const DenseShape shape = network.dense().shape;
+    Blueprint blueprint{.stateSize = shape.isRecurrent && remembers ? shape.widths[1] : 0};
+    for (int layer = 0; layer < shape.layers; ++layer) {
+        const int rows = shape.widths[layer] + (layer == 0 ? blueprint.stateSize : 0);
+        const int width = shape.widths[layer + 1];
+        const auto first = network.weights.begin() + shape.firstWeight(layer);
+        const auto biases = first + shape.fanIn(layer) * width;
+        blueprint.layers.push_back({{first, first + rows * width}, {biases, biases + width}});
+    }
+    return blueprint;
+}
+
+}
+
+Blueprint blueprintOf(const Task& task, const Network& network)
+{
+    const bool remembers = !task.coding;
+    return network.isDense() ? denseBlueprint(network, remembers)
+                             : graphBlueprint(network, task.inputCount(), remembers);
+}
+
+}
