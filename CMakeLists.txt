@@ -31,6 +31,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(resources/cmake/Embed.cmake)
 
 if(EVOSCOPE_TESTS)
     enable_testing()

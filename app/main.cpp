@@ -9,6 +9,7 @@ std::unique_ptr<Command> doctorCommand();
 std::unique_ptr<Command> exportCommand();
 std::unique_ptr<Command> infoCommand();
 std::unique_ptr<Command> listCommand();
+std::unique_ptr<Command> predictCommand();
 std::unique_ptr<Command> resumeCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> scoreCommand();
@@ -22,7 +23,7 @@ int main(int count, char** arguments)
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then an error like a full disk, and not a crash.
     const int status = dispatch("evoscope",
                                 {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(),
-                                 scoreCommand(), listCommand(), doctorCommand()},
+                                 scoreCommand(), predictCommand(), listCommand(), doctorCommand()},
                                 count, arguments);
     stopWidgets();
     return status;

@@ -10,6 +10,7 @@ set(kernel_sources
     networks/neat/neat.cu
     networks/neat/species.cu
     networks/trials.cu
+    tables/table_evaluator.cu
     tasks/built_in.cu
     tours/eax/eax.cu
     tours/ga.cu
@@ -32,6 +33,10 @@ add_library(evoscope_engine STATIC
     networks/host_policy.cpp
     networks/neat/options.cpp
     networks/network.cpp
+    tables/dataset.cpp
+    tasks/cubin_evaluator.cpp
+    tasks/replay.cpp
+    tasks/task_evaluator.cpp
     tours/cost_model.cpp
     tours/estimate_places.cpp
     tours/lower_bound.cpp
@@ -43,7 +48,7 @@ target_link_libraries(evoscope_engine PUBLIC fmt::fmt PRIVATE Eigen3::Eigen nano
 evoscope_add_kernels(evoscope_engine ${kernel_sources})
 
 if(EVOSCOPE_HAS_CUDA)
-    target_sources(evoscope_engine PRIVATE core/cuda/cuda_stream.cpp)
-    target_link_libraries(evoscope_engine PRIVATE CUDA::cudart_static)
-    set_property(SOURCE devices.cpp APPEND PROPERTY COMPILE_DEFINITIONS EVOSCOPE_HAS_CUDA)
+    target_sources(evoscope_engine PRIVATE core/cuda/cubin.cpp core/cuda/cuda_stream.cpp)
+    target_link_libraries(evoscope_engine PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+    set_property(SOURCE devices.cpp tasks/cubin_evaluator.cpp APPEND PROPERTY COMPILE_DEFINITIONS EVOSCOPE_HAS_CUDA)
 endif()

@@ -7,8 +7,10 @@
 namespace evoscope {
 namespace {
 
-const Algorithm& choose(const Backend& backend, const std::string& name, const Problem& problem)
+const Algorithm& choose(const Backend& backend, std::string name, const Problem& problem)
 {
+    if (name.empty() && problem.task)
+        name = problem.task->algorithm;
     std::vector<std::string> suitable;
     for (const Algorithm& algorithm : backend.algorithms) {
         if (!algorithm.suits(problem))
@@ -46,6 +48,13 @@ void requireRoom(const Algorithm& algorithm, const Problem& problem, Settings se
 const std::vector<Algorithm>& algorithms()
 {
     return on_cpu::backend().algorithms;
+}
+
+DeviceRequest deviceFor(const Problem& problem, DeviceRequest request)
+{
+    if (problem.task && problem.task->needsCpu && request.name == "auto")
+        request.name = "cpu";
+    return request;
 }
 
 const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem)

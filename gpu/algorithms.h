@@ -1,10 +1,14 @@
 #pragma once
 
 #include "gpu/backend.h"
+#include "gpu/devices.h"
 
 namespace evoscope {
 
 const std::vector<Algorithm>& algorithms();
+
+/// `auto` is the CPU for a task that only it can run.
+DeviceRequest deviceFor(const Problem& problem, DeviceRequest request);
 
 /// The problem's default if `name` is empty. Throws an InputError if it is unknown or does not suit the problem.
 const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem);

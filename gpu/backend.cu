@@ -9,11 +9,14 @@ Algorithm cmaesAlgorithm();
 Algorithm esAlgorithm();
 Algorithm gaAlgorithm();
 Algorithm neatAlgorithm();
+std::unique_ptr<Evaluator> makeTableEvaluator(const Task& task, Stream& stream);
 
 const Backend& backend()
 {
-    static const Backend parts{
-        {eaxAlgorithm(), gaAlgorithm(), neatAlgorithm(), esAlgorithm(), cmaesAlgorithm()}, builtInTasks(), selfCheck};
+    static const Backend parts{{eaxAlgorithm(), gaAlgorithm(), neatAlgorithm(), esAlgorithm(), cmaesAlgorithm()},
+                               builtInTasks(),
+                               selfCheck,
+                               makeTableEvaluator};
     return parts;
 }
 

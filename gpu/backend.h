@@ -21,6 +21,7 @@ struct Backend {
     std::vector<Algorithm> algorithms; ///< The first that suits a problem is its default.
     std::vector<Task> tasks;
     std::vector<Check> (*selfCheck)(Stream&, int size);
+    std::unique_ptr<Evaluator> (*makeTableEvaluator)(const Task&, Stream&);
 };
 
 const Backend& backendOf(const DeviceInfo& device);

@@ -21,6 +21,8 @@ Actions::Actions(QMainWindow& window)
 
     menu = window.menuBar()->addMenu("&File");
     welcome = always("&New…", "Ctrl+N", "house");
+    newTask = always("New &Task…");
+    learnTable = always("Learn a Ta&ble…");
     open = always("&Open…", "Ctrl+O", "folder2-open");
     recent = menu->addMenu("Open &Recent");
     menu->addSeparator();

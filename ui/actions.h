@@ -15,7 +15,8 @@ struct Actions {
 
     void applyTheme(const Theme& theme) const;
 
-    QAction *welcome, *open, *save, *saveAs, *exportView, *exportData, *copyView, *screenshot, *closeRun, *quit;
+    QAction *welcome, *newTask, *learnTable, *open, *save, *saveAs, *exportView, *exportData, *copyView, *screenshot,
+        *closeRun, *quit;
     QMenu* recent;
     QAction *run, *step, *restart, *branch, *editCities, *evolveAgain, *faster, *slower;
     QAction *play, *first, *previous, *next, *live, *replay;

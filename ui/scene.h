@@ -29,6 +29,7 @@ struct RunData {
     Pictures pictures;
     std::optional<double> lowerBound;
     std::function<std::shared_ptr<const Replay>(const Network&)> replayOf; ///< The same one for the same network.
+    bool awaitsTrust = false; ///< Its code has not been run, so there is no replay.
 
     State state = State::Loading;
     QString outcome; ///< Why it finished.
@@ -39,6 +40,7 @@ struct RunData {
     QString saveState;
 
     bool isLoaded() const { return problem.tour || problem.task; }
+    const Dataset* dataset() const { return problem.task ? problem.task->data.get() : nullptr; }
     QString scoreName() const;
 
     /// The known optimum, or the mark that solves the task.

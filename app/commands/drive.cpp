@@ -2,6 +2,7 @@
 
 #include "app/commands/bound.h"
 #include "app/commands/command.h"
+#include "app/commands/predictions.h"
 #include "app/commands/terminal.h"
 #include "app/runs/run_folder.h"
 
@@ -68,7 +69,8 @@ int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Ou
     run = nullptr;
     for (const Output& output : outputs)
         output.write({source});
-    printSummary(manifest, file, wantsJson, false, wantsBound ? boundKeys(problem, manifest.best) : Json::object());
+    printSummary(manifest, file, wantsJson, false,
+                 wantsBound ? boundKeys(problem, manifest.best) : tableKeys(problem, last.pictures, wantsJson));
     return wasRescued                       ? exit_status::failure
            : reason == stopped::interrupted ? exit_status::interrupted
                                             : exit_status::done;

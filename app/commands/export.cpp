@@ -16,7 +16,7 @@ public:
         arguments.positionals("RUN.evo", m_runs, "Several runs export as one comparison");
         arguments.option(
             "-o,--output", "FILE", m_output,
-            "The extension picks the format: .png .svg .pdf .gif .csv .tour .geojson .gpx .json .dot .toml");
+            "The extension picks the format: .png .svg .pdf .gif .csv .tour .geojson .gpx .onnx .h .json .dot .toml");
         arguments.option("--view", "NAME", m_view, "window, fitness, tour, network, species, …");
         arguments.option("--generation", "N", m_generation, "By default the last");
         arguments.option("--size", "WxH", m_size, "By default 1280x720 for the window, and 800x500 for a view");

@@ -1,5 +1,6 @@
 #include "app/commands/bound.h"
 #include "app/commands/command.h"
+#include "app/commands/predictions.h"
 #include "app/commands/terminal.h"
 #include "app/runs/run_reader.h"
 #include "app/runs/run_writer.h"
@@ -23,7 +24,8 @@ public:
         const RunRecord record = reader.verify();
         const Manifest& manifest = record.manifest;
         printSummary(manifest, m_path, wantsJson, manifest.stopped.empty() && RunWriter::isInUse(m_path),
-                     m_wantsBound ? boundKeys(record.setup.problem, manifest.best) : Json::object());
+                     m_wantsBound ? boundKeys(record.setup.problem, manifest.best)
+                                  : tableKeys(record.setup.problem, record.pictures, wantsJson));
         return exit_status::done;
     }
 

@@ -27,6 +27,8 @@ public:
     {
         arguments.positional("NAME", m_name, "An algorithm, a built-in problem or a problem's file", false);
         arguments.option("--algorithm", "NAME", m_algorithm, "For a problem: the algorithm whose parameters are shown");
+        m_settings.declare(arguments);
+        m_trust.declare(arguments);
     }
 
     int execute() override
@@ -60,7 +62,9 @@ private:
         const auto algorithm = std::ranges::find(algorithms(), m_name, &Algorithm::name);
         if (algorithm == algorithms().end())
             return makePlan({.input = m_name == "random:N" || m_name == "random" ? "random:100" : m_name,
-                             .algorithm = m_algorithm})
+                             .algorithm = m_algorithm,
+                             .settings = m_settings.settings(),
+                             .trust = m_trust.trust()})
                 .setup;
         const bool isForTours = algorithm->suits(makePlan({.input = "random:1"}).setup.problem);
         return makePlan({.input = isForTours ? "random:100" : "cartpole", .algorithm = m_name}).setup;
@@ -87,6 +91,8 @@ private:
     }
 
     std::string m_name, m_algorithm;
+    SettingOptions m_settings;
+    TrustOption m_trust;
 };
 
 }

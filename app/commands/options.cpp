@@ -46,6 +46,31 @@ Settings StopOptions::settings() const
     return result;
 }
 
+void TrustOption::declare(Arguments& arguments)
+{
+    arguments.flag("--trust", isGiven, "Allow code that a run file or a settings file holds or names to run");
+}
+
+void RunOptions::declare(Arguments& arguments)
+{
+    arguments.option("--algorithm", "NAME", algorithm, "See `evoscope list`");
+    arguments.option("--config", "FILE", config, "Settings from a file; --set wins over it");
+    settings.declare(arguments);
+    arguments.option("--seed", "N", seed, "The same as --set seed=N");
+    device.declare(arguments);
+    stop.declare(arguments);
+    trust.declare(arguments);
+}
+
+Request RunOptions::request(const std::string& input, const Path& output) const
+{
+    Request request{input,           algorithm,        config, settings.settings(),
+                    stop.settings(), device.request(), output, trust.trust()};
+    if (!seed.empty())
+        request.settings["seed"] = seed;
+    return request;
+}
+
 i64 wholeNumber(const std::string& option, const std::string& text, double low, double high)
 {
     return std::stol(

@@ -30,6 +30,25 @@ struct StopOptions {
     Settings settings() const;
 };
 
+struct TrustOption {
+    bool isGiven = false;
+
+    void declare(Arguments& arguments);
+    Trust trust() const { return Trust(isGiven); }
+};
+
+/// What `run`, `sweep` and `tune` share.
+struct RunOptions {
+    std::string algorithm, config, seed;
+    SettingOptions settings;
+    DeviceOptions device;
+    StopOptions stop;
+    TrustOption trust;
+
+    void declare(Arguments& arguments);
+    Request request(const std::string& input, const Path& output = {}) const;
+};
+
 /// Throws an InputError that names the option.
 i64 wholeNumber(const std::string& option, const std::string& text, double low, double high);
 

@@ -18,7 +18,7 @@ public:
         m_stop.declare(arguments);
         arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
         arguments.flag("--bound", m_wantsBound, boundHelp);
-        arguments.flag("--trust", m_trusts, "Allow code that the file holds to run");
+        m_trust.declare(arguments);
     }
 
     int execute() override
@@ -28,7 +28,7 @@ public:
         i64 stored = 0;
         {
             RunReader reader(m_path);
-            const Setup setup = reader.setup();
+            const Setup& setup = reader.setup();
             stored = reader.manifest().generations;
             setup.checkedChange(m_settings.settings(), stored);
             if (m_wantsBound)
@@ -36,7 +36,7 @@ public:
             outputs = championOutput(m_best, setup);
         }
         catchInterrupts();
-        std::unique_ptr<Run> run = Run::resume(m_path, m_device.request());
+        std::unique_ptr<Run> run = Run::resume(m_path, m_device.request(), m_trust.trust());
         if (const i64 from = run->manifest().generations; from < stored)
             complain("This back end cannot repeat the generations after the last checkpoint, so the run goes on from "
                      "generation " +
@@ -47,7 +47,7 @@ public:
 
 private:
     std::string m_path, m_best;
-    bool m_trusts = false;
+    TrustOption m_trust;
     bool m_wantsBound = false;
     SettingOptions m_settings;
     DeviceOptions m_device;

@@ -12,16 +12,12 @@ public:
 
     void declare(Arguments& arguments) override
     {
-        arguments.positional("INPUT", m_input,
-                             "A built-in name (see `evoscope list`), a problem's file, or settings (.toml)");
+        arguments.positional(
+            "INPUT", m_input,
+            "A built-in name (see `evoscope list`), a problem's file, program:COMMAND, or settings (.toml)");
         arguments.option("-o,--output", "RUN.evo", m_output, "Where to keep the run; by default in your data folder");
         arguments.flag("--force", m_force, "Replace the run file if there is one");
-        arguments.option("--algorithm", "NAME", m_algorithm, "See `evoscope list`");
-        arguments.option("--config", "FILE", m_config, "Settings from a file; --set wins over it");
-        m_settings.declare(arguments);
-        arguments.option("--seed", "N", m_seed, "The same as --set seed=N");
-        m_device.declare(arguments);
-        m_stop.declare(arguments);
+        m_options.declare(arguments);
         arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
         arguments.flag("--bound", m_wantsBound, boundHelp);
         arguments.flag("--window", m_wantsWindow, "Watch it in the window");
@@ -30,10 +26,7 @@ public:
 
     int execute() override
     {
-        Request request{m_input,           m_algorithm,        m_config, m_settings.settings(),
-                        m_stop.settings(), m_device.request(), m_output};
-        if (!m_seed.empty())
-            request.settings["seed"] = m_seed;
+        const Request request = m_options.request(m_input, m_output);
         checkOutputs();
         if (m_wantsWindow)
             return watchRun(request, {m_best, m_screenshot, wantsJson});
@@ -49,7 +42,7 @@ private:
     void checkOutputs() const
     {
         for (const std::string& output : {m_output, m_best, m_screenshot}) {
-            for (const std::string& input : {m_input, m_config, m_settings.settings()["warm_start"]}) {
+            for (const std::string& input : {m_input, m_options.config, m_options.settings.settings()["warm_start"]}) {
                 if (!output.empty())
                     requireWritable(output, input);
             }
@@ -65,13 +58,11 @@ private:
                              "this run exists. Use `evoscope resume` to go on with it, or --force to replace it.");
     }
 
-    std::string m_input, m_output, m_algorithm, m_config, m_seed, m_best, m_screenshot;
+    std::string m_input, m_output, m_best, m_screenshot;
     bool m_force = false;
     bool m_wantsBound = false;
     bool m_wantsWindow = false;
-    SettingOptions m_settings;
-    DeviceOptions m_device;
-    StopOptions m_stop;
+    RunOptions m_options;
 };
 
 }

@@ -1,9 +1,12 @@
 #include "app/commands/bound.h"
 #include "app/commands/options.h"
+#include "app/commands/predictions.h"
 #include "app/commands/terminal.h"
 #include "app/problems/route_options.h"
 #include "app/runs/run_reader.h"
+#include "gpu/algorithms.h"
 #include "gpu/networks/assess.h"
+#include "gpu/tables/dataset.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +15,7 @@ namespace {
 
 class ScoreCommand final : public Command {
 public:
-    ScoreCommand() : Command("score", "Measure a tour, or test a run's champion on fresh episodes") {}
+    ScoreCommand() : Command("score", "Measure a tour, or test a run's champion on fresh episodes or rows") {}
 
     void declare(Arguments& arguments) override
     {
@@ -23,25 +26,42 @@ public:
         arguments.flag("--bound", m_wantsBound, boundHelp);
         m_device.name = "cpu";
         m_device.declare(arguments);
+        m_trust.declare(arguments);
     }
 
     int execute() override
     {
+        const bool isTable =
+            isRunPath(m_solution) && RunReader(m_solution).manifest().recipe.settings.contains("label");
+        const Json result = isTable ? scoreTable() : scoreOnProblem();
+        fmt::print("{}\n", toText(wantsJson || m_wantsBound ? result : result["score"]));
+        return exit_status::done;
+    }
+
+private:
+    Json scoreTable() const
+    {
+        Settings settings = m_settings.settings();
+        settings.erase("label"); // The run knows it.
+        const auto [task, outputs, labels] = predictTable(m_solution, m_input, settings, true);
+        return {{"score", qualityOf(*task, outputs, {labels.data(), i64(labels.size())})}, {"rows", labels.size()}};
+    }
+
+    Json scoreOnProblem() const
+    {
         Settings settings = m_settings.settings();
         if (!m_seed.empty())
             settings["seed"] = m_seed;
-        const Setup setup = makePlan({.input = m_input, .settings = settings}).setup;
+        const Setup setup = makePlan({.input = m_input, .settings = settings, .trust = m_trust.trust()}).setup;
         for (const std::string& warning : setup.warnings)
             complain(warning);
         Json result =
             setup.problem.tour ? scoreRoute(*setup.problem.tour) : scoreNetwork(setup, settings.contains("episodes"));
         if (m_wantsBound)
             result.update(boundKeys(setup.problem, result["score"]));
-        fmt::print("{}\n", toText(wantsJson || m_wantsBound ? result : result["score"]));
-        return exit_status::done;
+        return result;
     }
 
-private:
     Json scoreRoute(const TourProblem& problem) const
     {
         const std::vector<int> route = readRoute(m_solution, problem.size());
@@ -52,7 +72,9 @@ private:
     Json scoreNetwork(const Setup& setup, bool hasOwnEpisodes) const
     {
         const Task& task = *setup.problem.task;
-        const Network network = readChampion(m_solution)->network;
+        const Network network = RunReader(m_solution).champion()->network;
+        if (task.data)
+            throw InputError(m_solution, 0, "this run has not learnt a table.");
         if (network.isEmpty() || !isSound(network, task.inputCount(), task.outputCount()))
             throw InputError(m_solution, 0,
                              fmt::format("its champion is not a network with {} inputs and {} outputs.",
@@ -60,8 +82,8 @@ private:
         const Settings& settings = setup.recipe.settings;
         const int episodes =
             hasOwnEpisodes && !task.hasFixedEpisodes ? std::stoi(settings.at("episodes")) : task.testEpisodes;
-        const Verdict verdict =
-            assess(task, network, episodes, std::stoul(settings.at("seed")), *openDevice(m_device.request()).stream);
+        const Verdict verdict = assess(task, network, episodes, std::stoul(settings.at("seed")),
+                                       *openDevice(deviceFor(setup.problem, m_device.request())).stream);
         const bool isSolved = task.mark && !task.hasFixedEpisodes ? verdict.score >= *task.mark : verdict.solved != 0;
         return {{"score", numberOf(verdict.score)}, {"episodes", episodes}, {"solved", isSolved}};
     }
@@ -70,6 +92,7 @@ private:
     bool m_wantsBound = false;
     SettingOptions m_settings;
     DeviceOptions m_device;
+    TrustOption m_trust;
 };
 
 }

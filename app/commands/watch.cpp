@@ -3,6 +3,7 @@
 #include "app/commands/command.h"
 #include "app/commands/display.h"
 #include "app/commands/drive.h"
+#include "app/commands/predictions.h"
 #include "app/commands/terminal.h"
 #include "app/session/documents.h"
 #include "app/session/exports.h"
@@ -36,7 +37,9 @@ int watchRun(const Request& request, const WatchOptions& options)
             return;
         for (const Output& output : outputs)
             output.write({result->second});
-        printSummary(result->first, result->second, options.wantsJson);
+        const RunRecord record = result->second.empty() ? RunRecord() : RunReader(result->second).record();
+        printSummary(result->first, result->second, options.wantsJson, false,
+                     tableKeys(record.setup.problem, record.pictures, options.wantsJson));
     };
 
     const int status = watch(request.device, [&](Controller& controller) {

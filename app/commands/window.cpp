@@ -17,6 +17,7 @@ public:
     {
         arguments.positionals("INPUT", m_inputs, "A problem to evolve at once, or runs (.evo) to open", false);
         m_device.declare(arguments);
+        m_trust.declare(arguments);
     }
 
     int execute() override
@@ -25,7 +26,7 @@ public:
             return withoutScreen();
         return watch(m_device.request(), [&](Controller& controller) {
             for (const std::string& input : m_inputs)
-                controller.open(input);
+                controller.open(input, m_trust.trust());
         });
     }
 
@@ -34,7 +35,7 @@ private:
     {
         if (m_inputs.size() != 1 || isRunPath(m_inputs.front()))
             throw InputError("There is no display for the window. See evoscope --help for what works without one.");
-        Plan plan = makePlan({.input = m_inputs.front()});
+        Plan plan = makePlan({.input = m_inputs.front(), .trust = m_trust.trust()});
         complain("There is no display, so this runs in the terminal, for at most 20 seconds.");
         plan.rules.seconds = std::min(plan.rules.seconds.value_or(20), 20.0);
 
@@ -49,6 +50,7 @@ private:
 
     std::vector<std::string> m_inputs;
     DeviceOptions m_device;
+    TrustOption m_trust;
 };
 
 }

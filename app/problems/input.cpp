@@ -2,7 +2,9 @@
 
 #include "app/formats/time_zones.h"
 #include "app/formats/tsplib.h"
+#include "app/problems/learning_table.h"
 #include "app/problems/network_text.h"
+#include "app/problems/own_code.h"
 #include "app/problems/route_options.h"
 #include "app/problems/table_problem.h"
 #include "gpu/backend.h"
@@ -35,6 +37,10 @@ std::string formatOf(const Path& path, std::string_view content)
     const std::string extension = extensionOf(path);
     if (extension == ".xlsx" || extension == ".xls" || extension == ".ods")
         throw InputError(path, 0, "this is a workbook. In the spreadsheet, choose Save As and then CSV.");
+    if (extension == ".cuh" || extension == ".h")
+        return "source";
+    if (extension == ".py")
+        throw InputError(path, 0, "to start a simulator, give \"program:python3 " + path.string() + "\".");
     if (extension == ".tsp" || extension == ".atsp")
         return "tsplib";
     const std::string start = lowercase(decodeText(path, content).substr(0, 4096));
@@ -59,16 +65,41 @@ TourProblem readCities(const Input& input, Declarations& declare, std::vector<st
     throw InputError(input.name, 0, "this version cannot read the format " + inQuotes(input.format) + ".");
 }
 
+/// Empty if the input is a tour.
+std::optional<Task> readTask(const Input& input, const Settings& settings, Declarations& declare, LoadedProblem& loaded)
+{
+    if (const Task* task = input.format == "task" ? findTask(input.name) : nullptr)
+        return *task;
+    if (input.format == "table" && settings.contains("label"))
+        return readLearningTable(input.title(), input.name, decodeText(input.name, input.content), declare,
+                                 loaded.warnings);
+    if (!input.holdsCode())
+        return std::nullopt;
+    OutlinedTask own = loadOwnCode(input, declare);
+    loaded.outline = own.outline;
+    return own.task;
+}
+
+/// Such as "lander" for python3 lander.py --fast.
+std::string titleOfProgram(const std::string& name)
+{
+    const std::vector<std::string> words = split(name.substr(name.find(':') + 1), ' ');
+    const auto script = std::ranges::find_if(words, [](const std::string& word) {
+        return extensionOf(word).size() > 1 && std::isalpha(u8(extensionOf(word)[1])) != 0;
+    });
+    return words.empty() ? name : Path(script == words.end() ? words.front() : *script).stem().string();
+}
+
 }
 
 bool Input::isFile() const
 {
-    return format != "task" && format != "random" && format != "time-zones";
+    return format != "task" && format != "random" && format != "time-zones" && format != "program";
 }
 
 std::string Input::title() const
 {
-    return isFile() ? Path(name).stem().string() : name;
+    return isFile() ? Path(name).stem().string() : format == "program" ? titleOfProgram(name) : name;
 }
 
 std::vector<BuiltInProblem> builtInProblems()
@@ -87,6 +118,8 @@ Input readInput(const std::string& argument)
         return {argument, "task"};
     if (argument.starts_with(randomPrefix))
         return {argument, "random"};
+    if (argument.starts_with(programPrefix))
+        return {argument, "program", std::filesystem::current_path()};
     if (argument == "world") {
         if (!exists(Path(timeZoneTable), ignored))
             throw InputError(timeZoneTable, 0, "this table is missing. Install the package tzdata.");
@@ -109,10 +142,9 @@ LoadedProblem loadProblem(const Input& input, const Settings& settings)
     LoadedProblem loaded{{.name = input.title()}};
     Declarations declare(settings);
     declare.group("Problem", Change::NeedsRestart);
-    if (const Task* task = input.format == "task" ? findTask(input.name) : nullptr) {
-        Task own = *task;
-        startWarm(own, declare);
-        loaded.problem.task = std::make_shared<Task>(std::move(own));
+    if (std::optional<Task> task = readTask(input, settings, declare, loaded)) {
+        startWarm(*task, declare);
+        loaded.problem.task = std::make_shared<Task>(std::move(*task));
     } else {
         TourProblem tour = readCities(input, declare, loaded.warnings);
         shapeRoute(tour, declare);

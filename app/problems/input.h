@@ -5,14 +5,23 @@
 
 namespace evoscope {
 
+/// Whether code that a file holds or names may be run.
+enum class Trust : bool { Withheld, Given };
+
 /// A problem as the user gave it, complete: a run file stores this, and never needs the original again.
 struct Input {
-    std::string name;    ///< A built-in name, or the file's path.
-    std::string format;  ///< Which reader makes a problem of it.
-    std::string content; ///< The file's bytes.
+    std::string name;       ///< A built-in name, or the file's path.
+    std::string format;     ///< Which reader makes a problem of it.
+    std::string content;    ///< The file's bytes, or the folder in which a program starts.
+    std::string outline;    ///< For code: its facts, once it has been run.
+    bool isTrusted = false; ///< Whether the user has agreed to run its code. Never stored.
 
-    bool operator==(const Input&) const = default;
+    bool operator==(const Input& other) const
+    {
+        return name == other.name && format == other.format && content == other.content;
+    }
 
+    bool holdsCode() const { return format == "source" || format == "program"; }
     bool isFile() const;
     std::string title() const;
 };
@@ -24,7 +33,7 @@ struct BuiltInProblem {
 
 std::vector<BuiltInProblem> builtInProblems();
 
-/// From a built-in name or a file's path.
+/// From a built-in name, a file's path or program:COMMAND. It runs nothing.
 Input readInput(const std::string& argument);
 
 /// A problem, and the parameters that shaped it.
@@ -32,6 +41,7 @@ struct LoadedProblem {
     Problem problem;
     Parameters parameters;
     std::vector<std::string> warnings;
+    std::string outline;
 };
 
 LoadedProblem loadProblem(const Input& input, const Settings& settings);

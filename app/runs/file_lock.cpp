@@ -1,5 +1,7 @@
 #include "app/runs/file_lock.h"
 
+#include "gpu/core/errors.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>

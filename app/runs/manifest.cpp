@@ -29,6 +29,8 @@ std::string toJson(const StoredManifest& stored)
               {"stopped", manifest.stopped},
               {"pictures", stored.pictures},
               {"checkpoints", stored.checkpoints}};
+    if (!recipe.input->outline.empty())
+        json["input"]["outline"] = recipe.input->outline;
     for (const auto& [generation, settings] : recipe.changes)
         json["changes"].push_back({{"generation", generation}, {"settings", settings}});
     for (const Sitting& sitting : manifest.sittings)
@@ -46,13 +48,14 @@ try {
         throw InputError("this file holds a " + inQuotes(kind) + ", not a run");
 
     const Json& input = json.at("input");
-    Manifest manifest{.recipe = {std::make_shared<Input>(input.at("name"), input.at("format")), json.at("algorithm"),
-                                 json.at("settings").get<Settings>()},
-                      .generations = json.at("generations"),
-                      .evaluations = json.at("evaluations"),
-                      .seconds = json.at("seconds"),
-                      .best = numberOrNan(json.at("best")),
-                      .stopped = json.at("stopped")};
+    Manifest manifest{
+        .recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "", input.value("outline", "")),
+                   json.at("algorithm"), json.at("settings").get<Settings>()},
+        .generations = json.at("generations"),
+        .evaluations = json.at("evaluations"),
+        .seconds = json.at("seconds"),
+        .best = numberOrNan(json.at("best")),
+        .stopped = json.at("stopped")};
     for (const Json& change : json.at("changes"))
         manifest.recipe.changes[change.at("generation")] = change.at("settings").get<Settings>();
     for (const Json& sitting : json.at("sittings"))

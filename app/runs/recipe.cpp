@@ -44,6 +44,11 @@ Setup prepare(const Recipe& recipe)
                 std::move(loaded.problem),
                 parameters,
                 loaded.warnings};
+    if (loaded.outline != recipe.input->outline) {
+        auto outlined = std::make_shared<Input>(*recipe.input);
+        outlined->outline = loaded.outline;
+        setup.recipe.input = outlined;
+    }
     algorithm.bytesNeeded(setup.problem, setup.recipe.settings);
     for (const auto& [generation, change] : recipe.changes)
         setup.recipe.changes[generation] = setup.checkedChange(change, generation);

@@ -44,21 +44,34 @@ bool suits(const Snapshot& picture, const Task& task)
 
 }
 
-RunReader::RunReader(const Path& path)
+RunReader::RunReader(const Path& path, Trust trust)
     : m_path(path), m_tables(naming(path, [&] { return openForReading(path); })),
-      m_stored(naming(path, [&] { return m_tables.readManifest(); }))
+      m_stored(naming(path, [&] { return m_tables.readManifest(); })), m_trust(trust)
 {
 }
 
-Setup RunReader::setup()
+const Setup& RunReader::setup()
 {
-    return naming(m_path, [&] {
-        Recipe recipe = manifest().recipe;
-        auto input = std::make_shared<Input>(*recipe.input);
-        input->content = std::move(m_tables.readArchive("input", 0)["content"].bytes);
-        recipe.input = input;
-        return prepare(recipe);
-    });
+    if (m_setup)
+        return *m_setup;
+    return *(m_setup = naming(m_path, [&] {
+                 Recipe recipe = manifest().recipe;
+                 auto input = std::make_shared<Input>(*recipe.input);
+                 input->content = std::move(m_tables.readArchive("input", 0)["content"].bytes);
+                 input->isTrusted = m_trust == Trust::Given;
+                 recipe.input = input;
+                 return prepare(recipe);
+             }));
+}
+
+std::shared_ptr<const Snapshot> RunReader::champion()
+{
+    if (m_stored.pictures.empty())
+        throw InputError(m_path, 0, "the run has no champion yet.");
+    const i64 last = std::ranges::max(m_stored.pictures);
+    const Pictures found = pictures(setup().problem, std::max<i64>(last, 0) - 1);
+    requireSound(found.contains(last), "the list of pictures");
+    return found.at(last);
 }
 
 std::vector<Statistics> RunReader::history(i64 after)

@@ -15,7 +15,7 @@ struct RunRecord {
 /// One consistent reading of a run file, which another program may be writing. Errors name the file.
 class RunReader {
 public:
-    explicit RunReader(const Path& path);
+    explicit RunReader(const Path& path, Trust trust = Trust::Withheld);
 
     const Path& path() const { return m_path; }
 
@@ -23,9 +23,12 @@ public:
     const Manifest& manifest() const { return m_stored.manifest; }
     const std::vector<i64>& checkpoints() const { return m_stored.checkpoints; }
 
-    Setup setup();
+    const Setup& setup();
     std::vector<Statistics> history(i64 after = 0);
     Pictures pictures(const Problem& problem, i64 after = -1);
+
+    /// The last picture. Throws an InputError if there is none.
+    std::shared_ptr<const Snapshot> champion();
 
     /// The newest one at or before `generation`; empty if there is none.
     Archive checkpoint(i64 generation);
@@ -39,6 +42,8 @@ private:
     Path m_path;
     RunTables m_tables;
     StoredManifest m_stored;
+    Trust m_trust;
+    std::optional<Setup> m_setup;
 };
 
 /// Runs `work`, and puts the file's name before any InputError.

@@ -85,10 +85,14 @@ std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
     const auto append = [&](const Database::Row& block) {
         const std::string_view data = block.bytes(2);
         requireSound(checksumOf({block.bytes(0), data}) == block.integer(1), "the history's checksum");
-        requireSound(block.bytes(0) == columnNames() && data.size() % sizeof(Statistics) == 0, "the history's columns");
-        for (std::size_t offset = 0; offset < data.size(); offset += sizeof(Statistics)) {
+        // Columns are only ever added, so an older block has the first few.
+        const std::string columns = std::string(block.bytes(0)) + ",";
+        const std::size_t rowBytes = std::ranges::count(columns, ',') * sizeof(double);
+        requireSound((columnNames() + ",").starts_with(columns) && data.size() % rowBytes == 0,
+                     "the history's columns");
+        for (std::size_t offset = 0; offset < data.size(); offset += rowBytes) {
             Statistics row;
-            std::memcpy(&row, data.data() + offset, sizeof(row));
+            std::memcpy(static_cast<void*>(&row), data.data() + offset, rowBytes);
             if (row.generation <= double(after) || row.generation > double(last))
                 continue;
             requireSound(row.generation == double(after + i64(rows.size()) + 1) &&

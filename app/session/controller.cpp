@@ -1,7 +1,9 @@
 #include "app/session/controller.h"
 
+#include "app/problems/own_code.h"
 #include "app/session/edited_recipe.h"
 #include "app/session/examples.h"
+#include "ui/panels/consent_dialog.h"
 
 namespace evoscope {
 namespace {
@@ -16,7 +18,8 @@ std::vector<ExampleCard> exampleCards()
 
 QString titleOf(const std::string& argument)
 {
-    return QString::fromStdString(Path(argument).stem());
+    return QString::fromStdString(argument.starts_with(programPrefix) ? Input{argument, "program"}.title()
+                                                                      : Path(argument).stem().string());
 }
 
 }
@@ -65,15 +68,17 @@ void Controller::connectRunActions()
         const bool isRunning = m_front->status.state == RunData::State::Running;
         if (!isRunning)
             m_window.playhead().moveTo({});
-        send(isRunning ? &Operator::pause : &Operator::run);
+        withConsent([=, this] { send(isRunning ? &Operator::pause : &Operator::run); });
     });
     connect(actions.step, &QAction::triggered, this, [this] {
         m_window.playhead().moveTo({});
-        send(&Operator::step);
+        withConsent([this] { send(&Operator::step); });
     });
     connect(actions.restart, &QAction::triggered, this, [this] {
         if (m_front->setup)
-            restart({m_front->setup->recipe.input, m_front->data->algorithm, m_window.sidePanel().settings()});
+            withConsent([this, settings = m_window.sidePanel().settings()] {
+                restart({m_front->setup->recipe.input, m_front->data->algorithm, settings});
+            });
     });
     connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, [this](const std::string& name) {
         Settings kept;
@@ -82,7 +87,7 @@ void Controller::connectRunActions()
                 kept[parameter.key] = m_window.sidePanel().settings().at(parameter.key);
         }
         if (m_front->setup)
-            restart({m_front->setup->recipe.input, name, kept});
+            withConsent([=, this] { restart({m_front->setup->recipe.input, name, kept}); });
     });
     connect(&m_window.sidePanel(), &SidePanel::settingChanged, this,
             [this](const std::string& key, const std::string& value) {
@@ -93,6 +98,24 @@ void Controller::connectRunActions()
         m_front->data->pace = pace;
         m_window.pace().setPace(pace);
         send([pace](Operator& run) { run.setPace(pace); });
+    });
+}
+
+void Controller::withConsent(const std::function<void()>& work)
+{
+    const std::shared_ptr<const Input> input = m_front->setup ? m_front->setup->recipe.input : nullptr;
+    if (!input || !input->holdsCode() || input->isTrusted) {
+        work();
+        return;
+    }
+    askForConsent(&m_window, UntrustedCode(*input).code, [this, input, work] {
+        if (!m_front || !m_front->setup || m_front->setup->recipe.input != input)
+            return;
+        auto trusted = std::make_shared<Input>(*input);
+        trusted->isTrusted = true;
+        m_front->setup->recipe.input = trusted;
+        send(&Operator::trust);
+        work();
     });
 }
 
@@ -138,17 +161,26 @@ void Controller::start(const Request& request, double pace)
     Session& session = addSession(titleOf(request.input), pace);
     session.request = request;
     session.worker.send([request](Operator& run) { run.start(makePlan(request), request.output); });
+    Q_EMIT started(request);
 }
 
-void Controller::askHowToRead(const Session& session, const Message& message)
+void Controller::askAndRetry(const Session& session, const Message& message)
 {
     if (const auto name = m_namesUsed.find(session.data->name); name != m_namesUsed.end() && name->second == 1)
         m_namesUsed.erase(name); // The run that follows is the first of that name.
-    pickColumns(&m_window, QString::fromStdString(message.text), *message.preview, session.request->settings,
-                [this, request = *session.request, pace = session.data->pace](const Settings& settings) mutable {
-                    request.settings = settings;
-                    start(request, pace);
-                });
+    const auto retry = [this, request = *session.request, pace = session.data->pace](const Settings& settings,
+                                                                                     Trust trust) {
+        Request again = request;
+        again.settings = settings;
+        again.trust = trust;
+        start(again, pace);
+    };
+    const Request& asked = *session.request;
+    if (message.untrustedCode)
+        askForConsent(&m_window, *message.untrustedCode, [=] { retry(asked.settings, Trust::Given); });
+    else
+        pickColumns(&m_window, QString::fromStdString(message.text), *message.preview, asked.settings,
+                    [=](const Settings& settings) { retry(settings, asked.trust); });
 }
 
 void Controller::evolveDraft(const std::shared_ptr<const TourDraft>& draft)
@@ -159,10 +191,10 @@ void Controller::evolveDraft(const std::shared_ptr<const TourDraft>& draft)
         .worker.send([setup, draft](Operator& run) { run.start({prepare(editedRecipe(setup, *draft))}, {}); });
 }
 
-void Controller::open(const std::string& argument)
+void Controller::open(const std::string& argument, Trust trust)
 {
     if (!isRunPath(argument)) {
-        start({.input = argument}, paceFor(argument));
+        start({.input = argument, .trust = trust}, paceFor(argument));
         return;
     }
     const auto isSame = [&](const auto& session) {
@@ -172,7 +204,9 @@ void Controller::open(const std::string& argument)
     if (const auto found = std::ranges::find_if(m_sessions, isSame); found != m_sessions.end())
         bringToFront(found->get());
     else
-        addSession(titleOf(argument), 0).worker.send([path = absolute(Path(argument))](Operator& run) {
+        addSession(titleOf(argument), 0).worker.send([path = absolute(Path(argument)), trust](Operator& run) {
+            if (trust == Trust::Given)
+                run.trust();
             run.open(path);
         });
 }
@@ -187,10 +221,13 @@ void Controller::restart(const Recipe& recipe)
 
 void Controller::branch(i64 generation, const Settings& settings)
 {
-    const Path path = m_front->status.path;
-    releaseAll();
-    addSession(QString("%1 from %2").arg(m_front->data->name).arg(generation), m_front->data->pace)
-        .worker.send([=](Operator& run) { run.branch(path, generation, settings); });
+    withConsent([=, this] {
+        const Path path = m_front->status.path;
+        const auto trust = Trust(m_front->setup && m_front->setup->recipe.input->isTrusted);
+        releaseAll();
+        addSession(QString("%1 from %2").arg(m_front->data->name).arg(generation), m_front->data->pace)
+            .worker.send([=](Operator& run) { run.branch(path, generation, settings, trust); });
+    });
 }
 
 void Controller::bringToFront(Session* session)
@@ -236,8 +273,8 @@ void Controller::collectMail()
         for (const Message& message : session->collect()) {
             const QString text = QString::fromStdString(message.text);
             const bool isError = message.kind != Message::Kind::Note;
-            if (message.preview && session->request)
-                askHowToRead(*session, message);
+            if ((message.preview || message.untrustedCode) && session->request)
+                askAndRetry(*session, message);
             else
                 m_window.banner().present({isError ? text : (notes << text).join('\n'), isError});
             if (isError)

@@ -24,7 +24,7 @@ public:
     void start(const Request& request, double pace);
 
     /// A run file is shown; anything else starts evolving.
-    void open(const std::string& argument);
+    void open(const std::string& argument, Trust trust = Trust::Withheld);
 
     /// A new run of the problem in front.
     void restart(const Recipe& recipe);
@@ -38,13 +38,17 @@ public:
 
 Q_SIGNALS:
     void mailCollected();
+    void started(const evoscope::Request& request);
     void failed(bool isBadInput, const QString& text);
 
 private:
     Session& addSession(const QString& name, double pace);
     void connectRunActions();
     void evolveDraft(const std::shared_ptr<const TourDraft>& draft);
-    void askHowToRead(const Session& session, const Message& message);
+    void askAndRetry(const Session& session, const Message& message);
+    /// Does `work` for the run in front at once or, if it holds code from a file, once the user has agreed.
+    void withConsent(const std::function<void()>& work);
+
     void send(const Worker::Command& command);
     void releaseAll();
     void collectMail();

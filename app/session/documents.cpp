@@ -2,6 +2,7 @@
 
 #include "app/runs/run_folder.h"
 #include "app/session/exports.h"
+#include "app/session/task_editing.h"
 #include "ui/panels/settings_dialog.h"
 
 #include <QCoreApplication>
@@ -59,6 +60,13 @@ Documents::Documents(Controller& controller)
     const auto on = [this](QAction* action, auto work) { connect(action, &QAction::triggered, this, work); };
     on(actions.dark, [](bool isDark) { preferences().setValue("dark", isDark); });
     on(actions.open, [this] { askToOpen(); });
+    on(actions.learnTable, [this] {
+        const QString path =
+            QFileDialog::getOpenFileName(&m_window, "Learn a Table", preferences().value("folder").toString(),
+                                         "Tables (*.csv *.tsv *.txt);;All files (*)");
+        if (!path.isEmpty())
+            m_controller.start({.input = path.toStdString(), .settings = {{"label", ""}}}, 0);
+    });
     on(actions.saveAs, [this] { askToSave(*m_controller.front()); });
     on(actions.save, [this] {
         if (Session& session = *m_controller.front(); session.isNamed)
@@ -72,6 +80,7 @@ Documents::Documents(Controller& controller)
     });
     on(actions.branch, [this] { askToBranch(); });
     connectExports(controller);
+    connectTaskEditing(controller);
     m_window.mayClose = [this] {
         std::vector<Session*> sessions;
         for (const auto& session : m_controller.sessions())
@@ -98,7 +107,7 @@ void Documents::askToOpen()
 {
     const QStringList paths = QFileDialog::getOpenFileNames(
         &m_window, "Open", preferences().value("folder").toString(),
-        "Runs, problems and settings (*.evo *.tsp *.atsp *.csv *.tsv *.txt *.toml);;All files (*)");
+        "Runs, problems and settings (*.evo *.tsp *.atsp *.csv *.tsv *.txt *.toml *.cuh);;All files (*)");
     for (const QString& path : paths) {
         preferences().setValue("folder", QFileInfo(path).absolutePath());
         m_controller.open(path.toStdString());

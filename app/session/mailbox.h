@@ -22,7 +22,8 @@ struct Message {
 
     Kind kind;
     std::string text;
-    std::optional<TablePreview> preview; ///< Of a table that the user can say how to read.
+    std::optional<TablePreview> preview;      ///< Of a table that the user can say how to read.
+    std::optional<std::string> untrustedCode; ///< That the user can agree to run.
 };
 
 /// All that a worker has to tell since it was last asked. No statistics are dropped, and pictures only by thinning.

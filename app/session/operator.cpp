@@ -1,6 +1,7 @@
 #include "app/session/operator.h"
 
 #include "app/formats/table.h"
+#include "app/problems/own_code.h"
 #include "app/runs/run_folder.h"
 #include "app/session/run_data.h"
 
@@ -11,6 +12,7 @@ using namespace std::chrono_literals;
 void Operator::start(Plan plan, const Path& output)
 {
     m_rules = plan.rules;
+    m_trust = Trust(plan.setup.recipe.input->isTrusted);
     m_problem = plan.setup.problem;
     Mail mail{.setup = plan.setup};
     for (const std::string& warning : plan.setup.warnings)
@@ -24,7 +26,7 @@ void Operator::start(Plan plan, const Path& output)
 void Operator::open(const Path& path)
 {
     const bool isBeingWritten = RunWriter::isInUse(path);
-    RunRecord record = RunReader(path).record();
+    RunRecord record = RunReader(path, m_trust).record();
     m_problem = record.setup.problem;
     m_status.path = path;
     if (!isBeingWritten && isKeptPath(path)) {
@@ -37,14 +39,15 @@ void Operator::open(const Path& path)
     report(std::move(mail));
 }
 
-void Operator::branch(const Path& path, i64 generation, const Settings& settings)
+void Operator::branch(const Path& path, i64 generation, const Settings& settings, Trust trust)
 {
+    m_trust = trust;
     if (path.empty())
         throw InputError("Save this run first; a branch starts from its file.");
     for (int wait = 0; wait < 50 && RunReader(path).manifest().generations < generation; ++wait)
         std::this_thread::sleep_for(100ms); // Its recorder is a moment behind the window.
 
-    RunReader reader(path);
+    RunReader reader(path, trust);
     m_run = std::make_unique<Run>(reader, generation, m_device);
     m_run->change(settings);
     m_problem = m_run->setup().problem;
@@ -56,6 +59,13 @@ void Operator::branch(const Path& path, i64 generation, const Settings& settings
         past.checkpoint = nullptr;
     record({}, std::move(past));
     run();
+}
+
+void Operator::trust()
+{
+    m_trust = Trust::Given;
+    if (!m_status.path.empty())
+        report({.setup = RunReader(m_status.path, m_trust).setup()});
 }
 
 void Operator::record(const Path& output, Entry past)
@@ -72,7 +82,7 @@ void Operator::takeUp()
         if (m_status.path.empty())
             throw InputError("This run never began. Change its parameters, and restart it.");
         m_hold = nullptr;
-        m_run = Run::resume(m_status.path, m_device);
+        m_run = Run::resume(m_status.path, m_device, m_trust);
         m_run->change(std::exchange(m_waitingChange, {}));
         report({.entry = {.manifest = m_run->manifest()}});
     }
@@ -242,6 +252,8 @@ void Operator::fail(const std::exception& error)
     Message message{isBadInput ? Message::Kind::BadInput : Message::Kind::Failure, error.what()};
     if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
         message.preview = doubt->preview;
+    if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))
+        message.untrustedCode = refusal->code;
     report({.messages = {message}});
 }
 

@@ -16,7 +16,10 @@ public:
 
     void start(Plan plan, const Path& output);
     void open(const Path& path);
-    void branch(const Path& path, i64 generation, const Settings& settings);
+    void branch(const Path& path, i64 generation, const Settings& settings, Trust trust);
+
+    /// From now on, the code in its file may run.
+    void trust();
 
     void run();
     void step();
@@ -51,6 +54,7 @@ private:
     Mailbox& m_mailbox;
     WorkerStatus m_status;
     DeviceRequest m_device;
+    Trust m_trust = Trust::Withheld;
     StopRules m_rules;
     Problem m_problem;
     std::unique_ptr<Run> m_run;

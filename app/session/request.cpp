@@ -3,6 +3,7 @@
 #include "app/formats/neat_python_config.h"
 #include "app/formats/tour_file.h"
 #include "app/problems/network_text.h"
+#include "app/problems/own_code.h"
 #include "app/problems/route_options.h"
 #include "app/runs/run_reader.h"
 #include "gpu/core/text.h"
@@ -27,6 +28,19 @@ void warnOfOtherShape(const SettingsFile& file, Setup& setup)
     if (task && file.outputs && file.outputs != task->outputCount())
         setup.warnings.push_back(fmt::format("num_outputs = {} is not honoured; {} has {}.", *file.outputs, task->name,
                                              task->outputCount()));
+}
+
+std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile& file)
+{
+    auto input = std::make_shared<Input>(isRunPath(file.input) ? *RunReader(file.input).setup().recipe.input
+                                                               : readInput(file.input));
+    const bool isNamedByUser = file.input == request.input && !isRunPath(file.input);
+    input->isTrusted = isNamedByUser || request.trust == Trust::Given;
+    if (file.input.starts_with(programPrefix) && !isNamedByUser)
+        input->content = absolute(Path(request.input)).parent_path();
+    if (input->holdsCode() && !input->isTrusted)
+        throw UntrustedCode(*input);
+    return input;
 }
 
 /// Lays a settings file over `base`.
@@ -54,7 +68,7 @@ void include(SettingsFile& base, const Path& path)
 Plan makePlan(const Request& request)
 {
     SettingsFile file;
-    if (extensionOf(request.input) == ".toml") {
+    if (extensionOf(request.input) == ".toml" && !request.input.starts_with(programPrefix)) {
         include(file, request.input);
         if (file.input.empty())
             throw InputError(request.input, 0, "it names no problem. Add input = \"…\", or give it with --config.");
@@ -68,9 +82,7 @@ Plan makePlan(const Request& request)
             file.places.erase(setting.first);
     }
 
-    const Recipe recipe{isRunPath(file.input) ? RunReader(file.input).setup().recipe.input
-                                              : std::make_shared<Input>(readInput(file.input)),
-                        request.algorithm.empty() ? file.algorithm : request.algorithm,
+    const Recipe recipe{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
                         overridden(file.settings, request.settings), file.changes};
     try {
         const StopRules rules = parseStopRules(overridden(file.stop, request.stop));
@@ -97,24 +109,15 @@ Setup prepareWithFiles(Recipe recipe)
     if (const auto tour = prepare(recipe).problem.tour)
         warm->second = stopListOf(readRoute(path, tour->size()));
     else
-        warm->second = networkText(readChampion(path)->network);
+        warm->second = networkText(RunReader(path).champion()->network);
     return prepare(recipe);
-}
-
-std::shared_ptr<const Snapshot> readChampion(const Path& path)
-{
-    RunReader reader(path);
-    const Pictures pictures = reader.pictures(reader.setup().problem);
-    if (pictures.empty())
-        throw InputError(path, 0, "the run has no champion yet.");
-    return pictures.rbegin()->second;
 }
 
 std::vector<int> readRoute(const Path& path, int cities)
 {
     if (!isRunPath(path))
         return readTour(path, decodeText(path, readFile(path)), cities);
-    std::vector<int> route = readChampion(path)->route;
+    std::vector<int> route = RunReader(path).champion()->route;
     if (int(route.size()) != cities)
         throw InputError(path, 0, "its champion is not a route through " + std::to_string(cities) + " cities.");
     return route;
@@ -144,7 +147,7 @@ StopRules parseStopRules(const Settings& stop)
 
 bool isRunPath(const Path& path)
 {
-    return extensionOf(path) == ".evo";
+    return extensionOf(path) == ".evo" && !path.native().starts_with(programPrefix);
 }
 
 }

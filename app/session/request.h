@@ -14,7 +14,8 @@ struct Request {
     Settings settings;
     Settings stop; ///< generations, seconds and target.
     DeviceRequest device;
-    Path output; ///< Empty keeps the run in the user's data folder.
+    Path output;                   ///< Empty keeps the run in the user's data folder.
+    Trust trust = Trust::Withheld; ///< For code that a file names. Code that `input` names needs none.
 };
 
 struct Plan {
@@ -31,9 +32,6 @@ Setup prepareWithFiles(Recipe recipe);
 
 /// From a tour file, or a run's champion.
 std::vector<int> readRoute(const Path& path, int cities);
-
-/// The last picture of a stored run.
-std::shared_ptr<const Snapshot> readChampion(const Path& path);
 
 StopRules parseStopRules(const Settings& stop);
 

@@ -75,7 +75,7 @@ void Run::rewind(const Statistics& last)
 
 void Run::start(const DeviceRequest& device)
 {
-    OpenedDevice opened = openDevice(device);
+    OpenedDevice opened = openDevice(deviceFor(m_setup.problem, device));
     m_whyNotGpu = opened.whyNotGpu;
     const DeviceInfo& info = opened.stream->device();
     m_manifest.sittings.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
@@ -93,13 +93,13 @@ Manifest Run::manifest() const
     return manifest;
 }
 
-std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device)
+std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, Trust trust)
 {
     std::unique_ptr<Run> run;
     {
         RunReader(path).manifest(); // A file that is missing or foreign is a better message than one about its lock.
         const auto hold = RunWriter::hold(path);
-        RunReader reader(path);
+        RunReader reader(path, trust);
         reader.verify();
         run = std::make_unique<Run>(reader, reader.manifest().generations, device);
     }

@@ -18,7 +18,7 @@ public:
     Run(RunReader& reader, i64 generation, const DeviceRequest& device);
 
     /// Goes on from the end of a stored run, in its own file.
-    static std::unique_ptr<Run> resume(const Path& path, const DeviceRequest& device);
+    static std::unique_ptr<Run> resume(const Path& path, const DeviceRequest& device, Trust trust = Trust::Withheld);
 
     const Setup& setup() const { return m_setup; }
     Manifest manifest() const;

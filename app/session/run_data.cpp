@@ -18,7 +18,11 @@ struct Replayer {
         Archive wanted;
         store(wanted, "network", network);
         if (wanted != replayed) {
-            replay = std::make_shared<Replay>(task->replay(network, 1));
+            try {
+                replay = std::make_shared<Replay>(task->replay(network, 1));
+            } catch (const TaskFailure&) {
+                replay = nullptr;
+            }
             replayed = std::move(wanted);
         }
         return replay;
@@ -45,6 +49,7 @@ void describe(RunData& data, const Setup& setup)
     data.settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
     if (setup.problem.task && setup.problem.task->replay)
         data.replayOf = Replayer{setup.problem.task};
+    data.awaitsTrust = setup.recipe.input->holdsCode() && !setup.recipe.input->isTrusted;
     data.suitableAlgorithms.clear();
     for (const Algorithm& algorithm : algorithms()) {
         if (algorithm.suits(setup.problem))

@@ -32,6 +32,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A user's task or program broke down in the middle of a generation.
+class TaskFailure : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
 class OutOfMemory : public DeviceError {
 public:
     OutOfMemory(const std::string& device, std::size_t bytes)

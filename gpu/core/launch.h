@@ -11,15 +11,6 @@
 
 #include "gpu/core/deep_copy.h"
 
-namespace evoscope {
-
-struct Grid {
-    i64 count = 1;
-    i64 scratchBytes = 0; ///< For each lane or team: shared memory where it fits, else global. It starts undefined.
-};
-
-}
-
 #ifdef __CUDACC__
 #include "gpu/core/cuda/launch.cuh"
 #else

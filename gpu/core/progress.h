@@ -22,6 +22,8 @@ struct Statistics {
     double diversity = NAN; ///< Species of NEAT, edge entropy of EAX, step size of a strategy.
     double neurons = NAN;   ///< The population's mean, inputs and outputs included.
     double connections = NAN;
+    double training = NAN; ///< The champion's accuracy, or its R², on these rows of a table.
+    double validation = NAN;
 };
 
 using Column = double Statistics::*;
@@ -46,6 +48,8 @@ inline constexpr std::array statisticsColumns = std::to_array<NamedColumn>({
     {"diversity", &Statistics::diversity},
     {"neurons", &Statistics::neurons},
     {"connections", &Statistics::connections},
+    {"training", &Statistics::training},
+    {"validation", &Statistics::validation},
 });
 
 /// Fills in the quantiles of `count` members from `scoreAt(rank)`, where rank 0 is the best.

@@ -16,9 +16,16 @@ struct DeviceInfo {
     i64 memory = 0;
     int processors = 0;   ///< Threads of a CPU; multiprocessors of a GPU.
     std::string obstacle; ///< Why it cannot be used, and the remedy. Empty if it can.
+    int capability = 0;   ///< Of a GPU: 90 is 9.0.
 
     bool isGpu() const { return kind == Kind::Cuda; }
     std::string id() const { return isGpu() ? "cuda:" + std::to_string(index) : "cpu"; }
+};
+
+/// The items of a launch.
+struct Grid {
+    i64 count = 1;
+    i64 scratchBytes = 0; ///< For each lane or team: shared memory where it fits, else global. It starts undefined.
 };
 
 /// An ordered queue of work on one device, and that device's memory. One thread uses it at a time.

@@ -11,7 +11,16 @@
 
 namespace evoscope {
 
+struct Dataset;
 struct Replay;
+
+/// A network's accuracy, or its R², on a table's two kinds of rows.
+struct Quality {
+    static constexpr const char* layout = "f4,f4";
+
+    float training;
+    float validation;
+};
 
 /// Where network algorithms get their fitness. Calls queue work on the evaluator's stream, and all memory is its.
 class Evaluator {
@@ -21,6 +30,9 @@ public:
     virtual void play(const Genomes<View>& genomes, const Episodes& episodes) = 0;
     virtual void play(const DenseNetworks& networks, const Episodes& episodes) = 0;
     virtual void judge(Span<float> testReturns, Verdict* verdict) = 0;
+
+    /// Called only for a table.
+    virtual void measure(Span<float> /*testReturns*/, Quality* /*quality*/) {}
 };
 
 /// A problem for networks. Higher scores are better.
@@ -33,10 +45,13 @@ struct Task {
     bool hasFixedEpisodes = false;
     int testEpisodes = 1;
     std::optional<double> mark;               ///< The score that counts as solved.
+    std::string algorithm;                    ///< Its default, if not the usual one.
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
     std::function<Replay(const Network&, u64 key)> replay;
-    std::optional<Coding> coding; ///< For a table.
+    std::optional<Coding> coding; ///< These two are for a table.
+    std::shared_ptr<const Dataset> data;
+    bool needsCpu = false;
     Network warmStart; ///< What the first population descends from, if anything.
 
     int inputCount() const { return int(inputs.size()); }

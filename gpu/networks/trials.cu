@@ -43,7 +43,8 @@ Trials::Trials(const Task& task, const TrialOptions& options, Stream& stream)
       m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
       m_testsRepeatTraining(task.hasFixedEpisodes && task.testEpisodes == options.episodes),
       m_returns(stream, i64(options.common.population) * options.episodes), m_testReturns(stream, task.testEpisodes),
-      m_keys(stream, options.common.population), m_scores{{stream, m_keys.size()}, {stream, m_keys.size()}, {stream, 1}}
+      m_keys(stream, options.common.population),
+      m_scores{{stream, m_keys.size()}, {stream, m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
 {
 }
 
@@ -79,7 +80,8 @@ void Trials::load(const Archive& archive)
     const auto stored = loaded<Scores<Host>>(archive, "scores");
     const auto isMember = [&](int index) { return index >= 0 && index < m_keys.size(); };
     requireSound(i64(stored.fitness.size()) == m_keys.size() && stored.ranking.size() == stored.fitness.size() &&
-                     std::all_of(stored.ranking.begin(), stored.ranking.end(), isMember) && stored.records.size() == 1,
+                     std::all_of(stored.ranking.begin(), stored.ranking.end(), isMember) &&
+                     stored.records.size() == 1 && i64(stored.qualities.size()) == m_scores.qualities.size(),
                  "scores");
     m_scores = upload(stored, m_stream);
 }

@@ -53,15 +53,27 @@ struct Scores {
     Array<Memory, float> fitness;
     Array<Memory, int> ranking; ///< From the fittest down; a fitness that is not finite comes last.
     Array<Memory, TestRecords> records;
+    Array<Memory, Quality> qualities; ///< For a table: the latest contender's, then the champion's.
 
     static void fields(auto visit, auto&... self)
     {
         visit("fitness", self.fitness...);
         visit("ranking", self.ranking...);
         visit("records", self.records...);
+        visit("qualities", self.qualities...);
     }
 
     EVO_SHARED double operator()(int rank) const { return fitness[ranking[rank]]; }
+
+    EVO_SHARED Statistics statistics() const
+    {
+        Statistics row = quantilesOf(int(fitness.size), *this);
+        if (qualities.size > 0) {
+            row.training = qualities[1].training;
+            row.validation = qualities[1].validation;
+        }
+        return row;
+    }
 };
 
 EVO_SHARED inline bool isFinite(double value)
@@ -96,6 +108,7 @@ public:
             m_evaluator->play(networks,
                               Episodes{m_testKey, int(m_testReturns.size()), true, contender, view(m_testReturns)});
         m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
+        m_evaluator->measure(view(m_testReturns), m_scores.qualities.data());
     }
 
     Histogram histogram();
@@ -139,6 +152,8 @@ EVO_DEVICE inline bool crown(const Block& team, const Scores<View>& scores, cons
             records.crownedAt = ledger.generation;
             progress.best = verdict.score;
             progress.solved = verdict.solved;
+            if (scores.qualities.size > 0)
+                scores.qualities[1] = scores.qualities[0];
         }
     }
     return team.broadcast(int(isChampion));

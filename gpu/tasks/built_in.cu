@@ -1,14 +1,71 @@
 #include "gpu/tasks/built_in.h"
 
+#include "gpu/backend.h"
+#include "gpu/core/launch.h"
 #include "gpu/tasks/acrobot.h"
 #include "gpu/tasks/cart_pole.h"
 #include "gpu/tasks/double_pole.h"
 #include "gpu/tasks/mountain_car.h"
 #include "gpu/tasks/parity.h"
 #include "gpu/tasks/pendulum.h"
+#include "gpu/tasks/play.h"
+#include "gpu/tasks/replay.h"
 #include "gpu/tasks/task_evaluator.h"
 
 namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+template <class Rules>
+class BuiltInEvaluator final : public TaskEvaluator {
+public:
+    explicit BuiltInEvaluator(Stream& stream) : TaskEvaluator(factsOf<Rules>()), m_stream(stream) {}
+
+    void judge(Span<float> testReturns, Verdict* verdict) override
+    {
+        forEachWarp<judgeReturns<Rules>>(m_stream, {}, testReturns, verdict);
+    }
+
+private:
+    void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) override
+    {
+        forEachLane<playGraph<Rules>>(m_stream, grid, genomes, episodes);
+    }
+
+    void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
+    {
+#ifdef __CUDACC__
+        using Fast = WarpPolicy<inputCount<Rules>, outputCount<Rules>>;
+        if (networks.shape.fitsAWarp())
+            return forEachWarp<playDense<Rules, Fast>>(m_stream, {grid.count}, networks, episodes);
+#endif
+        forEachWarp<playDense<Rules, DensePolicy>>(m_stream, grid, networks, episodes);
+    }
+
+    Stream& m_stream;
+};
+
+/// `defaults` are by algorithm, where they should differ from the algorithm's own.
+template <class Rules>
+Task describeTask(const std::string& name, std::map<std::string, Settings> defaults = {})
+{
+    Task task = taskOf(name, factsOf<Rules>());
+    task.defaults = std::move(defaults);
+#ifndef __CUDACC__
+    task.replay = [](const Network& network, u64 key) { return replayOf(moduleOf<Rules>(), network, key); };
+#endif
+
+    // A description serves both back ends, so it hands a foreign stream to its twin.
+    task.makeEvaluator = [name](Stream& stream) -> std::unique_ptr<Evaluator> {
+        const Backend& home = backendOf(stream.device());
+        if (&home == &EVO_BACKEND::backend())
+            return std::make_unique<BuiltInEvaluator<Rules>>(stream);
+        const auto isTwin = [&](const Task& other) { return other.name == name; };
+        return std::find_if(home.tasks.begin(), home.tasks.end(), isTwin)->makeEvaluator(stream);
+    };
+    return task;
+}
+
+}
 
 std::vector<Task> builtInTasks()
 {

@@ -115,30 +115,34 @@ EVO_DEVICE void playDense(const Warp& team, i64 index, const DenseNetworks& netw
     }
 }
 
-/// Unless the task judges for itself, it is solved when the mean is three standard errors above its mark: the best of
-/// many contenders is lucky, and must hold up on yet other starts.
+/// Solved when the mean is three standard errors above the mark: the best of many contenders is lucky, and must hold
+/// up on yet other starts.
+EVO_DEVICE inline Verdict judgeMean(const Warp& team, Span<float> returns, double mark)
+{
+    const auto count = double(returns.size);
+    double sum = 0;
+    double squares = 0;
+    for (const int i : team.share(int(returns.size))) {
+        sum += returns[i];
+        squares += double(returns[i]) * returns[i];
+    }
+    const double mean = team.sum(sum) / count;
+    const double error = sqrt(greater(team.sum(squares) / count - mean * mean, 0.0) / count);
+    return {float(mean), mean - 3 * error >= mark};
+}
+
 template <class Task>
 EVO_DEVICE void judgeReturns(const Warp& team, int, Span<float> returns, Verdict* verdict)
 {
-    if constexpr (requires { Task::judge(returns); }) {
-        if (team.leads())
-            *verdict = Task::judge(returns);
-    } else {
-        const auto count = double(returns.size);
-        double sum = 0;
-        double squares = 0;
-        for (const int i : team.share(int(returns.size))) {
-            sum += returns[i];
-            squares += double(returns[i]) * returns[i];
-        }
-        const double mean = team.sum(sum) / count;
-        const double error = sqrt(greater(team.sum(squares) / count - mean * mean, 0.0) / count);
-        bool isSolved = false;
-        if constexpr (requires { Task::solved; })
-            isSolved = mean - 3 * error >= Task::solved;
-        if (team.leads())
-            *verdict = {float(mean), isSolved};
-    }
+    Verdict found{};
+    if constexpr (requires { Task::judge(returns); })
+        found = team.leads() ? Task::judge(returns) : found;
+    else if constexpr (requires { Task::solved; })
+        found = judgeMean(team, returns, Task::solved);
+    else
+        found.score = judgeMean(team, returns, 0).score;
+    if (team.leads())
+        *verdict = found;
 }
 
 }

@@ -3,17 +3,18 @@
 // The interface of a task, built in or a user's own. NVRTC reads this header, so it includes no standard one.
 //
 //     struct Example {
-//         static constexpr const char* inputs = "position,speed";     // Names, one for each.
+//         static constexpr const char* inputs = "position,speed";  // Names, one for each.
 //         static constexpr const char* outputs = "push";
-//         static constexpr int steps = 500;                           // The longest episode.
-//         static constexpr float solved = 475;                        // Optional: the mean return that solves it.
+//         static constexpr int steps = 500;                        // The longest episode.
+//         static constexpr float solved = 475;                     // Optional: the mean return that solves it.
 //
 //         EVO_SHARED void reset(Start& start);
 //         EVO_SHARED void observe(float* inputs) const;
-//         EVO_SHARED Step step(const float* outputs);                 // With the default activation, each is in [0,
-//         1].
-//         EVO_SHARED void draw(Drawing& drawing) const;               // Optional.
+//         EVO_SHARED Step step(const float* outputs);              // By default, each is in [0, 1].
+//         EVO_SHARED void draw(Drawing& drawing) const;            // Optional.
 //     };
+//
+// docs/your-own-task.md lists the other optional members.
 
 #include "gpu/networks/episodes.h"
 #include "gpu/tasks/drawing.h"

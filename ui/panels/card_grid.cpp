@@ -20,9 +20,11 @@ QStringList firstViews(const RunData& run)
         const auto found = std::ranges::find_if(names, [&](const QString& name) { return findView(name)->suits(run); });
         return found == names.end() ? QString() : *found;
     };
+    if (run.dataset())
+        return {"network", "predictions", "learning", "fitness"};
     const bool isFunction = run.problem.task && run.problem.task->hasFixedEpisodes;
-    return {firstSuitable({"tour", "network"}), firstSuitable({isFunction ? "plane" : "replay", "replay"}), "fitness",
-            firstSuitable({"species", "diversity", "histogram"})};
+    return {firstSuitable({"tour", "network"}), firstSuitable({isFunction ? "plane" : "replay", "replay", "histogram"}),
+            "fitness", firstSuitable({"species", "diversity", "histogram"})};
 }
 
 }
@@ -55,7 +57,9 @@ void CardGrid::arrange()
     if (std::exchange(m_problemName, run.problem.name) != run.problem.name)
         fitAll();
     const bool isColumn = wantsColumn(run);
-    const QString name = QString::fromStdString(run.algorithm) + (isColumn ? " column" : " row");
+    const QString name = QString::fromStdString(run.algorithm) + (run.dataset() ? " table"
+                                                                  : isColumn    ? " column"
+                                                                                : " row");
     const QVariantList stored = m_layouts.value(name).toList();
     const QStringList views = firstViews(run);
     for (int index = 0; index < int(m_cards.size()); ++index) {

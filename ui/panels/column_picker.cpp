@@ -50,11 +50,15 @@ public:
         setWindowTitle("Read Table");
         resize(720, 520);
         const QStringList titles = columnTitles(preview);
-        m_kind = addChoice(m_columns, "The table holds", {"Stops with x and y", "Stops on the earth", "A cost matrix"},
-                           preview.isMatrix ? matrix : int(preview.isGeographic));
+        m_kind = addChoice(m_columns, "The table holds",
+                           {"Stops with x and y", "Stops on the earth", "A cost matrix", "Examples to learn from"},
+                           preview.isLearnt   ? learnt
+                           : preview.isMatrix ? matrix
+                                              : int(preview.isGeographic));
         m_across = addChoice(m_columns, "x", titles, preview.across);
         m_up = addChoice(m_columns, "y", titles, preview.up);
         m_name = addChoice(m_columns, "Name", QStringList("None") + titles, preview.name + 1);
+        m_label = addChoice(m_columns, "Predict", titles, int(titles.size()) - 1);
         auto* format = spaced(new QFormLayout);
         addSetting(format, "Header", "header", {"auto", "yes", "no"});
         addSetting(format, "Decimal mark", "decimal", {"auto", "point", "comma"});
@@ -88,11 +92,15 @@ public:
     Settings settings() const
     {
         Settings settings = m_given;
-        for (const char* key : {"x", "y", "latitude", "longitude", "name"})
+        for (const char* key : {"x", "y", "latitude", "longitude", "name", "table", "label"})
             settings.erase(key);
         const int kind = m_kind->currentIndex();
-        settings["table"] = kind == matrix ? "matrix" : "stops";
         settings["skip"] = std::to_string(m_skip->value());
+        if (kind == learnt) {
+            settings["label"] = "#" + std::to_string(m_label->currentIndex() + 1);
+            return settings;
+        }
+        settings["table"] = kind == matrix ? "matrix" : "stops";
         if (kind != matrix) {
             settings[kind == earth ? "longitude" : "x"] = "#" + std::to_string(m_across->currentIndex() + 1);
             settings[kind == earth ? "latitude" : "y"] = "#" + std::to_string(m_up->currentIndex() + 1);
@@ -104,6 +112,7 @@ public:
 private:
     static constexpr int earth = 1;
     static constexpr int matrix = 2;
+    static constexpr int learnt = 3;
 
     static QComboBox* addChoice(QFormLayout* form, const QString& label, const QStringList& items, int index)
     {
@@ -127,15 +136,16 @@ private:
         qobject_cast<QLabel*>(m_columns->labelForField(m_across))->setText(kind == earth ? "Longitude" : "x");
         qobject_cast<QLabel*>(m_columns->labelForField(m_up))->setText(kind == earth ? "Latitude" : "y");
         for (QComboBox* box : {m_across, m_up, m_name})
-            box->setEnabled(kind != matrix);
-        m_confirm->setEnabled(kind == matrix || m_across->count() < 2 ||
+            m_columns->setRowVisible(box, kind < matrix);
+        m_columns->setRowVisible(m_label, kind == learnt);
+        m_confirm->setEnabled(kind >= matrix || m_across->count() < 2 ||
                               m_across->currentIndex() != m_up->currentIndex());
     }
 
     Settings m_given;
     QFormLayout* m_columns = spaced(new QFormLayout);
     QSpinBox* m_skip = new QSpinBox;
-    QComboBox *m_kind, *m_across, *m_up, *m_name;
+    QComboBox *m_kind, *m_across, *m_up, *m_name, *m_label;
     QPushButton* m_confirm;
 };
 

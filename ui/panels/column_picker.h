@@ -20,6 +20,7 @@ struct TablePreview {
     int name = -1;
     bool isGeographic = false;
     bool isMatrix = false;
+    bool isLearnt = false;
 };
 
 /// Opens a dialog that asks how a table is to be read, under the `cause` of the doubt, and returns at once.

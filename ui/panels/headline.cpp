@@ -1,5 +1,6 @@
 #include "ui/panels/headline.h"
 
+#include "gpu/tables/dataset.h"
 #include "gpu/tours/lower_bound.h"
 #include "ui/numbers.h"
 #include "ui/plots/canvas.h"
@@ -36,6 +37,11 @@ std::vector<std::pair<QString, QString>> figuresOf(const Scene& scene)
         figures.emplace_back("From the optimum", formatPercent(std::abs(best / *optimum - 1)));
     else if (const auto gap = gapAtMost(best, run.lowerBound))
         figures.emplace_back("Proven", *gap > 0 ? "at most " + gapText(*gap) + " above optimal" : "optimal");
+    if (const Dataset* data = run.dataset(); data && data->validationRows() > 0)
+        figures.emplace_back(data->hasClasses() ? "Validation accuracy" : "Validation R²",
+                             data->hasClasses() && generation > 0
+                                 ? QLocale().toString(100 * row.validation, 'f', 1) + "%"
+                                 : formatNumber(row.validation, 3));
     figures.emplace_back("Generation", formatNumber(row.generation));
     if (!run.diversityName.isEmpty())
         figures.emplace_back(run.diversityName, formatNumber(row.diversity, 3));

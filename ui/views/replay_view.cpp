@@ -35,7 +35,10 @@ void paintReplay(Canvas& canvas)
 {
     const auto replay = canvas.scene.replay();
     if (!replay) {
-        canvas.message("The first generation is on its way.");
+        canvas.message(canvas.scene.run->awaitsTrust
+                           ? "A replay runs the task's code. Press Run to review and allow it."
+                       : canvas.scene.network().isEmpty() ? "The first generation is on its way."
+                                                          : "The task crashed in its replay.");
         return;
     }
     const Task& task = *canvas.scene.run->problem.task;
@@ -68,7 +71,7 @@ void paintReplay(Canvas& canvas)
 
 ViewKind replayView()
 {
-    return {"replay", "Replay", [](const RunData& run) { return run.problem.task != nullptr; }, paintReplay};
+    return {"replay", "Replay", [](const RunData& run) { return run.replayOf || run.awaitsTrust; }, paintReplay};
 }
 
 }

@@ -1,3 +1,4 @@
+#include "gpu/tables/dataset.h"
 #include "ui/plots/plot.h"
 #include "ui/views/view.h"
 
@@ -48,6 +49,20 @@ void paintComplexity(Canvas& canvas)
                  {history, &Statistics::neurons, {"Neurons", canvas.theme.series[1]}}});
 }
 
+void paintLearning(Canvas& canvas)
+{
+    const RunData& run = *canvas.scene.run;
+    paintTrends(canvas, QString("%1 of the champion").arg(run.dataset()->measureName()),
+                {{&run.history, &Statistics::training, {"Training", canvas.theme.series[0]}},
+                 {&run.history, &Statistics::validation, {"Validation", canvas.theme.series[1]}}});
+}
+
+}
+
+ViewKind learningView()
+{
+    return {"learning", "Training and validation", [](const RunData& run) { return run.dataset() != nullptr; },
+            paintLearning};
 }
 
 ViewKind diversityView()

@@ -6,8 +6,10 @@ ViewKind complexityView();
 ViewKind diversityView();
 ViewKind fitnessView();
 ViewKind histogramView();
+ViewKind learningView();
 ViewKind networkView();
 ViewKind planeView();
+ViewKind predictionsView();
 ViewKind replayView();
 ViewKind speciesView();
 ViewKind tourView();
@@ -15,9 +17,9 @@ ViewKind weightsView();
 
 const std::vector<ViewKind>& viewKinds()
 {
-    static const std::vector<ViewKind> kinds{tourView(),      networkView(),   weightsView(), replayView(),
-                                             planeView(),     fitnessView(),   speciesView(), diversityView(),
-                                             histogramView(), complexityView()};
+    static const std::vector<ViewKind> kinds{tourView(),    networkView(),     weightsView(),   replayView(),
+                                             planeView(),   predictionsView(), learningView(),  fitnessView(),
+                                             speciesView(), diversityView(),   histogramView(), complexityView()};
     return kinds;
 }
 

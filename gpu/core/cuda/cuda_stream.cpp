@@ -50,7 +50,8 @@ std::vector<DeviceInfo> describeGpus()
         cudaDeviceProp card{};
         EVO_CHECK(cudaGetDeviceProperties(&card, index));
         DeviceInfo device{DeviceInfo::Kind::Cuda, index, card.name, i64(card.totalGlobalMem), card.multiProcessorCount};
-        if (card.major * 10 + card.minor < 75)
+        device.capability = card.major * 10 + card.minor;
+        if (device.capability < 75)
             device.obstacle = fmt::format("{} has compute capability {}.{}. Use a card with 7.5 or later.", card.name,
                                           card.major, card.minor);
         devices.push_back(device);
@@ -125,7 +126,7 @@ void CudaStream::synchronize()
         std::memcpy(delivery.host, m_pinned + delivery.offset, delivery.bytes);
 }
 
-LaunchPlan CudaStream::plan(const void* kernel, i64 count, int lanes, i64 scratchBytes)
+LaunchPlan CudaStream::plan(i64 count, int lanes, i64 scratchBytes)
 {
     // Threads that diverge slow each other down, so items too few to fill the device are spread over partial warps.
     const i64 spread = count / (12 * i64(device().processors)) + 1;
@@ -138,9 +139,8 @@ LaunchPlan CudaStream::plan(const void* kernel, i64 count, int lanes, i64 scratc
     const bool crowds =
         blockBytes > sharedBytesWithoutAsking && blocks > device().processors * (m_sharedLimit / blockBytes);
     if (blockBytes <= m_sharedLimit && !crowds) {
-        if (blockBytes > sharedBytesWithoutAsking)
-            EVO_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedLimit));
-        return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), nullptr};
+        const int toAskFor = blockBytes > sharedBytesWithoutAsking ? m_sharedLimit : 0;
+        return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), nullptr, toAskFor};
     }
 
     const i64 affordable = std::max<i64>(1, device().memory / 16 / blockBytes);

@@ -21,6 +21,7 @@ struct LaunchPlan {
     unsigned threads = 0;
     unsigned sharedBytes = 0;
     char* globalScratch = nullptr; ///< Null when the scratch is in shared memory.
+    int sharedToAskFor = 0;        ///< Not 0 if the kernel must first be allowed this much shared memory.
 };
 
 class CudaStream final : public Stream {
@@ -36,7 +37,7 @@ public:
     void synchronize() override;
 
     /// Plans `count` items of `lanes` threads and `scratchBytes` each, within the device's limits.
-    LaunchPlan plan(const void* kernel, i64 count, int lanes, i64 scratchBytes);
+    LaunchPlan plan(i64 count, int lanes, i64 scratchBytes);
 
 private:
     struct Delivery {

@@ -2,16 +2,10 @@
 
 // The device's half of a launch. NVRTC reads this header too.
 
+#include "gpu/core/cuda/items.h"
 #include "gpu/core/team.h"
 
 namespace evoscope::inline on_gpu {
-
-struct Items {
-    i64 count;
-    i64 scratchBytes;
-    char* globalScratch;
-    const int* gate;
-};
 
 template <int lanes, auto kernel, class... Args>
 __device__ void runItems(const Items& items, const Args&... args)

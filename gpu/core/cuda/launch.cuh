@@ -25,7 +25,9 @@ void launch(Stream& stream, Grid grid, const Args&... args)
     CudaStream& cuda = native(stream);
     const auto function = entry<lanes, kernel, Args...>;
     const i64 scratchBytes = lanes > 1 ? Arena::bytesFor<char>(grid.scratchBytes) : grid.scratchBytes;
-    const LaunchPlan plan = cuda.plan(reinterpret_cast<const void*>(function), grid.count, lanes, scratchBytes);
+    const LaunchPlan plan = cuda.plan(grid.count, lanes, scratchBytes);
+    if (plan.sharedToAskFor > 0)
+        EVO_CHECK(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, plan.sharedToAskFor));
     const Items items{grid.count, scratchBytes, plan.globalScratch, stream.gate()};
     function<<<plan.blocks, plan.threads, plan.sharedBytes, cuda.handle()>>>(items, args...);
     checkCuda(cudaGetLastError(), __PRETTY_FUNCTION__, __FILE__, __LINE__);

@@ -12,7 +12,12 @@ struct CmaesOptions {
     DenseOptions dense;
     float sigma = 0.5f;
 
-    explicit CmaesOptions(const Task& task) : dense(task, 32, "8")
+    static int widestThatFits(const Task& task)
+    {
+        return clip((mostWeights - task.outputCount()) / (task.inputCount() + 1 + task.outputCount()), 1, 8);
+    }
+
+    explicit CmaesOptions(const Task& task) : dense(task, 32, std::to_string(widestThatFits(task)))
     {
         dense.trials.endurance.restartAfter = 100;
         Declarations taskDefaults(task.defaultsFor("cmaes"));

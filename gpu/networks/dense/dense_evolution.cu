@@ -68,7 +68,7 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
     finite = team.sum(finite);
     if (!team.leads())
         return;
-    Statistics statistics = quantilesOf(population, scores);
+    Statistics statistics = scores.statistics();
     statistics.mean = sum / finite;
     statistics.diversity = stepSize;
     ledger.record(statistics, population, fateOf(scores, ledger, endurance));

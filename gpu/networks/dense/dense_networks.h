@@ -28,6 +28,12 @@ struct DenseShape {
 
     EVO_SHARED int weightCount() const { return firstWeight(layers); }
 
+    /// Whether WarpPolicy can run it.
+    EVO_SHARED bool fitsAWarp() const
+    {
+        return layers == 3 && !isRecurrent && widths[0] + widths[3] <= 32 && widths[1] <= 32 && widths[2] <= 32;
+    }
+
     EVO_SHARED int neuronCount() const
     {
         int count = 0;

@@ -98,12 +98,6 @@ private:
 template <int inputs, int outputs>
 class WarpPolicy {
 public:
-    EVO_SHARED static bool suits(const DenseShape& shape)
-    {
-        return inputs + outputs <= 32 && shape.layers == 3 && !shape.isRecurrent && shape.widths[1] <= 32 &&
-               shape.widths[2] <= 32;
-    }
-
     __device__ WarpPolicy(const Warp& team, const DenseNetworks& networks, int network)
     {
         const int lane = team.rank();

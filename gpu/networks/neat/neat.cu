@@ -111,7 +111,7 @@ EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, con
 
     const int population = options.trials.common.population;
     const Census& census = speciation.census[0];
-    Statistics statistics = quantilesOf(population, scores);
+    Statistics statistics = scores.statistics();
     statistics.mean = 0;
     for (const Species& species : speciation.living())
         statistics.mean += double(species.mean) * species.size / population;

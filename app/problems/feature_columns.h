@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/formats/table.h"
+#include "gpu/tables/dataset.h"
+
+// What the columns of a table hold, and how they become a network's inputs.
+namespace evoscope {
+
+/// Blank, or one of the words that programs write for a missing number.
+bool isMissingNumber(std::string_view cell);
+
+std::string nameOfColumn(const Table& table, int column);
+
+/// Of `columns`, those worth learning from, as the training `rows` show them. `notes` says what became of the others.
+/// Those in `kept` are never taken for ids.
+std::vector<Feature> findFeatures(const Table& table, const std::vector<int>& columns, const std::vector<int>& kept,
+                                  std::span<const int> rows, std::vector<std::string>& notes);
+
+int inputCountOf(const std::vector<Feature>& features);
+
+/// A row of inputs for each of `rows`. An empty cell, or a category that training has not seen, is NaN, and is noted.
+std::vector<float> readFeatures(const Table& table, const std::vector<Feature>& features, std::span<const int> rows,
+                                std::vector<std::string>& notes);
+
+}

@@ -1,0 +1,158 @@
+#include "app/tasks/child_process.h"
+
+#include "gpu/core/errors.h"
+#include "gpu/core/stopwatch.h"
+#include "gpu/core/text.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace evoscope {
+namespace {
+
+constexpr std::size_t longestLine = 1 << 20;
+
+/// Between fork and exec. `report` receives the reason for a failure.
+[[noreturn]] void becomeProgram(char* const* arguments, const char* folder, int talk, int errors, int report)
+{
+    setsid(); // Ctrl-C is for us, and we end it once the run is saved.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(talk, STDIN_FILENO);
+    dup2(talk, STDOUT_FILENO);
+    dup2(errors, STDERR_FILENO);
+    if (*folder == 0 || chdir(folder) == 0)
+        execvp(arguments[0], arguments);
+    const int reason = errno;
+    _exit(write(report, &reason, sizeof(reason)) > 0 ? 127 : 126);
+}
+
+}
+
+ChildProcess::ChildProcess(const std::vector<std::string>& command, const Path& folder)
+{
+    std::vector<char*> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(),
+                           [](const auto& word) { return const_cast<char*>(word.c_str()); });
+    std::array talk{-1, -1}, errors{-1, -1}, report{-1, -1};
+    // A socket, because writing to a pipe that has closed would raise a signal.
+    const bool isConnected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, talk.data()) == 0 &&
+                             pipe2(errors.data(), O_CLOEXEC) == 0 && pipe2(report.data(), O_CLOEXEC) == 0;
+    m_id = isConnected ? fork() : -1;
+    if (m_id == 0)
+        becomeProgram(arguments.data(), folder.c_str(), talk[1], errors[1], report[1]);
+    int reason = errno;
+    for (const int end : {talk[1], errors[1], report[1]})
+        close(end);
+    const bool hasStarted = m_id > 0 && read(report[0], &reason, sizeof(reason)) == 0;
+    close(report[0]);
+    m_output.descriptor = talk[0];
+    m_errors.descriptor = errors[0];
+    if (hasStarted)
+        return;
+    close(talk[0]);
+    close(errors[0]);
+    if (m_id > 0)
+        waitpid(m_id, nullptr, 0);
+    throw TaskFailure(fmt::format("{} cannot be started{}: {}.", inQuotes(command.front()),
+                                  folder.empty() ? "" : " in " + folder.string(), std::strerror(reason)));
+}
+
+ChildProcess::~ChildProcess()
+{
+    closeInput();
+    for (const Stopwatch grace; !m_status && grace.seconds() < 0.3; m_output.text.clear())
+        listen(0.002);
+    kill(-m_id, SIGKILL);
+    if (!m_status)
+        waitpid(m_id, nullptr, 0);
+    close(m_output.descriptor);
+    close(m_errors.descriptor);
+}
+
+void ChildProcess::send(std::string_view text)
+{
+    // A failure shows as its end, or its silence, when the answer is read.
+    ::send(m_output.descriptor, text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void ChildProcess::closeInput()
+{
+    shutdown(m_output.descriptor, SHUT_WR);
+}
+
+bool ChildProcess::Channel::fill()
+{
+    char buffer[1 << 16];
+    const auto size = read(descriptor, buffer, sizeof(buffer));
+    if (size > 0)
+        text.append(buffer, size);
+    else if (size == 0 || errno != EINTR)
+        close(std::exchange(descriptor, -1));
+    return size > 0;
+}
+
+std::optional<std::string> ChildProcess::Channel::takeLine(bool isLast)
+{
+    const std::size_t end = text.find('\n');
+    if (end == std::string::npos && text.size() <= (isLast ? 0 : longestLine))
+        return std::nullopt;
+    std::string line = text.substr(0, end);
+    text.erase(0, line.size() + 1);
+    return line;
+}
+
+void ChildProcess::listen(double seconds)
+{
+    const auto hear = [&](int milliseconds) {
+        std::array<pollfd, 2> ends{{{m_output.descriptor, POLLIN}, {m_errors.descriptor, POLLIN}}};
+        poll(ends.data(), ends.size(), milliseconds);
+        const bool hasOutput = ends[0].revents != 0 && m_output.fill();
+        return (ends[1].revents != 0 && m_errors.fill()) || hasOutput;
+    };
+    // Its own children may hold its output open, so its exit is asked for and not waited for.
+    const bool isSilent = m_output.descriptor < 0 && m_errors.descriptor < 0;
+    if (int status = 0; !hear(int(std::ceil(std::min(isSilent ? 1 : 50.0, 1000 * seconds)))) &&
+                        waitpid(m_id, &status, WNOHANG) == m_id) {
+        for (int pieces = 0; pieces < 16 && hear(0); ++pieces) {
+        }
+        m_status = status;
+    }
+    while (const auto line = m_errors.takeLine(m_status.has_value())) {
+        passOn(*line);
+        m_lastErrors.push_back(line->substr(0, 300));
+        if (m_lastErrors.size() > 3)
+            m_lastErrors.pop_front();
+    }
+}
+
+std::optional<std::string> ChildProcess::readLine(double seconds)
+{
+    for (const Stopwatch waited;; listen(std::max(0.0, seconds - waited.seconds()))) {
+        if (auto line = m_output.takeLine(m_status.has_value()); line || m_status || waited.seconds() >= seconds)
+            return line;
+    }
+}
+
+std::string ChildProcess::ending() const
+{
+    const int status = m_status.value_or(0);
+    const std::string how = WIFSIGNALED(status) ? fmt::format("was ended by a signal ({})", strsignal(WTERMSIG(status)))
+                                                : fmt::format("exited with status {}", WEXITSTATUS(status));
+    return how + (m_lastErrors.empty() ? "." : fmt::format(":\n{}", fmt::join(m_lastErrors, "\n")));
+}
+
+void ChildProcess::passOn(std::string_view line)
+{
+    constexpr int mostLines = 40;
+    if (++m_linesPassedOn <= mostLines + 1)
+        fmt::print(stderr, "{}\n",
+                   m_linesPassedOn <= mostLines ? line : "(The program's further lines are not shown.)");
+}
+
+}

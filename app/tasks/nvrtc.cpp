@@ -1,0 +1,93 @@
+#include "app/tasks/nvrtc.h"
+
+#include "gpu/core/errors.h"
+
+#include <QScopeGuard>
+#include <algorithm>
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+void* nvrtcLibrary()
+{
+    static void* const library = []() -> void* {
+        const char* toolkit = std::getenv("CUDA_PATH");
+        for (const Path& folder : {Path(), Path(toolkit ? toolkit : "/usr/local/cuda") / "lib64"}) {
+            for (const char* name : {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"}) {
+                if (void* found = dlopen((folder / name).c_str(), RTLD_NOW))
+                    return found;
+            }
+        }
+        return nullptr;
+    }();
+    return library;
+}
+
+/// Every function of NVRTC takes ints and pointers, and returns 0 for success.
+template <class... Arguments>
+bool callNvrtc(const std::string& name, Arguments... arguments)
+{
+    void* const function = hasNvrtc() ? dlsym(nvrtcLibrary(), ("nvrtc" + name).c_str()) : nullptr;
+    if (!function)
+        throw DeviceError("A task of your own needs NVRTC to run on the GPU. Install the CUDA Toolkit, or set "
+                          "CUDA_PATH to it, or use --device cpu.");
+    return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+}
+
+std::string resultOf(void* program, const std::string& what)
+{
+    std::size_t size = 0;
+    callNvrtc("Get" + what + "Size", program, &size);
+    std::string bytes(size, 0);
+    callNvrtc("Get" + what, program, bytes.data());
+    return bytes;
+}
+
+std::string architectureFor(int capability)
+{
+    int count = 0;
+    callNvrtc("GetNumSupportedArchs", &count);
+    std::vector<int> known(count);
+    callNvrtc("GetSupportedArchs", known.data());
+    return std::ranges::count(known, capability) > 0 ? fmt::format("sm_{}", capability) : "compute_75";
+}
+
+}
+
+bool hasNvrtc()
+{
+    return nvrtcLibrary() != nullptr;
+}
+
+std::string compileForGpu(const TaskSource& source, int capability)
+{
+    int major = 0;
+    int minor = 0;
+    callNvrtc("Version", &major, &minor);
+    const std::string architecture = "-arch=" + architectureFor(capability);
+    const std::array options{"-std=c++20", "-default-device", "--use_fast_math", "-w", architecture.c_str()};
+
+    return readFile(
+        source.cached(fmt::format("{}.{} {}", major, minor, fmt::join(options, " ")), [&](const Path& path) {
+            std::vector<const char*> names;
+            std::vector<const char*> contents;
+            for (const auto& [name, content] : source.files()) {
+                if (name != TaskSource::mainFile) {
+                    names.push_back(name.c_str());
+                    contents.push_back(content.c_str());
+                }
+            }
+            void* program = nullptr;
+            if (!callNvrtc("CreateProgram", &program, source.files().at(TaskSource::mainFile).c_str(),
+                           TaskSource::mainFile, int(names.size()), contents.data(), names.data()))
+                throw DeviceError("NVRTC could not start.");
+            const auto cleanUp = qScopeGuard([&] { callNvrtc("DestroyProgram", &program); });
+            if (!callNvrtc("CompileProgram", program, int(options.size()), options.data()))
+                source.refuse(resultOf(program, "ProgramLog"));
+            writeFile(path, resultOf(program, architecture.ends_with("compute_75") ? "PTX" : "CUBIN"));
+        }));
+}
+
+}

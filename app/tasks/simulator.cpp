@@ -1,0 +1,142 @@
+#include "app/tasks/simulator.h"
+
+#include "gpu/core/errors.h"
+#include "gpu/core/stopwatch.h"
+#include "gpu/core/text.h"
+
+#include <QProcess>
+#include <charconv>
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+constexpr std::string_view answerTag = "@evoscope ";
+
+std::vector<std::string> wordsOfCommand(const std::string& command)
+{
+    std::vector<std::string> words;
+    for (const QString& word : QProcess::splitCommand(QString::fromStdString(command)))
+        words.push_back(word.toStdString());
+    if (words.empty())
+        throw InputError("Name the program too, as in \"program:python3 simulator.py\".");
+    return words;
+}
+
+/// Names, or only how many there are.
+std::string nameListOf(const std::string& given, const std::string& noun)
+{
+    const auto count = parseInteger(given);
+    std::vector<std::string> names;
+    for (i64 index = 1; index <= std::min<i64>(count.value_or(0), TaskFacts::mostValues + 1); ++index)
+        names.push_back(fmt::format("{} {}", noun, index));
+    return count ? joined(names, ",") : given;
+}
+
+}
+
+Simulator::Simulator(const Program& program)
+    : m_program(program), m_process(wordsOfCommand(program.command), program.folder)
+{
+}
+
+OutlinedTask Simulator::greet(const std::string& name)
+{
+    Settings given;
+    for (const std::string& word : answer("task")) {
+        const std::size_t equals = word.find('=');
+        if (equals == std::string::npos)
+            fail("must greet with KEY=VALUE words, not " + inQuotes(word) + ".");
+        given[word.substr(0, equals)] = word.substr(equals + 1);
+    }
+    for (const char* key : {"inputs", "outputs", "steps"}) {
+        if (!given.contains(key))
+            fail(fmt::format("must greet with {}=…", key));
+    }
+    TaskFacts facts;
+    std::string inputs, outputs, algorithm;
+    try {
+        Declarations declare(given);
+        declare.text("inputs", inputs, {});
+        declare.text("outputs", outputs, {});
+        declare.text("algorithm", algorithm, {});
+        declare.integer("steps", facts.steps, 1, TaskFacts::mostSteps, {});
+        declare.integer("episodes", facts.episodes, 1, 10'000, {});
+        declare.integer("test_episodes", facts.testEpisodes, 1, 100'000, {});
+        if (given.contains("solved"))
+            declare.real("solved", facts.solved = 0, -1e30, 1e30, {});
+        for (const auto& setting : given)
+            findParameter(declare.parameters(), setting.first);
+    } catch (const InputError& error) {
+        fail(std::string("greeted wrongly. ") + error.what());
+    }
+    inputs = nameListOf(inputs, "input");
+    outputs = nameListOf(outputs, "output");
+    facts.inputs = inputs.c_str();
+    facts.outputs = outputs.c_str();
+    facts.algorithm = algorithm.c_str();
+    facts.settings = algorithm == "cmaes" ? "" : "population=100"; // Every step is a round trip.
+    m_steps = facts.steps;
+    return outlinedTask(name, m_program.command, facts);
+}
+
+void Simulator::reset(u32 seed, Span<float> inputs)
+{
+    m_process.send(fmt::format("reset {}\n", seed));
+    std::ranges::copy(numbers("reset", inputs.size), inputs.begin());
+}
+
+Step Simulator::step(Span<float> outputs, Span<float> inputs)
+{
+    m_process.send(fmt::format("step {}\n", fmt::join(outputs, " ")));
+    const std::vector<float> values = numbers("step", 2 + inputs.size);
+    if (values[1] != 0 && values[1] != 1)
+        fail("must answer a step with the reward, 0 or 1 for done, and then the inputs.");
+    std::copy(values.begin() + 2, values.end(), inputs.begin());
+    return {values[0], values[1] != 0};
+}
+
+std::vector<std::string> Simulator::answer(const std::string& word)
+{
+    for (const Stopwatch waited; waited.seconds() < m_program.timeout;) {
+        const std::optional<std::string> line = m_process.readLine(m_program.timeout - waited.seconds());
+        if (!line)
+            break;
+        const std::size_t tag = line->find(answerTag); // What was printed without a line's end may stand before it.
+        if (tag != 0)
+            m_process.passOn(line->substr(0, tag));
+        if (tag == std::string::npos)
+            continue;
+        std::vector<std::string> words = split(line->substr(tag + answerTag.size()), ' ');
+        std::erase(words, "");
+        if (words.empty() || words.front() != word)
+            fail(fmt::format("answered {}, where {}{} was due.", inQuotes(line->substr(tag)), answerTag, word));
+        words.erase(words.begin());
+        return words;
+    }
+    fail(m_process.hasEnded() ? m_process.ending()
+                              : fmt::format("gave no line “{}{} …” within {} s. Flush its output, or raise timeout.",
+                                            answerTag, word, m_program.timeout));
+}
+
+std::vector<float> Simulator::numbers(const std::string& word, i64 count)
+{
+    std::vector<float> values;
+    for (const std::string& text : answer(word)) {
+        double value = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error != std::errc() || end != text.data() + text.size())
+            fail(fmt::format("answered a {} with {}, which is not a number.", word, inQuotes(text)));
+        values.push_back(float(value));
+    }
+    if (i64(values.size()) != count)
+        fail(fmt::format("answered a {} with {} numbers, where {} were due.", word, values.size(), count));
+    return values;
+}
+
+void Simulator::fail(const std::string& cause) const
+{
+    throw TaskFailure(fmt::format("The program “{}” {}", m_program.command, cause));
+}
+
+}

@@ -1,0 +1,66 @@
+#include "gpu/core/cuda/cubin.h"
+
+#include "gpu/core/cuda/items.h"
+#include "gpu/core/errors.h"
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+/// The driver is looked up, not linked, so that the program starts where there is none.
+#define EVO_DRIVER(function) driverFunction<decltype(function)>(#function)
+#define EVO_CHECK_DRIVER(function, ...) checkDriver(EVO_DRIVER(function)(__VA_ARGS__), #function, __LINE__)
+
+namespace evoscope {
+namespace {
+
+template <class Function>
+Function* driverFunction(const char* name)
+{
+    static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
+    void* const function = driver ? dlsym(driver, name) : nullptr;
+    if (!function)
+        throw DeviceError(fmt::format("The NVIDIA driver has no {}. Update the driver.", name));
+    return reinterpret_cast<Function*>(function);
+}
+
+void checkDriver(CUresult result, const char* operation, int line)
+{
+    if (result == CUDA_SUCCESS)
+        return;
+    const char* name = nullptr;
+    EVO_DRIVER(cuGetErrorName)(result, &name);
+    throw DeviceError(fmt::format("{} in {} at {}:{}", name ? name : "An unknown error", operation, __FILE__, line));
+}
+
+}
+
+Cubin::Cubin(CudaStream& stream, const std::string& image) : m_stream(stream)
+{
+    EVO_CHECK(cudaSetDevice(stream.device().index));
+    EVO_CHECK_DRIVER(cuModuleLoadData, &m_module, image.c_str());
+}
+
+Cubin::~Cubin()
+{
+    cudaStreamSynchronize(m_stream.handle());
+    EVO_DRIVER(cuModuleUnload)(m_module);
+}
+
+void Cubin::launch(const char* kernel, int lanes, Grid grid, std::vector<const void*> arguments)
+{
+    if (grid.count == 0)
+        return;
+    CUfunction function = nullptr;
+    EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module, kernel);
+    const LaunchPlan plan = m_stream.plan(grid.count, lanes, grid.scratchBytes);
+    if (plan.sharedToAskFor > 0)
+        EVO_CHECK_DRIVER(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                         plan.sharedToAskFor);
+    const Items items{grid.count, grid.scratchBytes, plan.globalScratch, m_stream.gate()};
+    arguments.insert(arguments.begin(), &items);
+    EVO_CHECK_DRIVER(cuLaunchKernel, function, plan.blocks, 1, 1, plan.threads, 1, 1, plan.sharedBytes,
+                     m_stream.handle(), const_cast<void**>(arguments.data()), nullptr);
+}
+
+}

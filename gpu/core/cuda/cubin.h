@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gpu/core/cuda/cuda_stream.h"
+
+struct CUmod_st; // NOLINT(readability-identifier-naming)
+
+namespace evoscope {
+
+/// Kernels that were compiled at run time, loaded for one stream. Before 12.8, only the driver's interface can do that.
+class Cubin {
+public:
+    /// `image` is machine code or PTX.
+    Cubin(CudaStream& stream, const std::string& image);
+    Cubin(const Cubin&) = delete;
+    Cubin& operator=(const Cubin&) = delete;
+    ~Cubin();
+
+    /// The kernel takes an Items, and then `arguments`.
+    void launch(const char* kernel, int lanes, Grid grid, std::vector<const void*> arguments);
+
+private:
+    CudaStream& m_stream;
+    CUmod_st* m_module = nullptr;
+};
+
+}

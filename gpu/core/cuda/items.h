@@ -1,0 +1,17 @@
+#pragma once
+
+// NVRTC reads this header too.
+
+#include "gpu/core/portable.h"
+
+namespace evoscope {
+
+/// The first argument of every kernel on a GPU.
+struct Items {
+    i64 count;
+    i64 scratchBytes;
+    char* globalScratch;
+    const int* gate;
+};
+
+}
