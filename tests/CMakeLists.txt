@@ -12,7 +12,6 @@ target_compile_options(evoscope_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # 
 add_dependencies(evoscope_tests evoscope)
 if(EVOSCOPE_HAS_CUDA)
     target_compile_definitions(evoscope_tests PRIVATE EVOSCOPE_HAS_CUDA)
-    target_link_libraries(evoscope_tests PRIVATE CUDA::nvrtc)
 endif()
 
 add_executable(evoscope_benchmark benchmarks/benchmark.cpp)
@@ -23,7 +22,7 @@ set_target_properties(evoscope_tests evoscope_benchmark PROPERTIES RUNTIME_OUTPU
 foreach(suite IN ITEMS editing exports lower_bound run_file tables tasks tsplib views)
     add_test(NAME ${suite} COMMAND evoscope_tests ${suite})
 endforeach()
-foreach(suite IN ITEMS commands core evolution neat networks tours window)
+foreach(suite IN ITEMS commands core evolution learning neat networks own_code tours window)
     foreach(device IN ITEMS cpu cuda)
         add_test(NAME ${suite}.${device} COMMAND evoscope_tests ${suite})
         set_tests_properties(${suite}.${device} PROPERTIES ENVIRONMENT EVOSCOPE_TEST_DEVICE=${device} SKIP_RETURN_CODE 77)

@@ -158,6 +158,7 @@ int main(int count, char** arguments)
         return skipped;
     }
     qputenv("XDG_DATA_HOME", scratchPath("data").c_str());
+    qputenv("XDG_CACHE_HOME", scratchPath("cache").c_str());
     qputenv("XDG_CONFIG_HOME", scratchPath("config").c_str());
     qputenv("QTEST_FUNCTION_TIMEOUT", "900000");
     startWidgets(false);

@@ -1,5 +1,6 @@
 #include "app/runs/run_folder.h"
 #include "app/session/documents.h"
+#include "app/session/task_editing.h"
 #include "gpu/core/cpu/cpu_stream.h"
 #include "gpu/core/stopwatch.h"
 #include "tests/support.h"
@@ -7,10 +8,12 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QDir>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
 
@@ -59,6 +62,56 @@ private Q_SLOTS:
     }
 
     void cleanup() { m_controller = nullptr; }
+
+    void aDroppedTableIsLearntOnceItsColumnIsPicked()
+    {
+        std::string text = "kind,a,b,c\n";
+        for (int row = 0; row < 40; ++row)
+            text += (row % 2 ? "odd,1," : "even,2,") + std::to_string(row % 7) + "," + std::to_string(row % 5) + "\n";
+        m_controller->open(scratchFile("kinds.csv", text));
+        QTRY_VERIFY(window().findChild<QDialog*>());
+        auto* picker = window().findChild<QDialog*>();
+        for (QComboBox* box : picker->findChildren<QComboBox*>()) {
+            if (box->findText("Examples to learn from") >= 0)
+                QTest::keyClick(box, Qt::Key_End);
+            else if (box->isVisible() && box->currentText() == "c")
+                QTest::keyClick(box, Qt::Key_Home);
+        }
+        QTest::keyClick(picker, Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            window().scene().run && run().history.size() > 0 && run().history.rows().back().validation == 1, 60'000);
+        QCOMPARE(run().problem.task->outputs, (std::vector<std::string>{"even", "odd"}));
+    }
+
+    void aSavedTaskOffersARestartAndAStoredOneAsksFirst()
+    {
+        QFile source(":/resources/tasks/template.cuh");
+        QVERIFY(source.open(QIODevice::ReadOnly));
+        const std::string text = source.readAll().toStdString();
+        connectTaskEditing(*m_controller);
+        m_controller->start({.input = scratchFile("puck.cuh", "oops\n" + text),
+                             .settings = {{"population", "20"}},
+                             .stop = {{"generations", "2"}}},
+                            0);
+        QTRY_VERIFY_WITH_TIMEOUT(window().banner().text().contains("puck.cuh:1: "), 60'000);
+        writeFile(scratchPath("puck.cuh"), text);
+        QTRY_COMPARE(window().banner().text(), "puck.cuh has changed.");
+        QTest::mouseClick(window().banner().findChild<QPushButton*>(), Qt::LeftButton);
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(window().scene().replay());
+
+        const Path path = m_controller->front()->status.path;
+        init();
+        m_controller->open(path);
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(!window().scene().network().isEmpty() && !window().scene().replay());
+        press("F10");
+        QVERIFY(window().findChild<QPlainTextEdit*>()->toPlainText().contains("struct Puck"));
+        QCOMPARE(run().history.size(), 2);
+        window().findChild<QDialog*>()->accept();
+        QTRY_COMPARE_WITH_TIMEOUT(run().history.size(), 3, 60'000);
+        QVERIFY(window().scene().replay());
+    }
 
     void anExampleRunsAtItsPaceAndObeysTheKeys()
     {

@@ -8,10 +8,6 @@
 
 #include <set>
 
-#ifdef EVOSCOPE_HAS_CUDA
-#include <nvrtc.h>
-#endif
-
 namespace evoscope {
 
 class TasksTest : public QObject {
@@ -103,37 +99,6 @@ private Q_SLOTS:
         const float push = 1;
         QVERIFY((CartPole{2.39f, 1, 0, 0}).step(&push).done);
         QVERIFY(!(CartPole{2.37f, 1, 0, 0}).step(&push).done);
-    }
-
-    void nvrtcCompilesATaskFromOurHeadersAlone()
-    {
-#ifdef EVOSCOPE_HAS_CUDA
-        if (!std::filesystem::exists(EVOSCOPE_SOURCE_DIR))
-            QSKIP("The source tree is not here.");
-        const char* source = R"(
-            #include "gpu/core/cuda/entry.cuh"
-            #include "gpu/tasks/cart_pole.h"
-            #include "gpu/tasks/play.h"
-            using namespace evoscope;
-            extern "C" __global__ void play(Items items, Genomes<View> genomes, Episodes episodes)
-            {
-                runItems<1, playGraph<CartPole>>(items, genomes, episodes);
-            })";
-        nvrtcProgram program = nullptr;
-        QCOMPARE(nvrtcCreateProgram(&program, source, "task.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
-        const std::array options{"-std=c++20", "-default-device", "-arch=compute_75", "-I" EVOSCOPE_SOURCE_DIR};
-        const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
-        std::size_t size = 0;
-        nvrtcGetProgramLogSize(program, &size);
-        std::string log(size, 0);
-        nvrtcGetProgramLog(program, log.data());
-        nvrtcGetPTXSize(program, &size);
-        nvrtcDestroyProgram(&program);
-        QVERIFY2(result == NVRTC_SUCCESS, log.c_str());
-        QVERIFY(size > 2000);
-#else
-        QSKIP("This build has no CUDA Toolkit.");
-#endif
     }
 };
 
