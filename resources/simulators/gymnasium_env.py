@@ -1,0 +1,57 @@
+"""Lets Evoscope evolve a controller for a Gymnasium environment. docs/simulators.md describes the protocol.
+
+    evoscope run "program:python3 gymnasium_env.py CartPole-v1"
+"""
+
+import sys
+from typing import Any
+
+import gymnasium
+import numpy
+from gymnasium.spaces import Box, Discrete, flatdim, flatten
+
+
+def answer(*words: object) -> None:
+    print("@evoscope", *words, flush=True)
+
+
+def output_count(space: Any) -> int:
+    if isinstance(space, Discrete):
+        return 1 if space.n == 2 else int(space.n)
+    if isinstance(space, Box) and space.is_bounded():
+        return int(flatdim(space))
+    sys.exit(f"The actions must be discrete or a bounded box, not {space}.")
+
+
+def action_for(space: Any, outputs: list[float]) -> Any:
+    """Each output lies between 0 and 1."""
+    if isinstance(space, Discrete):
+        return int(space.start) + int(outputs[0] > 0.5 if space.n == 2 else numpy.argmax(outputs))
+    return (space.low + numpy.reshape(outputs, space.shape) * (space.high - space.low)).astype(space.dtype)
+
+
+def main() -> None:
+    env: Any = gymnasium.make(sys.argv[1] if len(sys.argv) > 1 else "CartPole-v1")
+    greeting = {
+        "inputs": flatdim(env.observation_space),
+        "outputs": output_count(env.action_space),
+        "steps": env.spec.max_episode_steps or 1000,
+        "solved": env.spec.reward_threshold,
+        "episodes": 2,
+        "test_episodes": 30,  # Fewer than usual, because they are played in every generation.
+    }
+    answer("task", *(f"{key}={value}" for key, value in greeting.items() if value is not None))
+
+    for line in sys.stdin:
+        request, *values = line.split()
+        if request == "reset":
+            seen, _ = env.reset(seed=int(values[0]))
+            answer("reset", *flatten(env.observation_space, seen))
+        else:
+            action = action_for(env.action_space, [float(value) for value in values])
+            seen, reward, terminated, truncated, _ = env.step(action)
+            answer("step", float(reward), int(terminated or truncated), *flatten(env.observation_space, seen))
+
+
+if __name__ == "__main__":
+    main()
