@@ -16,6 +16,7 @@ set(kernel_sources
     tours/ga.cu
     tours/local_search.cu
     tours/tour_evolution.cu
+    tuning/estimator.cu
 )
 
 add_library(evoscope_engine STATIC
@@ -42,10 +43,20 @@ add_library(evoscope_engine STATIC
     tours/lower_bound.cpp
     tours/neighbours.cpp
     tours/tour_problem.cpp
+    tuning/batch_search.cpp
+    tuning/gaussian_process.cpp
+    tuning/improvement.cpp
+    tuning/propose.cpp
+    tuning/search_space.cpp
+    tuning/space_filling.cpp
 )
+find_path(LBFGSPP_INCLUDE_DIR LBFGS.h REQUIRED)
 target_include_directories(evoscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(evoscope_engine SYSTEM PRIVATE ${LBFGSPP_INCLUDE_DIR})
 target_link_libraries(evoscope_engine PUBLIC fmt::fmt PRIVATE Eigen3::Eigen nanoflann::nanoflann TBB::tbb)
 evoscope_add_kernels(evoscope_engine ${kernel_sources})
+# Tables and tours each have a Stretch, so they cannot share a batch.
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/cpu/tables/table_evaluator.cu.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EVOSCOPE_HAS_CUDA)
     target_sources(evoscope_engine PRIVATE core/cuda/cubin.cpp core/cuda/cuda_stream.cpp)

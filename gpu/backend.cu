@@ -10,13 +10,16 @@ Algorithm esAlgorithm();
 Algorithm gaAlgorithm();
 Algorithm neatAlgorithm();
 std::unique_ptr<Evaluator> makeTableEvaluator(const Task& task, Stream& stream);
+std::unique_ptr<ImprovementEstimator> makeEstimator(const Posterior<Host>& model, const ImprovementOptions& options,
+                                                    Stream& stream);
 
 const Backend& backend()
 {
     static const Backend parts{{eaxAlgorithm(), gaAlgorithm(), neatAlgorithm(), esAlgorithm(), cmaesAlgorithm()},
                                builtInTasks(),
                                selfCheck,
-                               makeTableEvaluator};
+                               makeTableEvaluator,
+                               makeEstimator};
     return parts;
 }
 

@@ -3,6 +3,7 @@
 #include "gpu/core/evolution.h"
 #include "gpu/core/self_check.h"
 #include "gpu/problem.h"
+#include "gpu/tuning/improvement.h"
 
 namespace evoscope {
 
@@ -22,6 +23,7 @@ struct Backend {
     std::vector<Task> tasks;
     std::vector<Check> (*selfCheck)(Stream&, int size);
     std::unique_ptr<Evaluator> (*makeTableEvaluator)(const Task&, Stream&);
+    std::unique_ptr<ImprovementEstimator> (*makeEstimator)(const Posterior<Host>&, const ImprovementOptions&, Stream&);
 };
 
 const Backend& backendOf(const DeviceInfo& device);

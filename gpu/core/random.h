@@ -11,7 +11,22 @@
 namespace evoscope {
 
 /// Stored runs depend on these numbers: add new purposes at the end.
-enum class Purpose : u32 { Check, Cities, Birth, Breeding, Pairing, Cycles, Child, Training, Testing, Scoring, Noise };
+enum class Purpose : u32 {
+    Check,
+    Cities,
+    Birth,
+    Breeding,
+    Pairing,
+    Cycles,
+    Child,
+    Training,
+    Testing,
+    Scoring,
+    Noise,
+    Sampling,
+    Filling,
+    Prospecting
+};
 
 struct FourWords {
     u32 x, y, z, w;
