@@ -35,19 +35,14 @@ VectorXd tamedValues(const std::vector<Observation>& observations)
     });
 }
 
-/// The observations that hyperparameters are learnt from, at a cost that is cubic: the best, and a spread of the rest.
-std::vector<int> learningSubset(const VectorXd& values)
+/// The observations that hyperparameters are learnt from, at a cost that is cubic. Picking them by value would hide
+/// their noise.
+std::vector<i64> learningSubset(i64 count)
 {
-    constexpr i64 half = 100;
-    std::vector<int> order(values.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (values.size() <= 2 * half)
-        return order;
-    std::ranges::stable_sort(order, {}, [&](int index) { return values[index]; });
-    for (i64 place = 0; place < half; ++place)
-        order[half + place] = order[half + place * (values.size() - half) / half];
-    order.resize(2 * half);
-    return order;
+    std::vector<i64> subset(std::min<i64>(count, 250));
+    for (i64 place = 0; place < std::ssize(subset); ++place)
+        subset[place] = place * count / std::ssize(subset);
+    return subset;
 }
 
 /// The process given some hyperparameters: the logarithms of each length scale, of the variance and of the noise.
@@ -162,7 +157,7 @@ GaussianProcess::GaussianProcess(const std::vector<Observation>& observations)
     m_unit = isFlat ? 1 : values.stableNorm() / std::sqrt(count);
     values /= m_unit;
 
-    const std::vector<int> subset = learningSubset(values);
+    const std::vector<i64> subset = learningSubset(count);
     const Conditioned process(points, values, learnHyperparameters(points(Eigen::all, subset), values(subset)));
     m_offset += m_unit * process.mean;
     m_posterior = {count,
