@@ -5,6 +5,8 @@
 #include "app/formats/json.h"
 #include "app/session/controller.h"
 #include "gpu/algorithms.h"
+#include "tests/benchmarks/median.h"
+#include "tests/benchmarks/tuning_benchmark.h"
 
 #include <QApplication>
 #include <QTemporaryDir>
@@ -13,12 +15,6 @@
 
 namespace evoscope {
 namespace {
-
-double medianOf(std::vector<double> values)
-{
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
 
 class Benchmark : public Command {
 public:
@@ -228,10 +224,10 @@ private:
 int main(int count, char** arguments)
 {
     using namespace evoscope;
-    const int status = dispatch(
-        "evoscope_benchmark",
-        {std::make_shared<Solve>(), std::make_shared<Speed>(), std::make_shared<Window>(), std::make_shared<Scrub>()},
-        count, arguments);
+    const int status = dispatch("evoscope_benchmark",
+                                {std::make_shared<Solve>(), std::make_shared<Speed>(), std::make_shared<Window>(),
+                                 std::make_shared<Scrub>(), tuningBenchmark()},
+                                count, arguments);
     stopWidgets();
     return status;
 }

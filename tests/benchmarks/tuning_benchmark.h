@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/commands/command.h"
+
+namespace evoscope {
+
+std::shared_ptr<Command> tuningBenchmark();
+
+}
