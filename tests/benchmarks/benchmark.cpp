@@ -101,10 +101,10 @@ private:
         }
         Json json{{"seeds", requests.size()},
                   {"reached", reached},
-                  {"median_seconds", medianOf(seconds)},
-                  {"median_generations", medianOf(generations)},
+                  {"median_seconds", plainMedianOf(seconds)},
+                  {"median_generations", plainMedianOf(generations)},
                   {"evaluations_per_success", std::round(evaluations / reached)},
-                  {"median_best", medianOf(bests)}};
+                  {"median_best", plainMedianOf(bests)}};
         if (requests.size() <= 10)
             json.update({{"seconds", seconds}, {"bests", bests}});
         return json;
@@ -131,7 +131,7 @@ private:
             milliseconds.push_back(1e3 * (last.seconds - first.seconds) / (last.generation - 1));
         }
         return {{"generations", last.generation},
-                {"milliseconds", medianOf(milliseconds)},
+                {"milliseconds", plainMedianOf(milliseconds)},
                 {"first_seconds", first.seconds},
                 {"first_mean", first.mean},
                 {"best", last.best},
@@ -163,7 +163,7 @@ private:
             ratios.push_back(alone /
                              secondsOf([&] { longestWait = std::max(longestWait, watchToEnd(controller, request)); }));
         }
-        return {{"speed_with_window", medianOf(ratios)}, {"longest_wait_milliseconds", 1e3 * longestWait}};
+        return {{"speed_with_window", plainMedianOf(ratios)}, {"longest_wait_milliseconds", 1e3 * longestWait}};
     }
 
     static double watchToEnd(Controller& controller, const Request& request)

@@ -5,7 +5,7 @@
 
 namespace evoscope {
 
-inline double medianOf(std::vector<double> values)
+inline double plainMedianOf(std::vector<double> values)
 {
     std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;

@@ -25,7 +25,7 @@ double medianSecondsOf(int repeats, const auto& work)
         work();
         seconds.push_back(stopwatch.seconds());
     }
-    return medianOf(seconds);
+    return plainMedianOf(seconds);
 }
 
 class TuningBenchmark final : public Command {
@@ -80,7 +80,7 @@ private:
             functions.push_back({{"name", function.name},
                                  {"starting_trials", startingTrials(function.dimensions)},
                                  {"trials", trials},
-                                 {"median_regret", medianOf(regrets)},
+                                 {"median_regret", plainMedianOf(regrets)},
                                  {"regrets", regrets}});
         }
         return {{"functions", functions}};

@@ -387,7 +387,7 @@ private Q_SLOTS:
         std::vector<double> regrets;
         for (const u64 seed : {1, 2, 3})
             regrets.push_back(branin.regretAfter(40, seed, *m_stream));
-        VERIFY_NEAR(medianOf(regrets), 0.0, 0.024); // Twice the median of BoTorch.
+        VERIFY_NEAR(plainMedianOf(regrets), 0.0, 0.024); // Twice the median of BoTorch.
     }
 };
 
