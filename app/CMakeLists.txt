@@ -22,3 +22,14 @@ target_precompile_headers(evoscope_app PRIVATE <QPainter> <QWidget> <filesystem>
 add_executable(evoscope main.cpp)
 target_link_libraries(evoscope PRIVATE evoscope_app)
 set_target_properties(evoscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# MPI is a plug-in beside the program, which is loaded only under mpirun.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX QUIET)
+if(MPI_FOUND)
+    add_library(evoscope_mpi MODULE trials/mpi/mpi_cluster.cpp)
+    target_include_directories(evoscope_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(evoscope_mpi PRIVATE MPI::MPI_CXX)
+    set_target_properties(evoscope_mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    add_dependencies(evoscope evoscope_mpi)
+endif()

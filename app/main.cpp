@@ -13,6 +13,8 @@ std::unique_ptr<Command> predictCommand();
 std::unique_ptr<Command> resumeCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> scoreCommand();
+std::unique_ptr<Command> sweepCommand();
+std::unique_ptr<Command> tuneCommand();
 std::unique_ptr<Command> windowCommand();
 
 }
@@ -21,10 +23,11 @@ int main(int count, char** arguments)
 {
     using namespace evoscope;
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then an error like a full disk, and not a crash.
-    const int status = dispatch("evoscope",
-                                {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(),
-                                 scoreCommand(), predictCommand(), listCommand(), doctorCommand()},
-                                count, arguments);
+    const int status =
+        dispatch("evoscope",
+                 {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(), scoreCommand(),
+                  predictCommand(), sweepCommand(), tuneCommand(), listCommand(), doctorCommand()},
+                 count, arguments);
     stopWidgets();
     return status;
 }

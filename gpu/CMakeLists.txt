@@ -55,8 +55,6 @@ target_include_directories(evoscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(evoscope_engine SYSTEM PRIVATE ${LBFGSPP_INCLUDE_DIR})
 target_link_libraries(evoscope_engine PUBLIC fmt::fmt PRIVATE Eigen3::Eigen nanoflann::nanoflann TBB::tbb)
 evoscope_add_kernels(evoscope_engine ${kernel_sources})
-# Tables and tours each have a Stretch, so they cannot share a batch.
-set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/cpu/tables/table_evaluator.cu.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EVOSCOPE_HAS_CUDA)
     target_sources(evoscope_engine PRIVATE core/cuda/cubin.cpp core/cuda/cuda_stream.cpp)

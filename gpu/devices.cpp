@@ -21,7 +21,8 @@ std::vector<DeviceInfo> listGpus()
     };
 #ifdef EVOSCOPE_HAS_CUDA
     try {
-        return describeGpus();
+        static const std::vector<DeviceInfo> gpus = describeGpus(); // Asking takes longer than a small run.
+        return gpus;
     } catch (const DeviceError& error) {
         return none(error.what());
     }
@@ -104,7 +105,8 @@ OpenedDevice openDevice(const DeviceRequest& request)
     } catch (const DeviceError& error) {
         whyNotGpu = error.what();
     }
-    DeviceInfo cpu = describeCpu();
+    static const DeviceInfo wholeCpu = describeCpu();
+    DeviceInfo cpu = wholeCpu;
     if (request.threads > 0)
         cpu.processors = std::min(cpu.processors, request.threads);
     return {openChecked(cpu), whyNotGpu};

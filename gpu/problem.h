@@ -10,6 +10,8 @@ struct Problem {
     std::string name;
     std::shared_ptr<const TourProblem> tour;
     std::shared_ptr<const Task> task;
+
+    bool maximizes() const { return task || tour->maximize; }
 };
 
 }

@@ -1,5 +1,6 @@
 #include "ui/actions.h"
 
+#include <QActionGroup>
 #include <QMainWindow>
 #include <QMenuBar>
 
@@ -48,6 +49,9 @@ Actions::Actions(QMainWindow& window)
     editCities = onRun("&Edit Cities", "E");
     evolveAgain = always("Evolve &Again", "Ctrl+Return");
     menu->addSeparator();
+    newSweep = always("New S&weep…");
+    newStudy = always("New Stud&y…");
+    menu->addSeparator();
     faster = onRun("&Faster", "]");
     slower = onRun("S&lower", "[");
 
@@ -61,6 +65,10 @@ Actions::Actions(QMainWindow& window)
     replay = onRun("Play or Pause the &Episode", "P");
 
     menu = window.menuBar()->addMenu("&View");
+    watch = always("&Watch", "Ctrl+1");
+    compare = always("&Compare", "Ctrl+2");
+    tune = always("&Tune", "Ctrl+3");
+    menu->addSeparator();
     fit = onRun("&Fit", "F");
     maximise = onRun("&Maximise Card", "M");
     sidePanel = always("&Runs and Parameters", "F9");
@@ -70,9 +78,13 @@ Actions::Actions(QMainWindow& window)
     menu = window.menuBar()->addMenu("&Help");
     about = always("&About Evoscope");
 
-    for (QAction* action : {editCities, play, live, sidePanel, dark})
+    for (QAction* action : {editCities, play, live, sidePanel, dark, watch, compare, tune})
         action->setCheckable(true);
     sidePanel->setChecked(true);
+    watch->setChecked(true);
+    auto* workspaces = new QActionGroup(&window);
+    for (QAction* action : {watch, compare, tune})
+        workspaces->addAction(action);
 }
 
 void Actions::applyTheme(const Theme& theme) const

@@ -20,6 +20,7 @@ struct Actions {
     QMenu* recent;
     QAction *run, *step, *restart, *branch, *editCities, *evolveAgain, *faster, *slower;
     QAction *play, *first, *previous, *next, *live, *replay;
+    QAction *newSweep, *newStudy, *watch, *compare, *tune;
     QAction *fit, *maximise, *sidePanel, *dark, *resetLayout;
     QAction* about;
     QList<QAction*> needingRun;

@@ -63,16 +63,16 @@ void paintFigure(QPainter& painter, Scene scene, const Figure& figure)
 {
     scene.theme = figure.theme;
     const ViewKind* kind = findView(figure.view);
-    if (!kind) {
+    if (!kind && !figure.paint) {
         paintWindow(painter, scene, figure);
         return;
     }
     const QRectF page({}, figure.size);
     painter.fillRect(page, figure.theme->card);
-    ViewState state = kind->completed(figure.state, *scene.run);
+    ViewState state = figure.paint ? ViewState() : kind->completed(figure.state, *scene.run);
     state.pointer.reset();
     Canvas canvas(painter, page.adjusted(0, 6, 0, -2), scene, state, true);
-    kind->paint(canvas);
+    figure.paint ? figure.paint(canvas) : kind->paint(canvas);
 }
 
 QImage figureImage(const Scene& scene, const Figure& figure)

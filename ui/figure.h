@@ -13,7 +13,8 @@ struct Figure {
     double scale = 1;
     const Theme* theme = &Theme::light();
     ViewState state;
-    QVariantMap arrangement; ///< For the window.
+    QVariantMap arrangement;            ///< For the window.
+    std::function<void(Canvas&)> paint; ///< If set, in place of a run's view.
 };
 
 /// "window", then the views that suit the run.

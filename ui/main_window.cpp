@@ -28,7 +28,9 @@ MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& th
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(1280, 720);
     m_pages->addWidget(m_welcome);
-    m_pages->addWidget(buildWorkspace());
+    m_pages->addWidget(buildWatch());
+    m_pages->addWidget(m_compare);
+    m_pages->addWidget(m_tune);
     setCentralWidget(new QWidget);
     auto* layout = spaced(new QVBoxLayout(centralWidget()));
     layout->setContentsMargins(8, 0, 8, 0);
@@ -42,7 +44,7 @@ MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& th
     setRuns({}, nullptr);
 }
 
-QWidget* MainWindow::buildWorkspace()
+QWidget* MainWindow::buildWatch()
 {
     auto* timeline = new Timeline(m_scene);
     connect(timeline, &Timeline::scrubbed, &m_playhead, &Playhead::moveTo);
@@ -81,12 +83,20 @@ void MainWindow::buildBars()
     bar->addActions({m_actions.run, m_actions.step, m_actions.restart, m_actions.branch});
     bar->widgetForAction(m_actions.run)->setMinimumWidth(78);
     bar->addWidget(m_pace);
-    auto* gap = new QWidget;
-    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar->addWidget(gap);
+    const auto addGap = [bar] {
+        auto* gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        bar->addWidget(gap);
+    };
+    addGap();
+    for (QAction* action : {m_actions.watch, m_actions.compare, m_actions.tune})
+        bar->addWidget(withRole(buttonFor(action, Qt::ToolButtonTextOnly), "tab"));
+    addGap();
     bar->addWidget(m_devices);
+    for (QAction* action : {m_actions.welcome, m_actions.open, m_actions.save})
+        bar->addWidget(buttonFor(action));
     m_actions.exportView->setIconText("Export");
-    bar->addActions({m_actions.welcome, m_actions.open, m_actions.save, m_actions.exportView});
+    bar->addAction(m_actions.exportView);
     bar->addWidget(buttonFor(m_actions.dark));
 
     m_devices->setAccessibleName("Device");
@@ -106,6 +116,10 @@ void MainWindow::buildBars()
 void MainWindow::connectViewActions()
 {
     const auto on = [this](QAction* action, auto work) { connect(action, &QAction::triggered, this, work); };
+    for (QAction* action : {m_actions.watch, m_actions.compare, m_actions.tune})
+        on(action, [this] { refresh(); });
+    on(m_actions.newSweep, [this] { Q_EMIT m_compare->newRequested(); });
+    on(m_actions.newStudy, [this] { Q_EMIT m_tune->newRequested(); });
     on(m_actions.fit, [this] { m_cards->fitAll(); });
     on(m_actions.maximise, [this] {
         m_cards->activeView();
@@ -143,13 +157,31 @@ void MainWindow::setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared
         m_scene.run = std::move(front);
     }
     m_sidePanel->listRuns();
-    m_pages->setCurrentIndex(m_scene.run ? 1 : 0);
     setWindowTitle(m_scene.run ? m_scene.run->name + " – Evoscope" : "Evoscope");
     refresh();
 }
 
+void MainWindow::showWatch()
+{
+    m_actions.watch->setChecked(true);
+}
+
+void MainWindow::showWorkspace(const Workspace& workspace)
+{
+    (&workspace == m_tune ? m_actions.tune : m_actions.compare)->setChecked(true);
+    refresh();
+}
+
+Workspace* MainWindow::workspace() const
+{
+    return m_actions.compare->isChecked() ? m_compare
+           : m_actions.tune->isChecked()  ? static_cast<Workspace*>(m_tune)
+                                          : nullptr;
+}
+
 void MainWindow::refresh()
 {
+    m_pages->setCurrentWidget(workspace() ? workspace() : m_pages->widget(m_scene.run ? 1 : 0));
     const RunData* run = m_scene.run.get();
     const bool isLoaded = run && run->isLoaded();
     m_cards->setEnabled(isLoaded);
@@ -160,10 +192,12 @@ void MainWindow::refresh()
         m_cards->activeView().setFocus();
     }
     for (QAction* action : m_actions.needingRun)
-        action->setEnabled(isLoaded);
-    m_actions.closeRun->setEnabled(run);
-    m_actions.editCities->setEnabled(isLoaded && run->problem.tour && TourDraft::canEdit(*run->problem.tour));
-    m_pace->setEnabled(run);
+        action->setEnabled(isLoaded && !workspace());
+    m_actions.exportView->setEnabled(workspace() ? !workspace()->isEmpty() : isLoaded);
+    m_actions.closeRun->setEnabled(run && !workspace());
+    m_actions.editCities->setEnabled(isLoaded && !workspace() && run->problem.tour &&
+                                     TourDraft::canEdit(*run->problem.tour));
+    m_pace->setEnabled(run && !workspace());
     m_pace->setPace(run ? run->pace : 0);
 
     const bool isRunning = run && run->state == RunData::State::Running;

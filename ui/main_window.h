@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/compare/compare_workspace.h"
 #include "ui/panels/banner.h"
 #include "ui/panels/card_grid.h"
 #include "ui/panels/inspector.h"
@@ -8,6 +9,7 @@
 #include "ui/panels/welcome.h"
 #include "ui/playhead.h"
 #include "ui/replay_clock.h"
+#include "ui/tune/tune_workspace.h"
 
 #include <QMainWindow>
 
@@ -31,6 +33,15 @@ public:
     Playhead& playhead() { return m_playhead; }
     SidePanel& sidePanel() const { return *m_sidePanel; }
     Welcome& welcome() const { return *m_welcome; }
+
+    CompareWorkspace& compare() const { return *m_compare; }
+    TuneWorkspace& tune() const { return *m_tune; }
+
+    void showWatch();
+    void showWorkspace(const Workspace& workspace);
+
+    /// Null under Watch.
+    Workspace* workspace() const;
 
     /// With no run in front, the welcome screen shows.
     void setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared_ptr<RunData> front);
@@ -59,7 +70,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QWidget* buildWorkspace();
+    QWidget* buildWatch();
     void buildBars();
     void connectViewActions();
     void showStatus();
@@ -75,6 +86,8 @@ private:
     SidePanel* m_sidePanel;
     CardGrid* m_cards;
     PaceControl* m_pace;
+    CompareWorkspace* m_compare = new CompareWorkspace(m_scene);
+    TuneWorkspace* m_tune = new TuneWorkspace(m_scene);
     QComboBox* m_devices;
     QStackedWidget* m_pages;
     QSplitter* m_columns = nullptr;

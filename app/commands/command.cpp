@@ -37,6 +37,15 @@ void Arguments::flag(const std::string& names, bool& value, const std::string& h
     m_parser.add_flag(names, value, help);
 }
 
+int Arguments::takeTrailing(int count, char** arguments) const
+{
+    char** const end = arguments + count;
+    char** const mark = m_trailing ? std::find(arguments, end, std::string_view("--")) : end;
+    if (mark != end)
+        m_trailing->assign(mark + 1, end);
+    return int(mark - arguments);
+}
+
 int dispatch(const std::string& program, const std::vector<std::shared_ptr<Command>>& commands, int count,
              char** arguments)
 {
@@ -57,7 +66,7 @@ int dispatch(const std::string& program, const std::vector<std::shared_ptr<Comma
     }
 
     try {
-        parser.parse(count - isNamed, arguments + isNamed);
+        parser.parse(declared.takeTrailing(count, arguments) - isNamed, arguments + isNamed);
         return command.execute();
     } catch (const CLI::Success& request) {
         return parser.exit(request);

@@ -31,8 +31,15 @@ public:
                   const std::string& help);
     void flag(const std::string& names, bool& value, const std::string& help);
 
+    /// Takes all that follows `--`, as it is.
+    void trailing(std::vector<std::string>& words) { m_trailing = &words; }
+
+    /// Hands those over, and returns how many arguments are left before them.
+    int takeTrailing(int count, char** arguments) const;
+
 private:
     CLI::App& m_parser;
+    std::vector<std::string>* m_trailing = nullptr;
 };
 
 class Command {

@@ -59,6 +59,8 @@ int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Ou
         complain("Some genomes cannot grow further. To let them, raise max_hidden or max_connections.");
     const bool wasRescued = needsRescue(*run);
     const Manifest manifest = run->manifest();
+    if (manifest.generations > 0 && !std::isfinite(manifest.best))
+        complain("No network had a finite score. Look for a NaN in the task's rewards or inputs.");
     const Problem problem = run->setup().problem;
     const Path file = run->recorder()->path();
 

@@ -1,5 +1,6 @@
+#include "app/commands/comparisons.h"
 #include "app/commands/options.h"
-#include "app/commands/outputs.h"
+#include "app/commands/studies.h"
 #include "app/formats/json.h"
 
 #include <fmt/format.h>
@@ -13,7 +14,8 @@ public:
 
     void declare(Arguments& arguments) override
     {
-        arguments.positionals("RUN.evo", m_runs, "Several runs export as one comparison");
+        arguments.positionals("RUN.evo", m_runs,
+                              "Runs, which export as one comparison; or a study; or a sweep's folder");
         arguments.option(
             "-o,--output", "FILE", m_output,
             "The extension picks the format: .png .svg .pdf .gif .csv .tour .geojson .gpx .onnx .h .json .dot .toml");
@@ -22,6 +24,11 @@ public:
         arguments.option("--size", "WxH", m_size, "By default 1280x720 for the window, and 800x500 for a view");
         arguments.option("--scale", "N", m_scale, "Enlarges everything, for sharper pixels");
         arguments.option("--theme", "NAME", m_theme, "light or dark");
+        arguments.option("--trial", "N", m_trial, "For a study's .toml; by default the winner");
+        arguments.option("--against", "NAME", m_against,
+                         "For a folder: generations, evaluations (the default) or seconds");
+        arguments.option("--baseline", "N", m_baseline, "For a folder: the row that the others are tested against");
+        m_trust.declare(arguments);
     }
 
     int execute() override
@@ -33,7 +40,8 @@ public:
         Output output{.path = m_output,
                       .view = m_view,
                       .scale = parseReal(scale.canonical(m_scale)).value_or(1),
-                      .isDark = theme.canonical(m_theme) == "dark"};
+                      .isDark = theme.canonical(m_theme) == "dark",
+                      .trust = m_trust.trust()};
         if (!m_generation.empty())
             output.generation = wholeNumber("--generation", m_generation, 0, 1e15);
         if (const std::vector<std::string> sides = split(lowercase(m_size), 'x'); !sides.empty()) {
@@ -43,15 +51,36 @@ public:
             output.height = int(wholeNumber("The height of --size", sides[1], 100, 16'384));
         }
 
-        const i64 generation = output.write({m_runs.begin(), m_runs.end()});
+        Json result{{"file", absolute(output.path).string()}};
+        if (m_runs.size() == 1 && is_directory(Path(m_runs.front())))
+            exportFolder(output);
+        else if (m_runs.size() == 1 && isStudyFile(m_runs.front()))
+            exportStudy(readStudy(m_runs.front()), m_runs.front(), output,
+                        m_trial.empty() ? 0 : int(wholeNumber("--trial", m_trial, 1, mostTrials)));
+        else
+            result["generation"] = output.write({m_runs.begin(), m_runs.end()});
         if (wantsJson)
-            fmt::print("{}\n", toText(Json{{"file", absolute(output.path).string()}, {"generation", generation}}));
+            fmt::print("{}\n", toText(result));
         return exit_status::done;
     }
 
 private:
+    void exportFolder(const Output& output) const
+    {
+        const Parameter against{
+            .key = "--against", .type = Parameter::Type::Choice, .choices = {"generations", "evaluations", "seconds"}};
+        const auto chosen = std::ranges::find(against.choices, against.canonical(m_against)) - against.choices.begin();
+        const Comparison comparison =
+            compareFolder(m_runs.front(), int(wholeNumber("--baseline", m_baseline, 1, 1e9)) - 1);
+        wholeNumber("--baseline", m_baseline, 1, std::max(1.0, double(comparison.groups.size())));
+        exportComparison(comparison, output, Against(chosen));
+    }
+
     std::vector<std::string> m_runs;
-    std::string m_output, m_view, m_generation, m_size;
+    std::string m_output, m_view, m_generation, m_size, m_trial;
+    std::string m_against = "evaluations";
+    std::string m_baseline = "1";
+    TrustOption m_trust;
     std::string m_scale = "1";
     std::string m_theme = "light";
 };

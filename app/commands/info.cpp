@@ -1,6 +1,8 @@
 #include "app/commands/bound.h"
 #include "app/commands/command.h"
+#include "app/commands/comparisons.h"
 #include "app/commands/predictions.h"
+#include "app/commands/studies.h"
 #include "app/commands/terminal.h"
 #include "app/runs/run_reader.h"
 #include "app/runs/run_writer.h"
@@ -14,11 +16,23 @@ public:
 
     void declare(Arguments& arguments) override
     {
-        arguments.positional("RUN.evo", m_path, "The run");
+        arguments.positional("RUN.evo", m_path, "A run, a study, or a sweep's folder");
         arguments.flag("--bound", m_wantsBound, boundHelp);
     }
 
     int execute() override
+    {
+        if (is_directory(Path(m_path)))
+            printComparison({{"folder", absolute(Path(m_path)).string()}}, compareFolder(m_path), wantsJson);
+        else if (isStudyFile(m_path))
+            printStudy(readStudy(m_path), m_path, wantsJson);
+        else
+            printRun();
+        return exit_status::done;
+    }
+
+private:
+    void printRun() const
     {
         RunReader reader(m_path);
         const RunRecord record = reader.verify();
@@ -26,10 +40,8 @@ public:
         printSummary(manifest, m_path, wantsJson, manifest.stopped.empty() && RunWriter::isInUse(m_path),
                      m_wantsBound ? boundKeys(record.setup.problem, manifest.best)
                                   : tableKeys(record.setup.problem, record.pictures, wantsJson));
-        return exit_status::done;
     }
 
-private:
     std::string m_path;
     bool m_wantsBound = false;
 };

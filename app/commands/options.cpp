@@ -35,13 +35,15 @@ DeviceRequest DeviceOptions::request() const
 void StopOptions::declare(Arguments& arguments)
 {
     arguments.option("--generations", "N", generations, "Stop at this generation");
+    arguments.option("--evaluations", "N", evaluations, "Stop with the generation that reaches this many");
     arguments.option("--seconds", "S", seconds, "Stop after this much computing");
     arguments.option("--target", "X", target, "Stop at this score; none ignores a task's own mark");
 }
 
 Settings StopOptions::settings() const
 {
-    Settings result{{"generations", generations}, {"seconds", seconds}, {"target", target}};
+    Settings result{
+        {"generations", generations}, {"evaluations", evaluations}, {"seconds", seconds}, {"target", target}};
     std::erase_if(result, [](const auto& rule) { return rule.second.empty(); });
     return result;
 }
@@ -69,6 +71,30 @@ Request RunOptions::request(const std::string& input, const Path& output) const
     if (!seed.empty())
         request.settings["seed"] = seed;
     return request;
+}
+
+void PlacesOption::declare(Arguments& arguments)
+{
+    arguments.option("--jobs", "N", text,
+                     "How many runs a process has under way; by default as many as suit its devices");
+}
+
+int PlacesOption::count() const
+{
+    return text.empty() ? 0 : int(wholeNumber("--jobs", text, 1, 1024));
+}
+
+void requireNewRunFile(const Path& output, bool mayReplace, const std::vector<std::string>& inputs)
+{
+    if (output.empty())
+        return;
+    for (const std::string& input : inputs)
+        requireWritable(output, input);
+    if (!isRunPath(output))
+        throw InputError(output, 0, "its name must end in .evo. For the result alone, use --best.");
+    if (!mayReplace && exists(output))
+        throw InputError(output, 0,
+                         "this file exists. Use `evoscope resume` to go on with it, or --force to replace it.");
 }
 
 i64 wholeNumber(const std::string& option, const std::string& text, double low, double high)

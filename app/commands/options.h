@@ -23,6 +23,7 @@ struct DeviceOptions {
 
 struct StopOptions {
     std::string generations;
+    std::string evaluations;
     std::string seconds;
     std::string target;
 
@@ -37,6 +38,13 @@ struct TrustOption {
     Trust trust() const { return Trust(isGiven); }
 };
 
+struct PlacesOption {
+    std::string text;
+
+    void declare(Arguments& arguments);
+    int count() const;
+};
+
 /// What `run`, `sweep` and `tune` share.
 struct RunOptions {
     std::string algorithm, config, seed;
@@ -48,6 +56,9 @@ struct RunOptions {
     void declare(Arguments& arguments);
     Request request(const std::string& input, const Path& output = {}) const;
 };
+
+/// Throws an InputError unless `-o` is empty, or names a file that may be written.
+void requireNewRunFile(const Path& output, bool mayReplace, const std::vector<std::string>& inputs);
 
 /// Throws an InputError that names the option.
 i64 wholeNumber(const std::string& option, const std::string& text, double low, double high);

@@ -5,6 +5,7 @@
 #include "app/formats/csv_writer.h"
 #include "app/formats/data_formats.h"
 #include "app/formats/picture_files.h"
+#include "app/problems/own_code.h"
 #include "app/session/request.h"
 #include "app/session/run_data.h"
 
@@ -30,19 +31,22 @@ QString viewFor(const Output& output, const RunData& run, bool isComparison)
 
 std::string drawn(const Output& output, const Scene& scene)
 {
-    Figure figure{.view = viewFor(output, *scene.run, scene.runs.size() > 1),
-                  .theme = output.isDark ? &Theme::dark() : &Theme::light()};
-    figure.size = output.width > 0          ? QSize(output.width, output.height)
-                  : figure.view == "window" ? QSize(1280, 720)
-                                            : QSize(800, 500);
-    figure.scale = output.scale > 0 ? output.scale : 1;
-    if (std::max(figure.size.width(), figure.size.height()) * figure.scale > Figure::longestSide)
-        throw InputError(
-            fmt::format("A picture may be at most {} pixels wide and high, after scaling.", Figure::longestSide));
+    const QString view = viewFor(output, *scene.run, scene.runs.size() > 1);
+    const Figure figure = output.figure(view, view == "window" ? QSize(1280, 720) : QSize(800, 500));
     startWidgets(false);
     return renderPicture(extensionOf(output.path), scene, figure);
 }
 
+}
+
+Figure Output::figure(const QString& name, QSize usual) const
+{
+    Figure made{name, width > 0 ? QSize(width, height) : usual, scale > 0 ? scale : 1,
+                isDark ? &Theme::dark() : &Theme::light()};
+    if (std::max(made.size.width(), made.size.height()) * made.scale > Figure::longestSide)
+        throw InputError(
+            fmt::format("A picture may be at most {} pixels wide and high, after scaling.", Figure::longestSide));
+    return made;
 }
 
 void Output::check(const Setup& setup) const
@@ -59,10 +63,12 @@ i64 Output::write(const std::vector<Path>& runs) const
     Scene scene{.cursor = generation};
     std::optional<Setup> setup;
     for (const Path& run : runs) {
-        const RunRecord record = RunReader(run).record();
+        const RunRecord record = RunReader(run, isPicturePath(path) ? trust : Trust::Withheld).record();
         check(record.setup);
         requireWritable(path, run);
         scene.runs.push_back(runDataOf(record, QString::fromStdString(run.stem())));
+        if (view == "replay" && scene.runs.back()->awaitsTrust)
+            throw UntrustedCode(*record.setup.recipe.input);
         scene.runs.back()->colour = int(scene.runs.size()) - 1;
         if (!setup)
             setup = record.setup;

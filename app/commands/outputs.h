@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runs/run_reader.h"
+#include "ui/figure.h"
 
 namespace evoscope {
 
@@ -14,6 +15,10 @@ struct Output {
     double scale = 0;
     bool isDark = false;
     bool wantsChampion = false;
+    Trust trust = Trust::Withheld; ///< A replay runs the task's code.
+
+    /// Throws an InputError if it would be too large.
+    Figure figure(const QString& name, QSize usual) const;
 
     /// Throws an InputError if this could not be written for such a run: better before it than after.
     void check(const Setup& setup) const;

@@ -1,14 +1,17 @@
 #include "app/commands/bound.h"
 #include "app/commands/drive.h"
 #include "app/commands/options.h"
+#include "app/commands/studies.h"
 #include "app/commands/terminal.h"
+#include "app/problems/own_code.h"
+#include "app/trials/runner.h"
 
 namespace evoscope {
 namespace {
 
 class ResumeCommand final : public Command {
 public:
-    ResumeCommand() : Command("resume", "Go on with a stored run") {}
+    ResumeCommand() : Command("resume", "Go on with a stored run or study") {}
 
     void declare(Arguments& arguments) override
     {
@@ -19,10 +22,36 @@ public:
         arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
         arguments.flag("--bound", m_wantsBound, boundHelp);
         m_trust.declare(arguments);
+        arguments.option("--trials", "N", m_trials, "For a study: a new total");
+        m_places.declare(arguments);
     }
 
     int execute() override
     {
+        return leadOrServe([this] { return isStudyFile(m_path) ? resumeStudy() : resumeRun(); });
+    }
+
+private:
+    int resumeStudy() const
+    {
+        if (!m_settings.assignments.empty() || !m_stop.settings().empty())
+            throw InputError("A study keeps its settings and its budget. Only --trials can change.");
+        StudyWriter writer(m_path);
+        Study study = readStudy(m_path, m_trust.trust());
+        const Input input =
+            study.recipe.input ? *study.recipe.input : Input{"program:" + joined(study.command, " "), "program"};
+        if (input.holdsCode() && !m_trust.isGiven)
+            throw UntrustedCode(input);
+        if (!m_trials.empty())
+            study.wanted =
+                int(wholeNumber("--trials", m_trials, std::max(1.0, double(study.trials.size())), mostTrials));
+        return driveStudy(study, writer, m_device.request(), m_places.count(), m_best, wantsJson);
+    }
+
+    int resumeRun() const
+    {
+        if (!m_trials.empty())
+            throw InputError("--trials is for a study, and this is a run.");
         const StopRules rules = parseStopRules(m_stop.settings());
         std::vector<Output> outputs;
         i64 stored = 0;
@@ -45,8 +74,8 @@ public:
         return drive(std::move(run), rules, outputs, wantsJson, m_wantsBound);
     }
 
-private:
-    std::string m_path, m_best;
+    std::string m_path, m_best, m_trials;
+    PlacesOption m_places;
     TrustOption m_trust;
     bool m_wantsBound = false;
     SettingOptions m_settings;

@@ -41,8 +41,10 @@ public:
 private:
     void checkOutputs() const
     {
-        for (const std::string& output : {m_output, m_best, m_screenshot}) {
-            for (const std::string& input : {m_input, m_options.config, m_options.settings.settings()["warm_start"]}) {
+        const std::vector<std::string> inputs{m_input, m_options.config, m_options.settings.settings()["warm_start"]};
+        requireNewRunFile(m_output, m_force, inputs);
+        for (const std::string& output : {m_best, m_screenshot}) {
+            for (const std::string& input : inputs) {
                 if (!output.empty())
                     requireWritable(output, input);
             }
@@ -51,11 +53,6 @@ private:
             throw InputError("--bound is for the terminal. The window shows the bound by itself.");
         if (!m_screenshot.empty() && (!m_wantsWindow || extensionOf(m_screenshot) != ".png"))
             throw InputError("--screenshot needs --window, and a name that ends in .png.");
-        if (!m_output.empty() && !isRunPath(m_output))
-            throw InputError(m_output, 0, "a run's name must end in .evo. For the champion alone, use --best.");
-        if (!m_force && exists(Path(m_output)))
-            throw InputError(m_output, 0,
-                             "this run exists. Use `evoscope resume` to go on with it, or --force to replace it.");
     }
 
     std::string m_input, m_output, m_best, m_screenshot;

@@ -10,6 +10,7 @@ namespace evoscope {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<std::time_t> firstInterrupt = 0;
 
 constexpr const char* clearLine = "\r\033[K";
 
@@ -39,8 +40,12 @@ void catchInterrupts()
 {
     interruptDescriptor();
     struct sigaction action{};
-    action.sa_handler = [](int) {
-        interrupted = true;
+    action.sa_handler = [](int signal) {
+        // A task that never returns cannot be waited for. The file is whole at every moment.
+        if (interrupted && signal == SIGINT && std::time(nullptr) > firstInterrupt + 1)
+            _exit(128 + SIGINT);
+        if (!interrupted.exchange(true))
+            firstInterrupt = std::time(nullptr);
         eventfd_write(interruptDescriptor(), 1);
     };
     action.sa_flags = SA_RESTART;
@@ -89,6 +94,17 @@ void ProgressBar::show(const Manifest& manifest)
     fmt::print(stderr, "{}[{}] {}", clearLine, bar, facts);
 }
 
+void printKeys(const Json& keys, bool asJson)
+{
+    if (asJson) {
+        fmt::print("{}\n", toText(keys));
+    } else {
+        for (const auto& [key, value] : keys.items())
+            fmt::print("{:<12} {}\n", key, value.is_string() ? value.get<std::string>() : toText(value));
+    }
+    std::fflush(stdout);
+}
+
 void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning, const Json& more)
 {
     const Recipe& recipe = manifest.recipe;
@@ -110,17 +126,14 @@ void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool 
     if (asJson) {
         json["version"] = sitting.version;
         json["settings"] = recipe.settingsAfter(manifest.generations);
-        fmt::print("{}\n", toText(json));
     } else {
         json["device"] = sitting.device + " (" + sitting.deviceName + ")";
         if (isRunning)
             json["stopped"] = "no, still running";
         json.erase("device_name");
         json.erase("running");
-        for (const auto& [key, value] : json.items())
-            fmt::print("{:<12} {}\n", key, value.is_string() ? value.get<std::string>() : toText(value));
     }
-    std::fflush(stdout);
+    printKeys(json, asJson);
 }
 
 }

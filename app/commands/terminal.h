@@ -10,7 +10,7 @@ namespace evoscope {
 /// A line on standard error.
 void complain(const std::string& message);
 
-/// From now on, Ctrl-C, SIGTERM and SIGHUP only make wasInterrupted() true.
+/// From now on, Ctrl-C, SIGTERM and SIGHUP only make wasInterrupted() true. Ctrl-C again, seconds later, exits.
 void catchInterrupts();
 bool wasInterrupted();
 
@@ -35,6 +35,9 @@ private:
     Stopwatch m_sinceShown;
     int m_frame = 0;
 };
+
+/// As one JSON object, or as a line each.
+void printKeys(const Json& keys, bool asJson);
 
 /// What `run`, `resume` and `info` print. `more` holds further keys.
 void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning = false,

@@ -43,7 +43,7 @@ private:
         const Path file = run->recorder()->path();
         const Path picture = file.empty() ? std::filesystem::temp_directory_path() / "evoscope.png"
                                           : Path(file).replace_extension(".png");
-        const int status = drive(std::move(run), plan.rules, {{.path = picture}}, wantsJson);
+        const int status = drive(std::move(run), plan.rules, {{.path = picture, .trust = Trust::Given}}, wantsJson);
         std::fprintf(wantsJson ? stderr : stdout, "picture      %s\n", picture.c_str());
         return status;
     }

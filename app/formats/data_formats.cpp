@@ -40,16 +40,11 @@ const Network& championOf(const Moment& moment)
     return moment.picture.network;
 }
 
-/// The original where that is still the same, and otherwise the run file, which holds a copy.
-std::string inputOf(const Moment& moment)
+std::string settingsOf(const Moment& moment)
 {
-    const Input& input = *moment.setup.recipe.input;
-    try {
-        if (readInput(input.name) == input)
-            return input.name;
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is gone.
-    }
-    return moment.file.empty() ? input.name : absolute(moment.file).string();
+    const Settings stop{{"generations", std::to_string(std::max<std::size_t>(moment.history.size(), 1))},
+                        {"target", "none"}};
+    return writeToml(moment.setup, nameToFind(*moment.setup.recipe.input, moment.file), stop);
 }
 
 }
@@ -74,7 +69,7 @@ const std::vector<DataFormat>& dataFormats()
         {".h", "Network as a C header", true, isTask,
          [](M m) { return writeCHeader(m.setup.problem.name, *m.setup.problem.task, championOf(m)); }},
         {".csv", "History", false, isAny, [](M m) { return historyHeader(false) + historyLines(m.history); }},
-        {".toml", "Settings", false, isAny, [](M m) { return writeToml(m.setup, inputOf(m), i64(m.history.size())); }}};
+        {".toml", "Settings", false, isAny, settingsOf}};
     return formats;
 }
 

@@ -20,7 +20,7 @@ public:
                 m_file.input = textOf(node);
             else if (key == "algorithm")
                 m_file.algorithm = textOf(node);
-            else if (key == "generations" || key == "seconds" || key == "target")
+            else if (key == "generations" || key == "evaluations" || key == "seconds" || key == "target")
                 add(m_file.stop, key, node);
             else if (key == "settings" && node.is_table())
                 addAll(m_file.settings, *node.as_table());
@@ -109,11 +109,28 @@ try {
     throw InputError(name, error.source().begin.line, std::string(error.description()) + ".");
 }
 
-std::string writeToml(const Setup& setup, const std::string& input, i64 generations)
+std::string tomlKey(const std::string& name)
+{
+    const auto isBare = [](char letter) { return std::isalnum(u8(letter)) != 0 || letter == '_' || letter == '-'; };
+    return std::ranges::all_of(name, isBare) ? name : tomlString(name);
+}
+
+std::string nameToFind(const Input& input, const Path& copy)
+{
+    try {
+        if (input.format != "program" && readInput(input.name) == input) // A program would start in another folder.
+            return input.name;
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is gone.
+    }
+    return copy.empty() ? input.name : absolute(copy).string();
+}
+
+std::string writeToml(const Setup& setup, const std::string& input, const Settings& stop)
 {
     std::string text =
-        fmt::format("input = {}\nalgorithm = {}\ngenerations = {}\ntarget = \"none\"\n", tomlString(input),
-                    tomlString(setup.recipe.algorithm), std::max<i64>(generations, 1));
+        fmt::format("input = {}\nalgorithm = {}\n", tomlString(input), tomlString(setup.recipe.algorithm));
+    for (const auto& [key, value] : stop)
+        text += key + " = " + (parseReal(value) ? toText(*parseReal(value)) : tomlString(value)) + "\n";
     std::string group;
     for (const Parameter& parameter : setup.parameters) {
         if (std::exchange(group, parameter.group) != parameter.group)

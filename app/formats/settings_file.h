@@ -8,7 +8,7 @@ namespace evoscope {
 struct SettingsFile {
     std::string input;
     std::string algorithm;
-    Settings stop; ///< generations, seconds and target.
+    Settings stop; ///< generations, evaluations, seconds and target.
     Settings settings;
     SettingChanges changes;
     std::map<std::string, std::string> places; ///< Where each key stands, as "file:line".
@@ -19,7 +19,12 @@ struct SettingsFile {
 
 SettingsFile readToml(const std::string& name, std::string_view text);
 
-/// Settings that repeat a run up to `generations`.
-std::string writeToml(const Setup& setup, const std::string& input, i64 generations);
+/// Settings that repeat a run, up to the rules in `stop`.
+std::string writeToml(const Setup& setup, const std::string& input, const Settings& stop);
+
+std::string tomlKey(const std::string& name);
+
+/// The input's own name where that still reads the same, and otherwise `copy`, the run file that holds it.
+std::string nameToFind(const Input& input, const Path& copy);
 
 }

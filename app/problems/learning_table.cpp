@@ -173,8 +173,9 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
         data.labels.push_back(labels.ofRow[row]);
         data.lines.push_back(table.line(row));
     }
-    // On a linear model, such noise is a ridge penalty of a few rows for each input.
-    data.noise = options.noise * std::min(0.7f, 1.5f * std::sqrt(float(data.inputs) / float(data.trainingRows)));
+    // On a linear model, such noise is a ridge penalty of a few rows for each input. Values overfit sooner.
+    data.noise = options.noise * std::min(0.7f, (data.hasClasses() ? 1.5f : 2.25f) *
+                                                    std::sqrt(float(data.inputs) / float(data.trainingRows)));
     return data;
 }
 

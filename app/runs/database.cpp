@@ -79,6 +79,23 @@ i64 Database::integer(std::string_view sql, const Values& values)
     return result;
 }
 
+std::string Database::bytes()
+{
+    sqlite3_int64 size = 0;
+    const std::unique_ptr<u8, void (*)(void*)> data(sqlite3_serialize(m_connection.get(), "main", &size, 0),
+                                                    sqlite3_free);
+    if (!data)
+        throw std::bad_alloc();
+    return {reinterpret_cast<const char*>(data.get()), std::size_t(size)};
+}
+
+void Database::removeLogsOf(const Path& path)
+{
+    std::error_code ignored;
+    for (const char* log : {"-wal", "-shm", "-journal"})
+        remove(Path(weakly_canonical(absolute(path)).string() + log), ignored);
+}
+
 void Database::transact(const std::function<void()>& work)
 {
     run("BEGIN");

@@ -44,6 +44,12 @@ public:
     void run(std::string_view sql, const Values& values = {}, const std::function<void(const Row&)>& visit = {});
     i64 integer(std::string_view sql, const Values& values = {});
 
+    /// What its file holds, or would.
+    std::string bytes();
+
+    /// Before a file is replaced: an old one's log would be replayed into the new one.
+    static void removeLogsOf(const Path& path);
+
     /// All of `work` happens, or none of it.
     void transact(const std::function<void()>& work);
 

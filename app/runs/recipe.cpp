@@ -38,6 +38,8 @@ Setup prepare(const Recipe& recipe)
     LoadedProblem loaded = loadProblem(*recipe.input, recipe.settings);
     const Algorithm& algorithm = chooseAlgorithm(recipe.algorithm, loaded.problem);
     Parameters parameters = algorithm.parameters(loaded.problem);
+    if (loaded.problem.task)
+        resolve(parameters, loaded.problem.task->defaultsFor(algorithm.name)); // A task's own may hold a slip.
     parameters.insert(parameters.begin(), loaded.parameters.begin(), loaded.parameters.end());
 
     Setup setup{{recipe.input, algorithm.name, resolve(parameters, recipe.settings)},

@@ -62,6 +62,13 @@ void Recorder::saveAs(const Path& path)
     flush();
 }
 
+std::string Recorder::bytes()
+{
+    flush();
+    const std::scoped_lock writing(m_writing);
+    return m_writer->bytes();
+}
+
 std::string Recorder::failure() const
 {
     const std::scoped_lock lock(m_mutex);

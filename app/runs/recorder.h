@@ -24,6 +24,9 @@ public:
     /// Moves on to a copy of the file. If that fails, it throws and stays with the old one.
     void saveAs(const Path& path);
 
+    /// What a file of all that was added would hold.
+    std::string bytes();
+
     /// Why the latest write failed; empty if it did not.
     std::string failure() const;
 

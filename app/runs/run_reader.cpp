@@ -3,22 +3,6 @@
 namespace evoscope {
 namespace {
 
-RunTables openForReading(const Path& path)
-{
-    std::error_code error;
-    if (!is_regular_file(path, error))
-        throw InputError(exists(path, error) ? "this is not a file" : "there is no such file");
-    try {
-        RunTables tables(path, Database::Access::Read);
-        tables.database().run("BEGIN"); // Left open: every later read sees the same moment.
-        return tables;
-    } catch (const InputError&) {
-        throw;
-    } catch (const std::runtime_error& failure) {
-        throw InputError(std::string("it cannot be read: ") + failure.what());
-    }
-}
-
 bool suits(const Snapshot& picture, const TourProblem& problem)
 {
     const auto isCity = [&](int city) { return city >= 0 && city < problem.size(); };
@@ -46,7 +30,7 @@ bool suits(const Snapshot& picture, const Task& task)
 
 RunReader::RunReader(const Path& path, Trust trust)
     : m_path(path), m_tables(naming(path, [&] { return openForReading(path); })),
-      m_stored(naming(path, [&] { return m_tables.readManifest(); })), m_trust(trust)
+      m_stored(naming(path, [&] { return manifestFromJson(m_tables.readManifestText()); })), m_trust(trust)
 {
 }
 

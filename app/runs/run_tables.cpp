@@ -49,20 +49,35 @@ RunTables::RunTables(const Path& path, Database::Access access) : m_database(pat
         requireSound(version > 0, "format version");
 }
 
-void RunTables::writeManifest(const StoredManifest& stored)
+RunTables openForReading(const Path& path)
 {
-    const std::string json = toJson(stored);
+    std::error_code error;
+    if (!is_regular_file(path, error))
+        throw InputError(exists(path, error) ? "this is not a file" : "there is no such file");
+    try {
+        RunTables tables(path, Database::Access::Read);
+        tables.database().run("BEGIN"); // Left open: every later read sees the same moment.
+        return tables;
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::runtime_error& failure) {
+        throw InputError(std::string("it cannot be read: ") + failure.what());
+    }
+}
+
+void RunTables::writeManifestText(const std::string& json)
+{
     m_database.run("REPLACE INTO manifest(rowid, json, checksum) VALUES(1, ?, ?)", {json, checksumOf({json})});
 }
 
-StoredManifest RunTables::readManifest()
+std::string RunTables::readManifestText()
 {
     std::string json;
     m_database.run("SELECT json, checksum FROM manifest", {}, [&](const Database::Row& row) {
         json = row.bytes(0);
         requireSound(checksumOf({json}) == row.integer(1), "the manifest's checksum");
     });
-    return manifestFromJson(json);
+    return json;
 }
 
 void RunTables::writeHistory(std::span<const Statistics> rows)

@@ -19,8 +19,8 @@ public:
 
     Database& database() { return m_database; }
 
-    void writeManifest(const StoredManifest& stored);
-    StoredManifest readManifest();
+    void writeManifestText(const std::string& json);
+    std::string readManifestText();
 
     /// `rows` must start a block.
     void writeHistory(std::span<const Statistics> rows);
@@ -39,5 +39,8 @@ public:
 private:
     Database m_database;
 };
+
+/// Every read sees the same moment. Any failure is an InputError.
+RunTables openForReading(const Path& path);
 
 }

@@ -23,8 +23,7 @@ void replace(const Path& path, const std::function<void(const Path&)>& build)
     removeDraft();
     const auto cleanUp = qScopeGuard(removeDraft);
     build(draft);
-    for (const char* log : {"-wal", "-shm", "-journal"})
-        remove(Path(target + log), ignored); // An old file's log would be replayed into the new one.
+    Database::removeLogsOf(target);
     rename(draft, Path(target));
 }
 
@@ -44,7 +43,8 @@ void writeManifest(RunTables& tables, const Manifest& manifest)
             tables.eraseArchive(kind, generation);
         return generationsOf(inventory);
     };
-    tables.writeManifest({manifest, thinned("picture", pictureAllowance), thinned("checkpoint", checkpointAllowance)});
+    tables.writeManifestText(
+        toJson({manifest, thinned("picture", pictureAllowance), thinned("checkpoint", checkpointAllowance)}));
 }
 
 void writeBeginning(RunTables& tables, const Manifest& manifest)

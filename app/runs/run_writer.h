@@ -41,6 +41,9 @@ public:
     /// Writes all of it, or throws and leaves the file as it was.
     void write(const Entry& entry);
 
+    /// What a file of the run would hold.
+    std::string bytes() { return m_tables->database().bytes(); }
+
     /// Copies the run, and returns the copy's writer.
     RunWriter saveAs(const Path& path);
 

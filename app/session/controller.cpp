@@ -3,6 +3,8 @@
 #include "app/problems/own_code.h"
 #include "app/session/edited_recipe.h"
 #include "app/session/examples.h"
+#include "app/session/experiment_desk.h"
+#include "app/studies/study_file.h"
 #include "ui/panels/consent_dialog.h"
 
 namespace evoscope {
@@ -30,6 +32,8 @@ Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::o
     m_mailTimer.setInterval(25);
     connect(&m_mailTimer, &QTimer::timeout, this, &Controller::collectMail);
     connectRunActions();
+    m_sweeps = makeSweepDesk(*this);
+    m_studies = makeStudyDesk(*this);
 
     connect(&m_window, &MainWindow::fileChosen, this, [this](const QString& path) { open(path.toStdString()); });
     connect(&m_window, &MainWindow::draftFinished, this, &Controller::evolveDraft);
@@ -193,6 +197,10 @@ void Controller::evolveDraft(const std::shared_ptr<const TourDraft>& draft)
 
 void Controller::open(const std::string& argument, Trust trust)
 {
+    if (isSweepFolder(argument) || isStudyFile(argument)) {
+        (isRunPath(argument) ? m_studies : m_sweeps)->open(argument);
+        return;
+    }
     if (!isRunPath(argument)) {
         start({.input = argument, .trust = trust}, paceFor(argument));
         return;
@@ -233,12 +241,18 @@ void Controller::branch(i64 generation, const Settings& settings)
 void Controller::bringToFront(Session* session)
 {
     m_front = session;
+    m_window.showWatch();
+    listRuns();
+}
+
+void Controller::listRuns()
+{
     std::vector<std::shared_ptr<RunData>> runs;
     for (const auto& open : m_sessions) {
         if (!open->isClosed)
             runs.push_back(open->data);
     }
-    m_window.setRuns(runs, session ? session->data : nullptr);
+    m_window.setRuns(runs, m_front ? m_front->data : nullptr);
 }
 
 void Controller::close(Session& session)
@@ -283,7 +297,7 @@ void Controller::collectMail()
         if (session->status.state == RunData::State::Failed && !session->setup && !session->isClosed)
             close(*session);
         else if (session->data->name != name)
-            bringToFront(m_front);
+            listRuns();
     }
     std::erase_if(m_sessions, [](const auto& session) { return session->isClosed && session->status.hasEnded; });
     m_window.refresh();

@@ -7,6 +7,8 @@
 
 namespace evoscope {
 
+class ExperimentDesk;
+
 /// Joins the window to the workers: requests go to them as commands, and their mail comes back at the screen's rate.
 class Controller : public QObject {
     Q_OBJECT
@@ -16,6 +18,7 @@ public:
     ~Controller() override;
 
     MainWindow& window() { return m_window; }
+    const DeviceRequest& device() const { return m_device; }
 
     /// Null while the welcome screen shows.
     Session* front() const { return m_front; }
@@ -23,12 +26,18 @@ public:
 
     void start(const Request& request, double pace);
 
-    /// A run file is shown; anything else starts evolving.
+    /// A run file, a study or a folder of runs is shown; anything else starts evolving.
     void open(const std::string& argument, Trust trust = Trust::Withheld);
 
     /// A new run of the problem in front.
     void restart(const Recipe& recipe);
     void branch(i64 generation, const Settings& settings);
+
+    /// Does `work` for the run in front at once or, if it holds code from a file, once the user has agreed.
+    void withConsent(const std::function<void()>& work);
+
+    /// Pauses every run, and frees its device.
+    void releaseAll();
 
     void bringToFront(Session* session);
     void close(Session& session);
@@ -46,11 +55,8 @@ private:
     void connectRunActions();
     void evolveDraft(const std::shared_ptr<const TourDraft>& draft);
     void askAndRetry(const Session& session, const Message& message);
-    /// Does `work` for the run in front at once or, if it holds code from a file, once the user has agreed.
-    void withConsent(const std::function<void()>& work);
-
     void send(const Worker::Command& command);
-    void releaseAll();
+    void listRuns();
     void collectMail();
 
     MainWindow m_window;
@@ -60,6 +66,8 @@ private:
     Session* m_front = nullptr;
     const Session* m_formerFront = nullptr; ///< Only compared, to go back to.
     std::map<QString, int> m_namesUsed;
+    std::unique_ptr<ExperimentDesk> m_sweeps;
+    std::unique_ptr<ExperimentDesk> m_studies;
     std::future<void> m_deviceSearch;
 };
 

@@ -41,6 +41,10 @@ void write(Controller& controller, const Path& path, const std::string& bytes)
 void exportPicture(Controller& controller)
 {
     MainWindow& window = controller.window();
+    if (window.workspace()) {
+        Q_EMIT window.workspace()->exportRequested();
+        return;
+    }
     ExportDialog dialog(window.scene(), activeFigure(window), &window);
     QObject::connect(&dialog, &ExportDialog::copyRequested, [&] { copyFigure(window, dialog.figure()); });
     if (dialog.exec() != QDialog::Accepted)

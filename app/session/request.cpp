@@ -6,6 +6,7 @@
 #include "app/problems/own_code.h"
 #include "app/problems/route_options.h"
 #include "app/runs/run_reader.h"
+#include "app/studies/study_file.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -30,10 +31,17 @@ void warnOfOtherShape(const SettingsFile& file, Setup& setup)
                                              task->outputCount()));
 }
 
+Input storedInput(const Path& path)
+{
+    const auto input = isStudyFile(path) ? readStudy(path).recipe.input : RunReader(path).setup().recipe.input;
+    if (!input)
+        throw InputError(path, 0, "this study tunes a program, and holds no problem.");
+    return *input;
+}
+
 std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile& file)
 {
-    auto input = std::make_shared<Input>(isRunPath(file.input) ? *RunReader(file.input).setup().recipe.input
-                                                               : readInput(file.input));
+    auto input = std::make_shared<Input>(isRunPath(file.input) ? storedInput(file.input) : readInput(file.input));
     const bool isNamedByUser = file.input == request.input && !isRunPath(file.input);
     input->isTrusted = isNamedByUser || request.trust == Trust::Given;
     if (file.input.starts_with(programPrefix) && !isNamedByUser)
@@ -85,10 +93,11 @@ Plan makePlan(const Request& request)
     const Recipe recipe{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
                         overridden(file.settings, request.settings), file.changes};
     try {
-        const StopRules rules = parseStopRules(overridden(file.stop, request.stop));
-        Plan plan{prepareWithFiles(recipe), rules};
+        const Settings stop = overridden(file.stop, request.stop);
+        const StopRules rules = parseStopRules(stop);
+        Plan plan{prepareWithFiles(recipe), rules, stop};
         plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
-        if (isRunPath(request.input))
+        if (isRunPath(request.input) && request.settings.empty())
             plan.setup.warnings.emplace_back(
                 "This takes only the run's problem. To go on with the run itself, use resume.");
         warnOfOtherShape(file, plan.setup);
@@ -127,8 +136,8 @@ StopRules parseStopRules(const Settings& stop)
 {
     StopRules rules;
     for (const auto& [key, text] : stop) {
-        if (key == "generations") {
-            rules.generations = std::stol(
+        if (key == "generations" || key == "evaluations") {
+            (key == "generations" ? rules.generations : rules.evaluations) = std::stol(
                 Parameter{.key = key, .type = Parameter::Type::Integer, .low = 1, .high = 1e15}.canonical(text));
         } else if (key == "seconds") {
             rules.seconds =
@@ -141,8 +150,16 @@ StopRules parseStopRules(const Settings& stop)
             throw SettingError(key, "target must be a number or none, not " + inQuotes(text) + ".");
         }
     }
-    rules.endsOnConvergence = !rules.generations && !rules.seconds && rules.target.kind != Target::Kind::Score;
+    rules.endsOnConvergence =
+        !rules.generations && !rules.evaluations && !rules.seconds && rules.target.kind != Target::Kind::Score;
     return rules;
+}
+
+bool isSweepFolder(const std::string& argument)
+{
+    const std::vector<BuiltInProblem> builtIn = builtInProblems();
+    std::error_code ignored;
+    return is_directory(Path(argument), ignored) && std::ranges::count(builtIn, argument, &BuiltInProblem::name) == 0;
 }
 
 bool isRunPath(const Path& path)

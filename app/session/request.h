@@ -8,11 +8,11 @@ namespace evoscope {
 
 /// A run as the user asks for it, on the command line or in the window, before any file is read.
 struct Request {
-    std::string input; ///< A built-in name, or a file: a problem, settings, or a run whose problem is taken.
+    std::string input; ///< A built-in name, or a file: a problem, settings, or a run or study whose problem is taken.
     std::string algorithm;
     Path config;
     Settings settings;
-    Settings stop; ///< generations, seconds and target.
+    Settings stop; ///< generations, evaluations, seconds and target.
     DeviceRequest device;
     Path output;                   ///< Empty keeps the run in the user's data folder.
     Trust trust = Trust::Withheld; ///< For code that a file names. Code that `input` names needs none.
@@ -21,6 +21,7 @@ struct Request {
 struct Plan {
     Setup setup;
     StopRules rules;
+    Settings stop; ///< The rules as they were given.
 };
 
 /// Reads the files. The request's own values win over those of a settings file.
@@ -36,5 +37,8 @@ std::vector<int> readRoute(const Path& path, int cities);
 StopRules parseStopRules(const Settings& stop);
 
 bool isRunPath(const Path& path);
+
+/// A folder, unless a built-in problem has that name too.
+bool isSweepFolder(const std::string& argument);
 
 }

@@ -107,11 +107,18 @@ std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, 
     return run;
 }
 
+void Run::recordTo(const Path& file)
+{
+    m_recorder = std::make_unique<Recorder>(RunWriter::create(file, {m_setup.recipe, m_manifest.sittings}), file);
+}
+
+void Run::keepPrivately()
+{
+    recordTo({});
+}
+
 std::optional<std::string> Run::keep(const Path& path, Entry past)
 {
-    const auto recordTo = [&](const Path& file) {
-        m_recorder = std::make_unique<Recorder>(RunWriter::create(file, {m_setup.recipe, m_manifest.sittings}), file);
-    };
     std::optional<std::string> warning;
     try {
         recordTo(path.empty() ? newKeptPath(m_setup.problem.name) : path);
@@ -182,6 +189,11 @@ i64 Run::generationsUntilNextEvent() const
     i64 next = isCatchingUp() ? m_manifest.generations : m_rules.generations.value_or(std::numeric_limits<i64>::max());
     if (const auto change = m_setup.recipe.changes.upper_bound(now); change != m_setup.recipe.changes.end())
         next = std::min(next, change->first);
+    if (m_rules.evaluations && !isCatchingUp()) { // Half the way at a time, because generations vary in size.
+        const i64 each = m_manifest.evaluations / std::max<i64>(now, 1);
+        next = std::min(
+            next, now + (each > 0 ? std::max<i64>(1, (*m_rules.evaluations - m_manifest.evaluations) / each / 2) : 1));
+    }
     if (!isCatchingUp() && canAffordPicture())
         next = std::min(next, now + std::max<i64>(1, now / picturesPerDoubling));
     return next - now;
@@ -228,6 +240,8 @@ std::string Run::reasonToStop() const
         return stopped::target;
     if (m_rules.generations && progress.generation >= *m_rules.generations)
         return stopped::generations;
+    if (m_rules.evaluations && progress.evaluations >= *m_rules.evaluations)
+        return stopped::evaluations;
     if (m_rules.seconds && m_manifest.seconds - m_secondsAtStart >= *m_rules.seconds &&
         (progress.generation > 0 || m_setup.problem.tour)) // A network has no champion before its first generation.
         return stopped::seconds;

@@ -31,6 +31,12 @@ public:
     /// held privately, and the result says so. `past` is what a branch takes over.
     std::optional<std::string> keep(const Path& path, Entry past = {});
 
+    /// Records it, but in no file yet.
+    void keepPrivately();
+
+    /// For a run of which only the result counts.
+    void skipPictures() { m_pictureSeconds = INFINITY; }
+
     /// Null until then.
     Recorder* recorder() const { return m_recorder.get(); }
 
@@ -50,6 +56,7 @@ public:
 
 private:
     void start(const DeviceRequest& device);
+    void recordTo(const Path& file);
     void rewind(const Statistics& last);
     i64 generationsUntilNextEvent() const;
     bool canAffordPicture() const;

@@ -49,7 +49,7 @@ void describe(RunData& data, const Setup& setup)
     data.settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
     if (setup.problem.task && setup.problem.task->replay)
         data.replayOf = Replayer{setup.problem.task};
-    data.awaitsTrust = setup.recipe.input->holdsCode() && !setup.recipe.input->isTrusted;
+    data.awaitsTrust = setup.recipe.input->format == "source" && !setup.recipe.input->isTrusted;
     data.suitableAlgorithms.clear();
     for (const Algorithm& algorithm : algorithms()) {
         if (algorithm.suits(setup.problem))

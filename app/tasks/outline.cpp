@@ -17,7 +17,8 @@ OutlinedTask outlinedTask(const std::string& name, const std::string& origin, co
                                             {"episodes", facts.episodes},
                                             {"cases", facts.cases},
                                             {"test_episodes", facts.testEpisodes},
-                                            {"solved", facts.solved}});
+                                            {"solved", facts.solved},
+                                            {"judge", facts.hasJudge}});
     return {taskFromOutline(name, origin, outline), outline};
 }
 
@@ -25,9 +26,18 @@ Task taskFromOutline(const std::string& name, const std::string& origin, std::st
 try {
     const Json json = Json::parse(outline);
     const auto text = [&](const char* key) { return json.at(key).get_ref<const std::string&>().c_str(); };
-    return taskOf(name, TaskFacts{text("summary"), text("inputs"), text("outputs"), text("algorithm"), text("settings"),
-                                  json.at("steps"), json.at("episodes"), json.at("cases"), json.at("test_episodes"),
-                                  json.at("solved").is_null() ? NAN : json.at("solved").get<float>()});
+    return taskOf(name, TaskFacts{text("summary"),
+                                  text("inputs"),
+                                  text("outputs"),
+                                  text("algorithm"),
+                                  text("settings"),
+                                  json.at("steps"),
+                                  json.at("episodes"),
+                                  json.at("cases"),
+                                  json.at("test_episodes"),
+                                  json.at("solved").is_null() ? NAN : json.at("solved").get<float>(),
+                                  {},
+                                  json.at("judge")});
 } catch (const Json::exception&) {
     throw InputError(origin, 0, "the task's outline is damaged.");
 } catch (const InputError& error) {

@@ -63,8 +63,8 @@ OutlinedTask Simulator::greet(const std::string& name)
         declare.integer("steps", facts.steps, 1, TaskFacts::mostSteps, {});
         declare.integer("episodes", facts.episodes, 1, 10'000, {});
         declare.integer("test_episodes", facts.testEpisodes, 1, 100'000, {});
-        if (given.contains("solved"))
-            declare.real("solved", facts.solved = 0, -1e30, 1e30, {});
+        declare.real("solved", facts.solved = 0, -1e30, 1e30, {});
+        facts.solved = given.contains("solved") ? facts.solved : NAN;
         for (const auto& setting : given)
             findParameter(declare.parameters(), setting.first);
     } catch (const InputError& error) {
@@ -130,7 +130,8 @@ std::vector<float> Simulator::numbers(const std::string& word, i64 count)
         values.push_back(float(value));
     }
     if (i64(values.size()) != count)
-        fail(fmt::format("answered a {} with {} numbers, where {} were due.", word, values.size(), count));
+        fail(fmt::format("answered a {} with {} numbers, where {} were due: {}the inputs.", word, values.size(), count,
+                         word == "step" ? "the reward, done, and " : ""));
     return values;
 }
 

@@ -95,6 +95,7 @@ void TaskSource::refuse(const std::string& log) const
     constexpr std::size_t mostErrors = 5;
     static const QRegularExpression error(R"(^(.*?)[:(](\d+)(?:\)|:\d+)?: (?:\w+ )?error: (.*))");
     std::vector<std::string> errors;
+    QString misfit; // An error in our own files follows from the task. Our assertions explain it best.
     for (const std::string& line : split(log, '\n')) {
         const QRegularExpressionMatch match = error.match(QString::fromStdString(line));
         if (!match.hasMatch() || errors.size() == mostErrors)
@@ -104,9 +105,13 @@ void TaskSource::refuse(const std::string& log) const
         if (!isOurs)
             errors.push_back(
                 fmt::format("{}:{}: {}", file, match.captured(2).toInt(), match.captured(3).toStdString()));
-        else if (errors.empty())
-            errors.push_back(m_name + ": the task does not fit the interface: " + match.captured(3).toStdString());
+        else if (misfit.isEmpty() || (!misfit.contains("static assert") && match.captured(3).contains("static assert")))
+            misfit = match.captured(3);
     }
+    if (errors.empty() && !misfit.isEmpty())
+        throw InputError(m_name, 0,
+                         "the task does not fit the interface: " +
+                             misfit.remove("static assertion failed: ").toStdString());
     if (errors.empty())
         throw InputError(m_name, 0, "it does not compile.\n" + log.substr(0, 2000));
     throw InputError(joined(errors, "\n"));

@@ -45,6 +45,7 @@ struct Task {
     bool hasFixedEpisodes = false;
     int testEpisodes = 1;
     std::optional<double> mark;               ///< The score that counts as solved.
+    bool isSolvable = false;                  ///< By that mark, or by a judge of its own.
     std::string algorithm;                    ///< Its default, if not the usual one.
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;

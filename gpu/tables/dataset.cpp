@@ -5,6 +5,7 @@
 #include "gpu/tasks/task.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace evoscope {
@@ -47,6 +48,31 @@ void learnOutputScaling(const Dataset& data, Coding& coding)
     coding.gain = float(2 * reach);
 }
 
+/// Steps shrink as the inputs that add up in a neuron grow in number, and values need finer ones than classes. Decay
+/// grows with the inputs for each row. A few inputs need depth to bend a boundary; many are learnt sooner without it.
+std::map<std::string, Settings> defaultsForTable(const Dataset& data)
+{
+    const auto text = [](double value) { return fmt::format("{:.2g}", value); };
+    const double fineness = data.hasClasses() ? 1 : 0.5;
+    const Settings dense{{"normalise", "false"}, {"restart_after", "0"}, {"patience", "150"}};
+    const std::string nudge = text(0.3 * fineness / std::sqrt(data.inputs));
+    return {{"es", overridden(dense, {{"hidden", data.inputs <= 8 ? "32,32" : "32"},
+                                      {"sigma", text(0.2 * fineness / std::sqrt(data.inputs))},
+                                      {"learning_rate", text(0.09 * fineness / std::cbrt(data.inputs * data.inputs))},
+                                      {"weight_decay", text(std::min(0.15, 2.0 * data.inputs / data.trainingRows))}})},
+            {"cmaes", overridden(dense, {{"sigma", "0.2"}, {"population", "64"}, {"episodes", "256"}})},
+            {"neat",
+             {{"population", "300"},
+              {"patience", "150"},
+              {"weight_spread", nudge},
+              {"weight_power", nudge},
+              {"weight_rate", "0.2"},
+              {"weight_replace_rate", "0.002"},
+              {"bias_spread", "0.1"},
+              {"bias_power", "0.05"},
+              {"bias_replace_rate", "0.002"}}}};
+}
+
 }
 
 Task taskOf(const std::string& name, std::shared_ptr<const Dataset> data)
@@ -70,23 +96,7 @@ Task taskOf(const std::string& name, std::shared_ptr<const Dataset> data)
     task.coding = std::move(coding);
     task.data = std::move(data);
 
-    // A few inputs need depth to bend a boundary, and many are learnt sooner without it.
-    const Settings dense{{"normalise", "false"}, {"restart_after", "0"}, {"patience", "300"}};
-    task.defaults = {{"es", overridden(dense, {{"hidden", task.inputCount() <= 8 ? "32,32" : "32"},
-                                               {"sigma", "0.05"},
-                                               {"learning_rate", "0.02"},
-                                               {"weight_decay", "0.005"}})},
-                     {"cmaes", overridden(dense, {{"sigma", "0.2"}, {"population", "64"}, {"episodes", "256"}})},
-                     {"neat",
-                      {{"population", "300"},
-                       {"weight_spread", "0.1"},
-                       {"weight_power", "0.05"},
-                       {"bias_spread", "0.1"},
-                       {"bias_power", "0.05"},
-                       {"weight_replace_rate", "0.005"},
-                       {"bias_replace_rate", "0.005"},
-                       {"weight_rate", "0.3"},
-                       {"patience", "300"}}}};
+    task.defaults = defaultsForTable(*task.data);
     task.makeEvaluator = [task](Stream& stream) { return backendOf(stream.device()).makeTableEvaluator(task, stream); };
     return task;
 }

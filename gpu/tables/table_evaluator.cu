@@ -69,12 +69,12 @@ EVO_DEVICE void gatherBatch(i64 cell, const Examples<View>& all, const Examples<
 }
 
 /// The rows that one lane or warp takes of one network.
-struct Stretch {
+struct RowStretch {
     int network, first, end;
 
     EVO_SHARED static int countFor(const Episodes& episodes, int length) { return (episodes.count - 1) / length + 1; }
 
-    EVO_DEVICE Stretch(i64 index, const Episodes& episodes, int length)
+    EVO_DEVICE RowStretch(i64 index, const Episodes& episodes, int length)
         : network(int(index / countFor(episodes, length))), first(int(index % countFor(episodes, length)) * length),
           end(lesser(first + length, episodes.count))
     {
@@ -84,7 +84,7 @@ struct Stretch {
 EVO_DEVICE void markGraph(Strided scratch, i64 index, const Genomes<View>& genomes, const Examples<View>& batch,
                           const Marking& marking, const Episodes& episodes, int length)
 {
-    const Stretch rows(index, episodes, length);
+    const RowStretch rows(index, episodes, length);
     const GraphPolicy policy(genomes[episodes.only ? *episodes.only : rows.network], batch.inputs, marking.outputs,
                              scratch);
     float predicted[Dataset::mostClasses];
@@ -99,7 +99,7 @@ EVO_DEVICE void markGraph(Strided scratch, i64 index, const Genomes<View>& genom
 EVO_DEVICE void markDense(const Warp& team, i64 index, const DenseNetworks& networks, const Examples<View>& batch,
                           const Marking& marking, const Episodes& episodes, int length)
 {
-    const Stretch rows(index, episodes, length);
+    const RowStretch rows(index, episodes, length);
     const DensePolicy policy(team, networks, rows.network);
     float predicted[Dataset::mostClasses];
     for (int row = rows.first; row < rows.end; ++row) {
@@ -201,7 +201,7 @@ private:
 
     static i64 itemsOf(const Episodes& episodes, int length)
     {
-        return episodes.returns.size / episodes.count * Stretch::countFor(episodes, length);
+        return episodes.returns.size / episodes.count * RowStretch::countFor(episodes, length);
     }
 
     Examples<View> gather(const Episodes& episodes)

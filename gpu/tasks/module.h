@@ -24,6 +24,7 @@ struct TaskFacts {
     int testEpisodes = 100;
     float solved = NAN;
     double stepsPerSecond = 50;
+    bool hasJudge = false;
     bool hasQualifier = false;
 };
 
@@ -48,6 +49,7 @@ constexpr TaskFacts factsOf()
         facts.solved = Rules::solved;
     if constexpr (requires { Rules::stepsPerSecond; })
         facts.stepsPerSecond = Rules::stepsPerSecond;
+    facts.hasJudge = requires { Rules::judge; };
     facts.hasQualifier = requires { Rules::qualifies; };
     return facts;
 }
@@ -64,6 +66,14 @@ struct TaskModule {
 template <class Rules>
 constexpr TaskModule moduleOf()
 {
+    static_assert(requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
+    static_assert(requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
+    static_assert(
+        requires(Rules task, const float* action) { task.step(action).reward; },
+        "it needs Step step(const float* outputs)");
+    static_assert(
+        !requires { &Rules::draw; } || requires(Rules task, Drawing drawing) { task.draw(drawing); },
+        "draw must be void draw(Drawing& drawing)");
     return {factsOf<Rules>(),
             sizeof(Rules),
             [](void* state, Start& start) { (new (state) Rules{})->reset(start); },

@@ -24,7 +24,7 @@ EVO_DEVICE float playEpisode(Policy& policy, const Episodes& episodes, int episo
     policy.reset();
     float total = 0;
     for (int time = 0; time < Task::steps; ++time) {
-        float inputs[inputCount<Task>];
+        float inputs[inputCount<Task>] = {};
         float outputs[outputCount<Task>];
         task.observe(inputs);
         policy(inputs, outputs);

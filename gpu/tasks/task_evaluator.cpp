@@ -67,6 +67,7 @@ Task taskOf(const std::string& name, const TaskFacts& facts)
               .algorithm = facts.algorithm};
     if (std::isfinite(facts.solved))
         task.mark = facts.solved;
+    task.isSolvable = task.mark || facts.hasJudge;
     for (const std::string& assignment : split(facts.settings, ' ')) {
         const std::size_t equals = assignment.find('=');
         if (equals != std::string::npos)

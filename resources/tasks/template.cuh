@@ -6,7 +6,9 @@ struct Puck {
     static constexpr const char* outputs = "push";
     static constexpr int steps = 200;    // The longest episode.
     static constexpr int episodes = 8;   // Fitness is the mean over this many starts.
-    static constexpr float solved = 160; // The mean return at which the run stops.
+    static constexpr float solved = 150; // The mean return at which the run stops.
+
+    static constexpr const char* settings = "population=150"; // Defaults of your choice.
 
     float position, speed, goal; // The state begins at zero.
 

@@ -1,4 +1,5 @@
 #include "app/runs/run_reader.h"
+#include "gpu/core/text.h"
 #include "gpu/tables/dataset.h"
 #include "tests/support.h"
 
@@ -156,7 +157,7 @@ private Q_SLOTS:
             return fmt::format("{},{},{}", radius * std::cos(turn), radius * std::sin(turn), row % 2);
         });
         const Outcome outcome =
-            learn(scratchFile("spirals.csv", text), "arm", {"--target", "0.85", "--generations", "3000"});
+            learn(scratchFile("spirals.csv", text), "arm", {"--target", "0.92", "--generations", "3000"});
         QVERIFY2(outcome.number("validation") >= 0.95, qPrintable(outcome.output.left(500)));
     }
 

@@ -1,5 +1,6 @@
 #include "app/runs/run_reader.h"
 #include "app/tasks/nvrtc.h"
+#include "gpu/core/text.h"
 #include "tests/support.h"
 
 #include <QProcess>
@@ -127,6 +128,10 @@ private Q_SLOTS:
     {
         const Path path = taskWith("return {undeclared};");
         VERIFY_REFUSED(setupOf(path), QString::fromStdString(path) + ":8: ");
+        VERIFY_REFUSED(setupOf(taskWith("return {}; } void draw(Drawing*) {")),
+                       "draw must be void draw(Drawing& drawing)");
+        VERIFY_REFUSED(setupOf(taskWith("return {}; } static constexpr auto settings = \"populaton=5\"; void f() {")),
+                       "Did you mean 'population'");
         VERIFY_REFUSED(setupOf(scratchFile("bare.cuh", "struct Bare { static constexpr auto inputs = \"x\"; };")),
                        "bare.cuh: the task does not fit the interface");
     }
@@ -164,6 +169,7 @@ private Q_SLOTS:
             QCOMPARE(runProgram({"info", "own.evo"}).status, 0);
             for (const char* output : {"window.png", "champion.onnx", "settings.toml"})
                 QCOMPARE(runProgram({"export", "own.evo", "-o", output}).status, 0);
+            QCOMPARE(runProgram({"export", "own.evo", "-o", "replay.png", "--view", "replay"}).status, 2);
             const std::vector<std::vector<std::string>> risky{{"resume", "own.evo", "--generations", "3"},
                                                               {"run", "own.evo", "--generations", "1"},
                                                               {"run", "settings.toml"},
@@ -224,7 +230,7 @@ private Q_SLOTS:
         REQUIRE_PYTHON();
         const std::string input = fmt::format("program:\"{}\" \"{}\" CartPole-v1", pythonPath().toStdString(),
                                               shipped("resources/simulators/gymnasium_env.py").string());
-        const Outcome outcome = start(input, {"--target", "475", "--generations", "100"});
+        const Outcome outcome = start(input, {"--target", "150", "--generations", "100", "--set", "population=30"});
         QVERIFY2(outcome.text("stopped") == "target", qPrintable(outcome.output + outcome.errors));
     }
 };

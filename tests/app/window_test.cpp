@@ -16,6 +16,8 @@
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
+#include <QSpinBox>
+#include <QTableWidget>
 
 namespace evoscope {
 
@@ -111,6 +113,33 @@ private Q_SLOTS:
         window().findChild<QDialog*>()->accept();
         QTRY_COMPARE_WITH_TIMEOUT(run().history.size(), 3, 60'000);
         QVERIFY(window().scene().replay());
+    }
+
+    void aRunIsSweptAndTunedAndATrialIsWatched()
+    {
+        m_controller->start({.input = "xor", .settings = {{"population", "40"}}, .stop = {{"generations", "3"}}}, 0);
+        QVERIFY(reaches(State::Finished));
+        const auto begin = [&](QAction* action, const std::string& output, int count) {
+            action->trigger();
+            auto* dialog = window().findChildren<QDialog*>().back();
+            dialog->findChildren<QLineEdit*>(Qt::FindDirectChildrenOnly).back()->setText(scratchPath(output).c_str());
+            for (QSpinBox* box : dialog->findChildren<QSpinBox*>())
+                box->setValue(box->objectName() == "--generations" ? 10 : count);
+            QTest::keyClick(dialog, Qt::Key_Return);
+        };
+        begin(window().commands().newSweep, "sweep", 2);
+        QTRY_COMPARE_WITH_TIMEOUT(window().compare().status(), "6 runs", 60'000);
+        QCOMPARE(window().workspace(), &window().compare());
+        QCOMPARE(window().compare().table().item(2, 0)->text(), "80");
+
+        begin(window().commands().newStudy, "study.evo", 3);
+        QTRY_VERIFY_WITH_TIMEOUT(window().tune().status().startsWith("On fresh seeds"), 60'000);
+        QTableWidget& trials = window().tune().table();
+        QCOMPARE(trials.rowCount(), 3);
+        trials.setCurrentCell(1, 0);
+        QTest::keyClick(&trials, Qt::Key_Return);
+        QVERIFY(reaches(State::Finished) && !window().workspace());
+        QCOMPARE(QString::fromStdString(run().settings.at("population")), trials.item(1, 2)->text());
     }
 
     void anExampleRunsAtItsPaceAndObeysTheKeys()

@@ -36,6 +36,9 @@ class Canvas {
 public:
     Canvas(QPainter& painter, QRectF area, const Scene& scene, const ViewState& state, bool isExport);
 
+    /// For a plot among several.
+    Canvas part(QRectF smaller) const { return {painter, smaller, scene, state, isExport}; }
+
     bool isOn(const QString& option) const { return state.options.contains(option) && state.options.at(option); }
 
     /// Fits `content`, or the zoom, into `pixels` with the same scale along both axes.

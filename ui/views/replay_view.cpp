@@ -35,8 +35,7 @@ void paintReplay(Canvas& canvas)
 {
     const auto replay = canvas.scene.replay();
     if (!replay) {
-        canvas.message(canvas.scene.run->awaitsTrust
-                           ? "A replay runs the task's code. Press Run to review and allow it."
+        canvas.message(canvas.scene.run->awaitsTrust ? "A replay runs the task's code. Allow it with Run, or --trust."
                        : canvas.scene.network().isEmpty() ? "The first generation is on its way."
                                                           : "The task crashed in its replay.");
         return;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <limits>
+#include <mutex>
 
 namespace evoscope {
 namespace {
@@ -12,6 +13,33 @@ namespace {
 constexpr i64 pinnedBytes = 8 << 20;
 constexpr int staticSharedBytes = 1024; // Left for the teams' own use.
 constexpr int sharedBytesWithoutAsking = 48 * 1024 - staticSharedBytes;
+
+/// Pinning memory is slow, and unpinning it waits for every stream, so a stream's buffer passes to the next one.
+struct PinnedBuffers {
+    std::mutex mutex;
+    std::vector<char*> idle;
+    int inUse = 0;
+
+    char* take()
+    {
+        const std::scoped_lock lock(mutex);
+        void* buffer = idle.empty() ? nullptr : idle.back();
+        if (buffer)
+            idle.pop_back();
+        else
+            EVO_CHECK(cudaHostAlloc(&buffer, pinnedBytes, cudaHostAllocPortable));
+        ++inUse;
+        return static_cast<char*>(buffer);
+    }
+
+    /// Returns whether that was the last in use.
+    bool giveBack(char* buffer)
+    {
+        const std::scoped_lock lock(mutex);
+        idle.push_back(buffer);
+        return --inUse == 0;
+    }
+} pinnedBuffers;
 
 std::string versionText(int version)
 {
@@ -72,7 +100,7 @@ CudaStream::CudaStream(const DeviceInfo& device) : Stream(device)
     u64 keepAll = std::numeric_limits<u64>::max();
     EVO_CHECK(cudaMemPoolSetAttribute(m_pool, cudaMemPoolAttrReleaseThreshold, &keepAll));
     EVO_CHECK(cudaStreamCreateWithFlags(&m_handle, cudaStreamNonBlocking));
-    EVO_CHECK(cudaMallocHost(reinterpret_cast<void**>(&m_pinned), pinnedBytes));
+    m_pinned = pinnedBuffers.take();
 }
 
 CudaStream::~CudaStream()
@@ -80,8 +108,8 @@ CudaStream::~CudaStream()
     m_globalScratch = {};
     cudaStreamSynchronize(m_handle);
     cudaStreamDestroy(m_handle);
-    cudaFreeHost(m_pinned);
-    cudaMemPoolTrimTo(m_pool, 0);
+    const bool isLast = pinnedBuffers.giveBack(m_pinned);
+    cudaMemPoolTrimTo(m_pool, isLast ? 0 : device().memory / 16);
 }
 
 i64 CudaStream::bytesFree() const

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/commands/outputs.h"
+#include "app/formats/json.h"
+#include "app/sweeps/compare.h"
+
+// What `sweep`, `info` and `export` do with a folder of runs.
+namespace evoscope {
+
+/// Warns of the files that it leaves out.
+Comparison compareFolder(const Path& folder, int baseline = 0);
+
+void printComparison(Json keys, const Comparison& comparison, bool asJson);
+
+/// The figure, or the table as CSV.
+void exportComparison(const Comparison& comparison, const Output& output, Against against);
+
+}

@@ -1,0 +1,93 @@
+#include "app/commands/studies.h"
+
+#include "app/commands/command.h"
+#include "app/commands/display.h"
+#include "app/commands/terminal.h"
+#include "app/formats/picture_files.h"
+#include "app/formats/study_files.h"
+#include "app/studies/tuner.h"
+#include "ui/tune/study_plots.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+void reportTrial(const Study& study, int number)
+{
+    const Trial& trial = study.trials[number];
+    std::string settings;
+    for (std::size_t index = 0; index < study.space.size(); ++index)
+        settings += fmt::format(" {}={:.6g}", study.space[index].name, trial.values[index]);
+    fmt::print(stderr, "trial {} of {}:{}: {}\n", number + 1, study.wanted, settings,
+               trial.error.empty()
+                   ? fmt::format("{:.8g} (best {:.8g})", trial.score, study.trials[study.leader()].score)
+                   : "failed. " + trial.error);
+}
+
+}
+
+int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places, const Path& best,
+               bool wantsJson)
+{
+    catchInterrupts();
+    const bool isComplete =
+        Tuner(study, writer, device, places).run(wasInterrupted, [&](int trial) { reportTrial(study, trial); });
+    if (isComplete && study.leader() < 0)
+        throw std::runtime_error("Every trial failed. The last: " + study.trials.back().error);
+    if (!best.empty() && study.leader() >= 0)
+        exportStudy(study, writer.path(), {.path = best}, 0);
+    printStudy(study, writer.path(), wantsJson);
+    return isComplete ? exit_status::done : exit_status::interrupted;
+}
+
+void printStudy(const Study& study, const Path& file, bool asJson)
+{
+    const int winner = study.winner >= 0 ? study.winner : study.leader();
+    const double own = winner >= 0 ? study.trials[winner].score : NAN;
+    constexpr std::array objectives{"best", "evaluations", "printed"};
+    Json json{{"problem", study.name},
+              {"objective", objectives[int(study.objective)]},
+              {"goal", study.maximizes ? "maximize" : "minimize"},
+              {"trials", study.ended()},
+              {"failed", std::ranges::count_if(study.trials, [](const Trial& trial) { return !trial.error.empty(); })},
+              {"best", numberOf(std::isnan(study.confirmed) ? own : study.confirmed)}};
+    if (!std::isnan(study.confirmed))
+        json.update(
+            {{"defaults", numberOf(study.defaults)}, {"fresh_seeds", study.freshSeeds}, {"in_trial", numberOf(own)}});
+    json.update({{"winner", winner >= 0 ? Json(winner + 1) : Json()},
+                 {"settings", Json::object()},
+                 {"stopped",
+                  study.winner >= 0 || (winner < 0 && study.ended() >= study.wanted) ? "trials" : stopped::interrupted},
+                 {"file", absolute(file).string()}});
+    for (std::size_t index = 0; winner >= 0 && index < study.space.size(); ++index)
+        json["settings"][study.space[index].name] = numberOf(study.trials[winner].values[index]);
+    printKeys(json, asJson);
+    if (!asJson && study.lossOf(study.confirmed) >= study.lossOf(study.defaults))
+        complain("On fresh seeds, the winner did no better than the defaults.");
+}
+
+void exportStudy(const Study& study, const Path& file, const Output& output, int trial)
+{
+    const std::string extension = extensionOf(output.path);
+    requireWritable(output.path, study.recipe.input ? study.recipe.input->name : "");
+    if (!output.view.empty() && output.view != "tuner" && output.view != "window")
+        throw InputError("For a study, --view must be tuner.");
+    if (extension == ".toml") {
+        writeFile(output.path, writeTrialToml(study, file,
+                                              trial > 0           ? trial - 1
+                                              : study.winner >= 0 ? study.winner
+                                                                  : study.leader()));
+    } else if (extension == ".csv") {
+        writeFile(output.path, writeTrialsCsv(study));
+    } else if (isPicturePath(output.path) && extension != ".gif") {
+        Figure figure = output.figure("tuner", {1280, 720});
+        figure.paint = [plots = StudyPlots(study)](Canvas& canvas) { plots.paint(canvas, {}); };
+        startWidgets(false);
+        writeFile(output.path, renderPicture(extension, {}, figure));
+    } else {
+        throw InputError(output.path, 0, "for a study, the name must end in one of .csv .pdf .png .svg .toml.");
+    }
+}
+
+}

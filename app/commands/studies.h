@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/commands/outputs.h"
+#include "app/studies/study_file.h"
+#include "gpu/devices.h"
+
+// What `tune`, `resume`, `info` and `export` do with a study.
+namespace evoscope {
+
+/// Runs it in the terminal to its end or an interrupt, prints the summary, and returns the exit status.
+int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places, const Path& best,
+               bool wantsJson);
+
+void printStudy(const Study& study, const Path& file, bool asJson);
+
+/// A picture, the trials as CSV, or as TOML the settings of a trial: from 1, or 0 for the winner.
+void exportStudy(const Study& study, const Path& file, const Output& output, int trial);
+
+}

@@ -1,0 +1,41 @@
+#include "app/formats/study_files.h"
+
+#include "app/formats/csv_writer.h"
+#include "app/formats/settings_file.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+
+std::string writeTrialsCsv(const Study& study)
+{
+    std::vector<std::string> cells{"trial"};
+    for (const Dimension& range : study.space)
+        cells.push_back(csvCell(range.name));
+    cells.insert(cells.end(), {"score", "seconds", "error"});
+    std::string text = csvLine(cells);
+    for (int number = 0; const Trial& trial : study.trials) {
+        cells = {std::to_string(++number)};
+        for (const double value : trial.values)
+            cells.push_back(csvCell(value));
+        cells.insert(cells.end(), {csvCell(trial.score), csvCell(trial.seconds), csvCell(trial.error)});
+        text += csvLine(cells);
+    }
+    return text;
+}
+
+std::string writeTrialToml(const Study& study, const Path& file, int trial)
+{
+    if (trial < 0 || trial >= int(study.trials.size()))
+        throw InputError(file, 0,
+                         trial < 0 ? "no trial has a score yet."
+                                   : fmt::format("it has only {} trials.", study.trials.size()));
+    if (study.recipe.input)
+        return writeToml(prepare(study.recipeOf(trial)), nameToFind(*study.recipe.input, file), study.stop);
+    std::string text;
+    for (const auto& [name, value] : study.settingsOf(study.trials[trial].values))
+        text += tomlKey(name) + " = " + value + "\n";
+    return text;
+}
+
+}

@@ -1,0 +1,83 @@
+#include "app/formats/study_files.h"
+#include "app/problems/own_code.h"
+#include "app/session/experiment_desk.h"
+#include "app/studies/study_file.h"
+#include "gpu/core/text.h"
+#include "ui/panels/consent_dialog.h"
+#include "ui/tune/tune_workspace.h"
+
+#include <QFileDialog>
+
+namespace evoscope {
+namespace {
+
+class StudyDesk final : public ExperimentDesk {
+public:
+    StudyDesk(Controller& controller, TuneWorkspace& workspace)
+        : ExperimentDesk(controller, workspace, Experiment::Study), m_workspace(workspace)
+    {
+        connect(&workspace, &Workspace::rowOpened, this, &StudyDesk::watchTrial);
+    }
+
+    ~StudyDesk() override { shutDown(); }
+
+private:
+    std::function<void()> read(const Path& path) override
+    {
+        const Study study = readStudy(path);
+        return [this, study, plots = std::make_shared<const StudyPlots>(study), isBusy = FileLock::isHeld(path)] {
+            m_study = study;
+            m_workspace.present(plots);
+            showStatus(statusOf(study),
+                       isBusy || study.winner >= 0 || (study.ended() == study.wanted && study.leader() < 0));
+        };
+    }
+
+    void watchTrial(int trial)
+    {
+        if (!m_study.recipe.input || trial < 0)
+            return;
+        const Recipe recipe = m_study.recipeOf(trial);
+        controller().start(
+            {.input = path(), .algorithm = recipe.algorithm, .settings = recipe.settings, .stop = m_study.stop}, 0);
+    }
+
+    void resume() override
+    {
+        const Input* input = m_study.recipe.input.get();
+        const QStringList command{"resume", QString::fromStdString(path()), "--device",
+                                  controller().device().name.c_str()};
+        if (input && !input->holdsCode())
+            start(command);
+        else
+            askForConsent(&m_workspace,
+                          input ? UntrustedCode(*input).code
+                                : joined(m_study.command, " ") + "\n\nin the folder " + m_study.folder.string(),
+                          [this, command] { start(command + QStringList("--trust")); });
+    }
+
+    QString askWhatToOpen() override
+    {
+        return QFileDialog::getOpenFileName(&m_workspace, "Open Study", {}, "Evoscope study (*.evo)");
+    }
+    QStringList dataFilters() const override { return {"The winner's settings (*.toml)", "The trials (*.csv)"}; }
+
+    std::string dataFor(const std::string& extension) const override
+    {
+        return extension == ".csv"
+                   ? writeTrialsCsv(m_study)
+                   : writeTrialToml(m_study, path(), m_study.winner >= 0 ? m_study.winner : m_study.leader());
+    }
+
+    TuneWorkspace& m_workspace;
+    Study m_study;
+};
+
+}
+
+std::unique_ptr<ExperimentDesk> makeStudyDesk(Controller& controller)
+{
+    return std::make_unique<StudyDesk>(controller, controller.window().tune());
+}
+
+}

@@ -1,0 +1,72 @@
+#include "app/session/experiment_desk.h"
+#include "app/sweeps/compare.h"
+#include "gpu/core/text.h"
+#include "ui/compare/compare_workspace.h"
+
+#include <QFileDialog>
+
+namespace evoscope {
+namespace {
+
+class SweepDesk final : public ExperimentDesk {
+public:
+    SweepDesk(Controller& controller, CompareWorkspace& workspace)
+        : ExperimentDesk(controller, workspace, Experiment::Sweep), m_workspace(workspace)
+    {
+        connect(&workspace, &CompareWorkspace::baselineChosen, this, [this](int group) {
+            m_baseline = m_workspace.comparison().groups.at(group).values;
+            present();
+        });
+        connect(&workspace, &Workspace::rowOpened, this, [this](int group) {
+            this->controller().open(m_workspace.comparison().groups.at(group).runs.front()->file);
+        });
+    }
+
+    ~SweepDesk() override { shutDown(); }
+
+private:
+    std::function<void()> read(const Path& path) override
+    {
+        if (!m_folder || m_folder->path() != path)
+            m_folder.emplace(path);
+        std::vector<std::string> warnings;
+        const RunCourses runs = m_folder->read(warnings);
+        return [this, runs, warnings] {
+            if (!warnings.empty() && std::exchange(m_warnings, warnings) != warnings)
+                controller().window().banner().present(
+                    {QString::fromStdString(joined(warnings, "\n")).left(600), true});
+            m_runs = runs;
+            present();
+        };
+    }
+
+    /// The baseline stays the same group while others appear.
+    void present()
+    {
+        Comparison comparison = compare(m_runs);
+        const auto baseline = std::ranges::find(comparison.groups, m_baseline, &RunGroup::values);
+        m_workspace.present(baseline == comparison.groups.end()
+                                ? comparison
+                                : compare(m_runs, int(baseline - comparison.groups.begin())));
+        showStatus(QString(m_runs.size() == 1 ? "%1 run" : "%1 runs").arg(m_runs.size()), !isCutShort());
+    }
+
+    QString askWhatToOpen() override { return QFileDialog::getExistingDirectory(&m_workspace, "Open Sweep"); }
+    QStringList dataFilters() const override { return {"The table (*.csv)"}; }
+    std::string dataFor(const std::string&) const override { return writeComparisonCsv(m_workspace.comparison()); }
+
+    CompareWorkspace& m_workspace;
+    std::optional<SweepFolder> m_folder; ///< Only read() touches it.
+    RunCourses m_runs;
+    std::vector<std::string> m_baseline;
+    std::vector<std::string> m_warnings;
+};
+
+}
+
+std::unique_ptr<ExperimentDesk> makeSweepDesk(Controller& controller)
+{
+    return std::make_unique<SweepDesk>(controller, controller.window().compare());
+}
+
+}

@@ -1,0 +1,138 @@
+#include "app/studies/study_file.h"
+
+#include "app/formats/json.h"
+#include "app/runs/run_reader.h"
+
+namespace evoscope {
+namespace {
+
+const std::vector<std::string> scaleNames{"linear", "log", "int"};
+const std::vector<std::string> objectiveNames{"best", "evaluations", "printed"};
+
+template <class Enum>
+Enum enumeratorOf(const std::vector<std::string>& names, const std::string& name)
+{
+    const auto found = std::ranges::find(names, name);
+    requireSound(found != names.end(), "the study");
+    return Enum(found - names.begin());
+}
+
+double numberOr(const Json& value, double otherwise)
+{
+    return value.is_null() ? otherwise : value.get<double>();
+}
+
+std::string manifestOf(const Study& study)
+{
+    Json json{{"kind", "study"},
+              {"name", study.name},
+              {"version", EVOSCOPE_VERSION},
+              {"objective", objectiveNames[int(study.objective)]},
+              {"maximize", study.maximizes},
+              {"random", study.isRandom},
+              {"wanted", study.wanted},
+              {"batch", study.batch},
+              {"seeds", study.seeds},
+              {"fresh_seeds", study.freshSeeds},
+              {"seed", study.seed},
+              {"command", study.command},
+              {"folder", study.folder.native()},
+              {"timeout", study.timeout},
+              {"algorithm", study.recipe.algorithm},
+              {"settings", study.recipe.settings},
+              {"changes", study.recipe.changes},
+              {"stop", study.stop},
+              {"whole", study.wholeKeys},
+              {"winner", study.winner},
+              {"confirmed", study.confirmed},
+              {"defaults", study.defaults},
+              {"trials", Json::array()}};
+    if (const Input* input = study.recipe.input.get())
+        json["input"] = {{"name", input->name}, {"format", input->format}, {"outline", input->outline}};
+    for (const Dimension& range : study.space)
+        json["space"].push_back(
+            {{"name", range.name}, {"low", range.low}, {"high", range.high}, {"scale", scaleNames[int(range.scale)]}});
+    for (const Trial& trial : study.trials)
+        json["trials"].push_back(
+            {{"values", trial.values}, {"score", trial.score}, {"error", trial.error}, {"seconds", trial.seconds}});
+    return toText(json);
+}
+
+Study studyFrom(const Json& json)
+{
+    if (json.at("kind") != "study")
+        throw InputError("this file holds a run, not a study");
+    Study study;
+    json.at("name").get_to(study.name);
+    study.objective = enumeratorOf<Study::Objective>(objectiveNames, json.at("objective"));
+    json.at("maximize").get_to(study.maximizes);
+    json.at("random").get_to(study.isRandom);
+    json.at("wanted").get_to(study.wanted);
+    json.at("batch").get_to(study.batch);
+    json.at("seeds").get_to(study.seeds);
+    json.at("fresh_seeds").get_to(study.freshSeeds);
+    json.at("seed").get_to(study.seed);
+    json.at("command").get_to(study.command);
+    study.folder = json.at("folder").get<std::string>();
+    study.timeout = numberOr(json.at("timeout"), INFINITY);
+    json.at("algorithm").get_to(study.recipe.algorithm);
+    json.at("settings").get_to(study.recipe.settings);
+    json.at("changes").get_to(study.recipe.changes);
+    json.at("stop").get_to(study.stop);
+    json.at("whole").get_to(study.wholeKeys);
+    json.at("winner").get_to(study.winner);
+    study.confirmed = numberOr(json.at("confirmed"), NAN);
+    study.defaults = numberOr(json.at("defaults"), NAN);
+    for (const Json& range : json.at("space"))
+        study.space.push_back({range.at("name"), range.at("low"), range.at("high"),
+                               enumeratorOf<Dimension::Scale>(scaleNames, range.at("scale"))});
+    for (const Json& trial : json.at("trials"))
+        study.trials.push_back({trial.at("values").get<std::vector<double>>(), numberOr(trial.at("score"), NAN),
+                                trial.at("error"), trial.at("seconds")});
+    return study;
+}
+
+}
+
+bool isStudyFile(const Path& path)
+try {
+    return extensionOf(path) == ".evo" && Json::parse(openForReading(path).readManifestText()).at("kind") == "study";
+} catch (const std::exception&) {
+    return false;
+}
+
+Study readStudy(const Path& path, Trust trust)
+{
+    return naming(path, [&] {
+        RunTables tables = openForReading(path);
+        try {
+            const Json json = Json::parse(tables.readManifestText());
+            Study study = studyFrom(json);
+            if (const auto input = json.find("input"); input != json.end())
+                study.recipe.input = std::make_shared<Input>(input->at("name"), input->at("format"),
+                                                             tables.readArchive("input", 0)["content"].bytes,
+                                                             input->at("outline"), trust == Trust::Given);
+            requireSensible(study);
+            return study;
+        } catch (const Json::exception& error) {
+            throw InputError(std::string("the manifest is damaged (") + error.what() + ")");
+        }
+    });
+}
+
+void StudyWriter::create(const Study& study)
+{
+    RunTables tables({}, Database::Access::Create);
+    if (study.recipe.input)
+        tables.writeArchive("input", 0, {{"content", {"u1", study.recipe.input->content}}});
+    tables.writeManifestText(manifestOf(study));
+    Database::removeLogsOf(m_path);
+    writeFile(m_path, tables.database().bytes());
+}
+
+void StudyWriter::update(const Study& study)
+{
+    RunTables(m_path, Database::Access::Write).writeManifestText(manifestOf(study));
+}
+
+}

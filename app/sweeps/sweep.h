@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/session/request.h"
+#include "app/trials/job.h"
+
+namespace evoscope {
+
+/// Every combination of some settings, for some seeds, as run files in a folder.
+struct Sweep {
+    static constexpr int mostRuns = 100'000;
+
+    Path folder;
+    Workload workload;
+    std::vector<Job> jobs;   ///< Seed by seed, so that a sweep that is cut short is still even.
+    std::vector<Path> files; ///< By job.
+    std::vector<std::string> warnings;
+
+    /// Each of `varied` is KEY=A,B,C; a key that is given more than once has one value each time. Checks every
+    /// combination.
+    Sweep(const Request& request, const std::vector<std::string>& varied, int seeds, Path folder);
+
+    /// The jobs whose file is missing, damaged or unfinished. Throws an InputError if the folder holds another sweep.
+    std::vector<Job> missingJobs() const;
+
+    /// Notes the stopping rules, which a run file does not hold.
+    void claimFolder() const;
+};
+
+}

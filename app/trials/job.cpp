@@ -1,0 +1,92 @@
+#include "app/trials/job.h"
+
+#include "app/session/request.h"
+#include "app/session/run.h"
+#include "app/tasks/child_process.h"
+#include "gpu/core/text.h"
+
+#include <QRegularExpression>
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+JobResult performRun(const Workload& workload, const Job& job, const DeviceRequest& device,
+                     const std::function<bool()>& isCancelled)
+{
+    Recipe recipe = workload.recipe;
+    recipe.settings = job.settings;
+    if (auto algorithm = recipe.settings.extract("algorithm"))
+        recipe.algorithm = algorithm.mapped();
+    Run run(prepare(recipe), device);
+    run.setRules(parseStopRules(workload.stop));
+    if (workload.keepsRuns)
+        run.keepPrivately();
+    else
+        run.skipPictures();
+    while (run.reasonToStop().empty()) {
+        if (isCancelled())
+            return {.error = stopped::interrupted};
+        run.advance();
+    }
+    run.rest(run.reasonToStop());
+    const Manifest manifest = run.manifest();
+    return {.best = manifest.best,
+            .evaluations = manifest.evaluations,
+            .seconds = manifest.seconds,
+            .stopped = manifest.stopped,
+            .file = workload.keepsRuns ? run.recorder()->bytes() : std::string()};
+}
+
+JobResult performCommand(const Workload& workload, const Job& job, const std::function<bool()>& isCancelled)
+{
+    const Stopwatch stopwatch;
+    ChildProcess program(job.command, workload.folder);
+    program.closeInput();
+    std::optional<double> last;
+    while (!program.hasEnded()) {
+        if (isCancelled())
+            return {.error = stopped::interrupted};
+        if (stopwatch.seconds() > workload.timeout)
+            return {.error = fmt::format("It took more than {} s.", workload.timeout)};
+        if (const auto line = program.readLine(0.05); line && lastNumberIn(*line))
+            last = lastNumberIn(*line);
+    }
+    if (!program.hasSucceeded())
+        return {.error = "It " + program.ending()};
+    if (!last || !std::isfinite(*last))
+        return {.error = last ? "Its result is not a finite number." : "It printed no number."};
+    return {.best = *last, .seconds = stopwatch.seconds()};
+}
+
+}
+
+std::optional<double> lastNumberIn(std::string_view line)
+{
+    // Digits within a word, as in float64 or run2, are no number; a unit may follow one.
+    static const QRegularExpression colours("\x1b\\[[0-9;]*[A-Za-z]");
+    static const QRegularExpression numbers(
+        R"((?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:nan|inf|infinity)\b))",
+        QRegularExpression::CaseInsensitiveOption);
+    std::optional<double> last;
+    const QString text = QString::fromUtf8(line.data(), i64(line.size())).remove(colours).replace("−", "-");
+    for (const QRegularExpressionMatch& match : numbers.globalMatch(text))
+        last = parseReal(match.captured().toStdString()).value_or(NAN);
+    return last;
+}
+
+JobResult perform(const Workload& workload, const Job& job, const DeviceRequest& device,
+                  const std::function<bool()>& isCancelled)
+{
+    JobResult result;
+    try {
+        result = job.command.empty() ? performRun(workload, job, device, isCancelled)
+                                     : performCommand(workload, job, isCancelled);
+    } catch (const std::exception& error) {
+        result.error = error.what();
+    }
+    result.id = job.id;
+    return result;
+}
+
+}

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/trials/job.h"
+
+#include <variant>
+
+// What ranks say to each other.
+namespace evoscope {
+
+/// A rank's answer to the workload.
+struct Readiness {
+    int places = 0;
+    std::string error;
+};
+
+/// From rank 0: stop. From another: that is the last letter.
+struct Farewell {};
+
+using Note = std::variant<Workload, Job, JobResult, Readiness, Farewell>;
+
+std::string encoded(const Note& note);
+Note decoded(const std::string& bytes);
+
+}

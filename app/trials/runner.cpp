@@ -1,0 +1,162 @@
+#include "app/trials/runner.h"
+
+#include "app/trials/cluster.h"
+#include "app/trials/letters.h"
+#include "gpu/core/stopwatch.h"
+
+#include <QScopeGuard>
+#include <csignal>
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+/// MPI's own waiting spins, which would take a core from the jobs.
+constexpr double pollSeconds = 0.002;
+
+NodeShare shareOfNode()
+{
+    return cluster() ? NodeShare{cluster()->rankOnNode, cluster()->sizeOnNode} : NodeShare();
+}
+
+Cluster::Letter awaitLetter()
+{
+    for (;; std::this_thread::sleep_for(std::chrono::duration<double>(pollSeconds))) {
+        if (auto letter = cluster()->receive())
+            return std::move(*letter);
+    }
+}
+
+void serve(Cluster& ranks)
+{
+    std::signal(SIGINT, SIG_IGN); // Rank 0 says when to stop.
+    ResultQueue results;
+    std::optional<LocalRunner> runner;
+    for (;;) {
+        while (const auto letter = ranks.receive()) {
+            Note note = decoded(letter->bytes);
+            if (std::holds_alternative<Farewell>(note)) {
+                ranks.send(0, encoded(Farewell()));
+                return;
+            }
+            if (Job* job = std::get_if<Job>(&note)) {
+                runner->submit(std::move(*job));
+                continue;
+            }
+            try {
+                runner.emplace(std::get<Workload>(note), shareOfNode(),
+                               [&](JobResult result) { results.push(std::move(result)); });
+                ranks.send(0, encoded(Readiness{runner->places()}));
+            } catch (const std::exception& error) {
+                ranks.send(0, encoded(Readiness{0, error.what()}));
+            }
+        }
+        for (JobResult& result : results.take(pollSeconds))
+            ranks.send(0, encoded(std::move(result)));
+    }
+}
+
+/// Reads on, because a rank may be in the middle of sending a result.
+void dismiss(Cluster& ranks)
+{
+    for (int rank = 1; rank < ranks.size; ++rank)
+        ranks.send(rank, encoded(Farewell()));
+    for (int gone = 1; gone < ranks.size;)
+        gone += std::holds_alternative<Farewell>(decoded(awaitLetter().bytes));
+}
+
+}
+
+void ResultQueue::push(JobResult result)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_results.push_back(std::move(result));
+    m_pushed.notify_one();
+}
+
+std::vector<JobResult> ResultQueue::take(double seconds)
+{
+    std::unique_lock lock(m_mutex);
+    m_pushed.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return !m_results.empty(); });
+    return std::exchange(m_results, {});
+}
+
+Runner::Runner(const Workload& workload, Keeper keep)
+    : m_keep(std::move(keep)), m_freePlaces(cluster() ? cluster()->size : 1),
+      m_local(workload, shareOfNode(), [this](JobResult result) { finish(std::move(result)); })
+{
+    m_places = m_freePlaces[0] = m_local.places();
+    for (int rank = 1; rank < int(m_freePlaces.size()); ++rank)
+        cluster()->send(rank, encoded(workload));
+    for (int answers = 1; answers < int(m_freePlaces.size()); ++answers) {
+        const Cluster::Letter letter = awaitLetter();
+        const auto [places, error] = std::get<Readiness>(decoded(letter.bytes));
+        if (places == 0)
+            throw std::runtime_error(fmt::format("Rank {}: {}", letter.sender, error));
+        m_places += m_freePlaces[letter.sender] = places;
+    }
+}
+
+void Runner::submit(Job job)
+{
+    m_waiting.push_back(std::move(job));
+    dispatch();
+}
+
+void Runner::dispatch()
+{
+    for (; !m_waiting.empty(); m_waiting.pop_front()) {
+        const int rank = int(std::ranges::max_element(m_freePlaces) - m_freePlaces.begin());
+        if (m_freePlaces[rank] == 0)
+            return;
+        --m_freePlaces[rank];
+        m_rankOfJob[m_waiting.front().id] = rank;
+        if (rank == 0)
+            m_local.submit(m_waiting.front());
+        else
+            cluster()->send(rank, encoded(m_waiting.front()));
+    }
+}
+
+void Runner::finish(JobResult result)
+{
+    try {
+        if (m_keep && result.error.empty())
+            m_keep(result);
+    } catch (const std::exception& error) {
+        result.error = error.what();
+    }
+    result.file = {};
+    m_results.push(std::move(result));
+}
+
+std::vector<JobResult> Runner::collect(double seconds)
+{
+    std::vector<JobResult> results;
+    for (const Stopwatch waited; results.empty() && waited.seconds() < seconds;) {
+        const auto letter = cluster() ? cluster()->receive() : std::nullopt;
+        if (letter)
+            finish(std::get<JobResult>(decoded(letter->bytes)));
+        results = m_results.take(cluster() ? pollSeconds : seconds);
+    }
+    for (const JobResult& result : results)
+        ++m_freePlaces[m_rankOfJob.extract(result.id).mapped()];
+    dispatch();
+    return results;
+}
+
+int leadOrServe(const std::function<int()>& lead)
+{
+    Cluster* const ranks = cluster();
+    if (ranks && ranks->rank > 0) {
+        serve(*ranks);
+        return 0;
+    }
+    const auto atEnd = qScopeGuard([&] {
+        if (ranks)
+            dismiss(*ranks);
+    });
+    return lead();
+}
+
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/compare/comparison.h"
+#include "ui/panels/workspace.h"
+
+class QComboBox;
+
+namespace evoscope {
+
+/// A row of its table is a group of runs.
+class CompareWorkspace : public Workspace {
+    Q_OBJECT
+
+public:
+    explicit CompareWorkspace(const Scene& scene);
+
+    void present(Comparison comparison);
+    const Comparison& comparison() const { return m_comparison; }
+    void paint(Canvas& canvas) const override;
+
+Q_SIGNALS:
+    void baselineChosen(int group);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void showTable();
+
+    Comparison m_comparison;
+    QComboBox* m_against;
+};
+
+}

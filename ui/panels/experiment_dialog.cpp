@@ -1,0 +1,151 @@
+#include "ui/panels/experiment_dialog.h"
+
+#include "gpu/core/text.h"
+#include "ui/panels/widgets.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace evoscope {
+namespace {
+
+bool isNumeric(const Parameter& parameter)
+{
+    return parameter.type == Parameter::Type::Integer || parameter.type == Parameter::Type::Real;
+}
+
+/// Something to start from, around the value that the parameter has.
+std::string suggestedValues(Experiment kind, const Parameter& parameter, const std::string& current)
+{
+    if (!isNumeric(parameter))
+        return parameter.type == Parameter::Type::Flag ? "false,true"
+               : parameter.choices.empty()             ? current
+                                                       : joined(parameter.choices, ",");
+    const double value = parseReal(current).value_or(0);
+    const auto text = [&](double number) {
+        number = clip(number, parameter.low, parameter.high);
+        return parameter.type == Parameter::Type::Integer ? std::to_string(i64(number))
+                                                          : QString::number(number, 'g', 3).toStdString();
+    };
+    if (kind == Experiment::Sweep)
+        return value > 0 ? text(value / 2) + "," + current + "," + text(value * 2) : current + "," + text(value + 1);
+    return value > 0 && *parseReal(text(value / 5)) > 0
+               ? text(value / 5) + ":" + text(value * 5) + ":log"
+               : text(lesser(value, 0.0)) + ":" + text(greater(5 * value, 1.0));
+}
+
+class ExperimentDialog : public QDialog {
+public:
+    ExperimentDialog(QWidget* parent, Experiment kind, const RunData& run, const QString& output)
+        : QDialog(parent), m_kind(kind), m_settings(run.settings), m_output(new QLineEdit(output))
+    {
+        const bool isSweep = kind == Experiment::Sweep;
+        setWindowTitle(isSweep ? "New Sweep" : "New Study");
+        setMinimumWidth(560);
+        std::ranges::copy_if(run.parameters, std::back_inserter(m_parameters), [&](const Parameter& parameter) {
+            return parameter.key != "seed" && parameter.key != "warm_start" && (isSweep || isNumeric(parameter));
+        });
+        QLabel* sentence = plainLabel(run.name + " will run with its present settings, but for those below. " +
+                                      (isSweep ? "List the values to compare, as in 100,200,400."
+                                               : "Give each a range, as in 0:1 or 0.001:1:log."));
+        sentence->setWordWrap(true);
+        addRow(int(std::ranges::find(m_parameters, "population", &Parameter::key) - m_parameters.begin()));
+        addRow(-1);
+
+        auto* form = spaced(new QFormLayout);
+        if (!isSweep)
+            addCount(form, "Trials", "--trials", 30, 1000);
+        addCount(form, isSweep ? "Seeds" : "Seeds for each trial", "--seeds", isSweep ? 10 : 3, 1000);
+        addCount(form, "Generations, at most", "--generations", int(clip<i64>(2 * run.history.size(), 100, 100'000)),
+                 1'000'000'000);
+        form->addRow(isSweep ? "Folder" : "File", m_output);
+        auto* buttons = new QDialogButtonBox;
+        QPushButton* confirm = buttons->addButton("Start", QDialogButtonBox::AcceptRole);
+        buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
+        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+        auto* layout = spaced(new QVBoxLayout(this), 16, 12);
+        layout->addWidget(sentence);
+        layout->addLayout(m_rows);
+        layout->addLayout(form);
+        layout->addWidget(buttons);
+        confirm->setDefault(true);
+    }
+
+    ExperimentPlan plan() const
+    {
+        ExperimentPlan plan{m_output->text()};
+        for (const auto& [key, values] : m_varied) {
+            if (key->currentIndex() > 0)
+                plan.options << "--vary" << key->currentText() + "=" + values->text();
+        }
+        for (const QSpinBox* count : findChildren<QSpinBox*>())
+            plan.options << count->objectName() << QString::number(count->value());
+        return plan;
+    }
+
+private:
+    /// Filling the last row adds another.
+    void addRow(int parameter)
+    {
+        const auto [key, values] = m_varied.emplace_back(new QComboBox, new QLineEdit);
+        key->setAccessibleName("Parameter");
+        values->setAccessibleName("Values");
+        key->addItem("Vary another…");
+        for (const Parameter& each : m_parameters) {
+            key->addItem(QString::fromStdString(each.key));
+            key->setItemData(key->count() - 1, plainTip(QString::fromStdString(each.help)), Qt::ToolTipRole);
+        }
+        const auto suggest = [this, key = key, values = values] {
+            const int index = key->currentIndex() - 1;
+            values->setEnabled(index >= 0);
+            values->setText(
+                index < 0
+                    ? ""
+                    : suggestedValues(m_kind, m_parameters[index], m_settings.at(m_parameters[index].key)).c_str());
+        };
+        key->setCurrentIndex(parameter + 1);
+        suggest();
+        connect(key, &QComboBox::currentIndexChanged, this, [this, suggest] {
+            suggest();
+            if (m_varied.back().first->currentIndex() > 0 && m_varied.size() < 10)
+                addRow(-1);
+        });
+        m_rows->addRow(key, values);
+    }
+
+    static void addCount(QFormLayout* form, const QString& label, const QString& option, int value, int most)
+    {
+        auto* count = new QSpinBox;
+        count->setObjectName(option);
+        count->setRange(1, most);
+        count->setValue(value);
+        form->addRow(label, count);
+    }
+
+    Experiment m_kind;
+    Parameters m_parameters;
+    Settings m_settings;
+    QFormLayout* m_rows = spaced(new QFormLayout);
+    std::vector<std::pair<QComboBox*, QLineEdit*>> m_varied;
+    QLineEdit* m_output;
+};
+
+}
+
+void askForExperiment(QWidget* parent, Experiment kind, const RunData& run, const QString& output,
+                      std::function<void(const ExperimentPlan&)> onChosen)
+{
+    auto* dialog = new ExperimentDialog(parent, kind, run, output);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QDialog::accepted, [dialog, use = std::move(onChosen)] { use(dialog->plan()); });
+    dialog->open();
+}
+
+}

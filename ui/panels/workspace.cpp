@@ -1,0 +1,145 @@
+#include "ui/panels/workspace.h"
+
+#include "ui/panels/widgets.h"
+
+#include <QHeaderView>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTableWidget>
+
+namespace evoscope {
+namespace {
+
+class WorkspacePicture : public QWidget {
+public:
+    WorkspacePicture(const Workspace& workspace, const Scene& scene) : m_workspace(workspace), m_scene(scene)
+    {
+        setMinimumSize(480, 260);
+        setAccessibleName("Plots");
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        const ViewState state;
+        Canvas canvas(painter, rect(), m_scene, state, false);
+        m_workspace.paint(canvas);
+    }
+
+private:
+    const Workspace& m_workspace;
+    const Scene& m_scene;
+};
+
+QWidget* onCard(QWidget* content)
+{
+    auto* card = withRole(new QWidget, "card");
+    spaced(new QVBoxLayout(card), 6)->addWidget(content);
+    return card;
+}
+
+}
+
+Workspace::Workspace(const Scene& scene, const QString& noun, const QString& invitation, Qt::Orientation orientation)
+    : m_scene(scene), m_pages(new QStackedWidget), m_controls(spaced(new QHBoxLayout)),
+      m_title(plainLabel({}, "figure")), m_status(plainLabel({}, "note")),
+      m_picture(new WorkspacePicture(*this, scene)), m_table(new QTableWidget)
+{
+    const auto addButton = [this](QBoxLayout* row, const QString& text, void (Workspace::*request)()) {
+        auto* button = new QPushButton(text);
+        connect(button, &QPushButton::clicked, this, request);
+        row->addWidget(button);
+        return button;
+    };
+    auto* empty = new QWidget;
+    auto* sentence = spaced(new QVBoxLayout(empty), 0, 16);
+    auto* choices = spaced(new QHBoxLayout);
+    choices->addStretch();
+    addButton(choices, "New " + noun + "…", &Workspace::newRequested)->setDefault(true);
+    addButton(choices, "Open " + noun + "…", &Workspace::openRequested);
+    choices->addStretch();
+    sentence->addStretch();
+    sentence->addWidget(plainLabel(invitation), 0, Qt::AlignCenter);
+    sentence->addLayout(choices);
+    sentence->addStretch();
+
+    auto* heading = spaced(new QHBoxLayout);
+    heading->addWidget(m_title);
+    heading->addWidget(m_status, 1);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    heading->addLayout(m_controls);
+    m_stop = addButton(heading, "Stop", &Workspace::stopRequested);
+    m_resume = addButton(heading, "Continue", &Workspace::resumeRequested);
+    addButton(heading, "New…", &Workspace::newRequested);
+    addButton(heading, "Open…", &Workspace::openRequested);
+    addButton(heading, "Export…", &Workspace::exportRequested);
+
+    m_table->setAccessibleName(noun);
+    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setTabKeyNavigation(false);
+    m_table->setShowGrid(false);
+    m_table->setWordWrap(false);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setDefaultSectionSize(24);
+    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_table->horizontalHeader()->setHighlightSections(false);
+    m_table->horizontalHeader()->setStretchLastSection(true);
+    connect(m_table, &QTableWidget::cellActivated, this, &Workspace::rowOpened);
+
+    auto* parts = new QSplitter(orientation);
+    parts->setChildrenCollapsible(false);
+    parts->addWidget(onCard(m_picture));
+    parts->addWidget(onCard(m_table));
+    parts->setSizes({7000, 3000});
+    auto* filled = new QWidget;
+    auto* layout = spaced(new QVBoxLayout(filled));
+    layout->addLayout(heading);
+    layout->addWidget(parts, 1);
+    m_pages->addWidget(empty);
+    m_pages->addWidget(filled);
+    spaced(new QVBoxLayout(this))->addWidget(m_pages);
+}
+
+void Workspace::setStatus(const QString& title, const QString& status, Activity activity)
+{
+    m_pages->setCurrentIndex(title.isEmpty() ? 0 : 1);
+    m_title->setText(Canvas::elided(title, 260, 18));
+    m_status->setText(status);
+    m_status->setToolTip(plainTip(status));
+    m_stop->setVisible(activity == Activity::Stoppable);
+    m_resume->setVisible(activity == Activity::Resumable);
+}
+
+QString Workspace::status() const
+{
+    return m_status->text();
+}
+
+bool Workspace::isEmpty() const
+{
+    return m_pages->currentIndex() == 0;
+}
+
+void Workspace::addControl(QWidget* control)
+{
+    m_controls->addWidget(control);
+}
+
+void Workspace::fillTable(const QStringList& headings, const std::vector<QStringList>& rows)
+{
+    m_table->setColumnCount(int(headings.size()));
+    m_table->setHorizontalHeaderLabels(headings);
+    m_table->setRowCount(int(rows.size()));
+    for (int row = 0; row < m_table->rowCount(); ++row) {
+        for (int column = 0; column < m_table->columnCount(); ++column)
+            m_table->setItem(row, column, new QTableWidgetItem(rows[row].value(column)));
+    }
+    m_table->resizeColumnsToContents();
+    m_picture->update();
+}
+
+}

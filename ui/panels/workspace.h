@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/plots/canvas.h"
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+class QTableWidget;
+
+namespace evoscope {
+
+/// What Compare and Tune share: a sentence until something is open, and then a heading, a picture and a table.
+class Workspace : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class Activity { AtRest, Stoppable, Resumable };
+
+    void setStatus(const QString& title, const QString& status, Activity activity);
+    QString status() const;
+    bool isEmpty() const;
+    QTableWidget& table() const { return *m_table; }
+
+    /// The picture, for the screen and for exports.
+    virtual void paint(Canvas& canvas) const = 0;
+
+Q_SIGNALS:
+    void newRequested();
+    void openRequested();
+    void stopRequested();
+    void resumeRequested();
+    void exportRequested();
+    void rowOpened(int row);
+
+protected:
+    /// `noun` is what it holds, such as "Sweep".
+    Workspace(const Scene& scene, const QString& noun, const QString& invitation, Qt::Orientation orientation);
+
+    void addControl(QWidget* control);
+    void fillTable(const QStringList& headings, const std::vector<QStringList>& rows);
+
+    const Scene& scene() const { return m_scene; }
+    QWidget& picture() const { return *m_picture; }
+
+private:
+    const Scene& m_scene;
+    QStackedWidget* m_pages;
+    QHBoxLayout* m_controls;
+    QLabel *m_title, *m_status;
+    QPushButton *m_stop, *m_resume;
+    QWidget* m_picture;
+    QTableWidget* m_table;
+};
+
+}

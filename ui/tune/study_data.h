@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gpu/tuning/gaussian_process.h"
+#include "gpu/tuning/search_space.h"
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace evoscope {
+
+struct Trial {
+    std::vector<double> values; ///< One for each dimension.
+    double score = NAN;
+    std::string error;
+    double seconds = 0;
+
+    bool isRunning() const { return std::isnan(score) && error.empty(); }
+};
+
+/// A tuning study, as far as it is shown.
+struct StudyData {
+    enum class Objective { Best, Evaluations, Printed };
+
+    std::string name;
+    SearchSpace space;
+    Objective objective = Objective::Printed;
+    bool maximizes = false;
+    int wanted = 1;
+    std::vector<Trial> trials;
+
+    int winner = -1;        ///< Set when the study is complete.
+    double confirmed = NAN; ///< The winner's score on fresh seeds,
+    double defaults = NAN;  ///< and that of the settings as they were, on the same seeds.
+
+    int ended() const;
+
+    /// The trial with the best score; -1 if none has one.
+    int leader() const;
+
+    /// What the model is fitted to: lower is better, and evaluations are taken as logarithms.
+    std::vector<Observation> observations() const;
+    UnitPoint pointOf(const Trial& trial) const;
+    double lossOf(double score) const;
+    double scoreOf(double loss) const;
+};
+
+}

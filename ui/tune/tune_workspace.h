@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/panels/workspace.h"
+#include "ui/tune/study_plots.h"
+
+namespace evoscope {
+
+/// A row of its table is a trial.
+class TuneWorkspace : public Workspace {
+public:
+    explicit TuneWorkspace(const Scene& scene);
+
+    void present(std::shared_ptr<const StudyPlots> plots);
+    void paint(Canvas& canvas) const override;
+
+private:
+    std::shared_ptr<const StudyPlots> m_plots;
+    QPushButton* m_openTrial;
+};
+
+/// Where it stands, in a line.
+QString statusOf(const StudyData& study);
+
+}
