@@ -301,7 +301,7 @@ double Table::number(int row, int column, Decimal mark, const std::function<std:
 TablePreview Table::preview() const
 {
     constexpr int mostRows = 12;
-    constexpr int mostColumns = 100;
+    constexpr int mostColumns = 1100;
     int columns = int(m_header.size());
     for (int row = 0; row < std::min(rows(), mostRows); ++row)
         columns = std::max(columns, width(row));

@@ -129,12 +129,13 @@ StopColumns guessColumns(const Table& table)
         (!columnsWith(table, Role::Address).empty() &&
          std::ranges::all_of(numbers, [&](int column) { return roleOf(table.header()[column]) != Role::None; })))
         throw table.error(-1, "the table has no two columns of coordinates. Addresses are not looked up: add latitude "
-                              "and longitude with a geocoder, or x and y, each in a column of its own.");
+                              "and longitude with a geocoder, or x and y, each in a column of its own. To learn to "
+                              "predict a column instead, set label.");
     if (numbers.size() == 3 && countsRows(table, numbers.front()))
         numbers.erase(numbers.begin());
     if (numbers.size() > 2 || !table.header().empty())
         table.doubt(-1, fmt::format("{} which columns hold the coordinates. Set x and y, or latitude and longitude, as "
-                                    "in x=#{} y=#{}.",
+                                    "in x=#{} y=#{}. To learn to predict a column instead, set label.",
                                     table.header().empty() ? "no header says" : "the headings do not say",
                                     numbers[0] + 1, numbers[1] + 1));
     return {.across = numbers[0], .up = numbers[1], .isGuessed = true};
@@ -200,6 +201,7 @@ void suggestColumns(const Table& table, TablePreview& preview)
         return columns.empty() ? otherwise : columns.front();
     };
     preview.isGeographic = firstWith(Role::Latitude, -1) >= 0;
+    preview.isLearnt = !preview.isGeographic && firstWith(Role::X, -1) < 0 && columnsHolding(table, true).size() >= 4;
     preview.across = firstWith(preview.isGeographic ? Role::Longitude : Role::X, numbers[0]);
     preview.up = firstWith(preview.isGeographic ? Role::Latitude : Role::Y, numbers[1]);
     preview.name = nameColumn(table, {});

@@ -24,6 +24,7 @@ TourProblem readTableProblem(const std::string& name, std::string_view text, Dec
     } catch (AmbiguousTable& doubt) {
         suggestColumns(table, doubt.preview);
         doubt.preview.isMatrix = isMatrix;
+        doubt.preview.isLearnt &= !isMatrix;
         throw;
     }
 }

@@ -80,6 +80,8 @@ void Run::start(const DeviceRequest& device)
     const DeviceInfo& info = opened.stream->device();
     m_manifest.sittings.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
 
+    if (info.isGpu() && m_setup.recipe.input->format == "source")
+        m_setup.problem.task->makeEvaluator(*opened.stream); // That compiles it, which is no part of the run's time.
     m_age.restart();
     m_evolution = createEvolution(m_setup.recipe.algorithm, m_setup.problem, m_setup.recipe.settingsAfter(0),
                                   std::move(opened.stream));

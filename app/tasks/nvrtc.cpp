@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <mutex>
 
 namespace evoscope {
 namespace {
@@ -63,6 +64,8 @@ bool hasNvrtc()
 
 std::string compileForGpu(const TaskSource& source, int capability)
 {
+    static std::mutex mutex; // The runs of a sweep then wait for one compilation, and find it in the cache.
+    const std::scoped_lock lock(mutex);
     int major = 0;
     int minor = 0;
     callNvrtc("Version", &major, &minor);

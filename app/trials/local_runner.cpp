@@ -4,11 +4,6 @@
 #include "gpu/core/cpu/cpu_stream.h"
 
 namespace evoscope {
-namespace {
-
-constexpr int streamsPerGpu = 16;
-
-}
 
 std::vector<DeviceRequest> placesFor(const Workload& workload, std::vector<DeviceInfo> devices, NodeShare share,
                                      double bytes)
@@ -27,8 +22,10 @@ std::vector<DeviceRequest> placesFor(const Workload& workload, std::vector<Devic
     const auto fitting = [&](const DeviceInfo& device, int most) {
         return int(std::clamp(double(device.memory) / 2 / sharers / bytes, 1.0, double(most)));
     };
-    // Runs that share a GPU slow each other down, which would cheat those whose budget is in seconds.
-    const int streams = workload.stop.contains("seconds") ? 1 : std::max(1, streamsPerGpu / sharers);
+    // Each stream keeps a thread busy. Runs on one GPU slow each other down, which would cheat a budget of seconds.
+    const int threadsEach = threads / std::max(1, int(devices.size()));
+    const int streams =
+        workload.stop.contains("seconds") ? 1 : std::max(1, std::min(std::max(threadsEach, 4), 16 / sharers));
     const int usual = devices.empty() ? fitting(cpu, threads) : int(devices.size()) * fitting(devices.front(), streams);
     const int count = std::min(workload.places > 0 ? workload.places : usual, workload.mostJobs);
     std::vector<DeviceRequest> places(count, {"cpu", std::max(1, threads / count)});

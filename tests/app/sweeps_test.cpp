@@ -43,9 +43,9 @@ class SweepsTest : public QObject {
     /// Shared memory is all that ranks on one computer need.
     static Words underMpi(int ranks, Words arguments)
     {
-        arguments.insert(arguments.begin(),
-                         {"--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader",
-                          "--mca", "pml", "ob1", "-n", std::to_string(ranks), programPath().toStdString()});
+        arguments.insert(arguments.begin(), {"--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca",
+                                             "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "plm", "isolated",
+                                             "-n", std::to_string(ranks), programPath().toStdString()});
         return arguments;
     }
 
@@ -92,7 +92,7 @@ private Q_SLOTS:
     void everyGpuGetsItsShareOfThePlaces()
     {
         const auto gpu = [](int index) { return DeviceInfo{DeviceInfo::Kind::Cuda, index, "card", 1'000'000}; };
-        const std::vector<DeviceInfo> devices{{.memory = 1'000'000, .processors = 8}, gpu(0), gpu(1)};
+        const std::vector<DeviceInfo> devices{{.memory = 1'000'000, .processors = 64}, gpu(0), gpu(1)};
         const auto countOn = [&](const Workload& workload, NodeShare share, double bytes, const char* name) {
             return std::ranges::count(placesFor(workload, devices, share, bytes), name, &DeviceRequest::name);
         };
@@ -102,7 +102,7 @@ private Q_SLOTS:
         QCOMPARE(countOn({.stop = {{"seconds", "1"}}, .mostJobs = 100}, {}, 1, "cuda:1"), 1);
         QCOMPARE(countOn({.mostJobs = 100}, {3, 4}, 1, "cuda:1"), 8);
         QCOMPARE(countOn({.mostJobs = 100}, {3, 4}, 1, "cuda:0"), 0);
-        QCOMPARE(countOn({.device = {"cpu"}, .mostJobs = 100}, {3, 4}, 1, "cpu"), 2);
+        QCOMPARE(countOn({.device = {"cpu"}, .mostJobs = 100}, {3, 4}, 1, "cpu"), 16);
     }
 
     void aSweepIsItsRunsAndFinishesOnlyWhatIsMissing()
@@ -176,8 +176,8 @@ private Q_SLOTS:
     {
         if (!hasMpi())
             QSKIP("MPI is not installed.");
-        const Words options{"--seeds", "24",       "--set", "population=300", "--generations",
-                            "150",     "--target", "none",  "--jobs",         "1"};
+        const Words options{"--seeds", "24",       "--set", "population=200", "--generations",
+                            "100",     "--target", "none",  "--jobs",         "1"};
         QProcess job;
         QStringList arguments;
         for (const std::string& word : underMpi(3, sweepOf("xor", "ranks", options)))

@@ -36,10 +36,10 @@ void TuneWorkspace::present(std::shared_ptr<const StudyPlots> plots)
     std::vector<QStringList> rows;
     for (const Trial& trial : study.trials) {
         const int number = int(rows.size());
-        rows.push_back({formatNumber(number + 1) + (number == study.winner ? " ★" : ""), trial.isRunning() ? "…"
-                                                                                         : trial.error.empty()
-                                                                                             ? formatNumber(trial.score)
-                                                                                             : "failed"});
+        rows.push_back({formatNumber(number + 1) + (number == study.winner ? " ★" : ""),
+                        trial.isRunning()     ? "…"
+                        : trial.error.empty() ? formatNumber(trial.score, 4)
+                                              : "failed"});
         for (const double value : trial.values)
             rows.back() << formatNumber(value, 3);
     }
@@ -67,7 +67,7 @@ QString statusOf(const StudyData& study)
             .arg(study.winner + 1)
             .arg(formatNumber(study.trials[study.winner].score));
     return QString("On fresh seeds: %1 for trial %2, and %3 for the defaults")
-        .arg(formatNumber(study.confirmed), QString::number(study.winner + 1), formatNumber(study.defaults));
+        .arg(formatNumber(study.confirmed, 4), QString::number(study.winner + 1), formatNumber(study.defaults, 4));
 }
 
 }

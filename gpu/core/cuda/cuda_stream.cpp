@@ -10,7 +10,7 @@
 namespace evoscope {
 namespace {
 
-constexpr i64 pinnedBytes = 8 << 20;
+constexpr i64 pinnedBytes = 2 << 20;
 constexpr int staticSharedBytes = 1024; // Left for the teams' own use.
 constexpr int sharedBytesWithoutAsking = 48 * 1024 - staticSharedBytes;
 
