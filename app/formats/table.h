@@ -38,6 +38,8 @@ public:
     int rows() const { return int(m_rows.size()) - m_first; }
     long line(int row) const { return m_rows[m_first + row].line; }
 
+    void dropLastRow() { m_rows.pop_back(); }
+
     /// Empty beyond the row's end.
     std::string_view cell(int row, int column) const;
 

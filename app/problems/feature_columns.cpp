@@ -19,18 +19,19 @@ struct ColumnCensus {
 };
 
 /// Numbers that count the rows, or that all differ under a heading such as "id".
-bool holdsIds(const Table& table, int column)
+bool holdsIds(const Table& table, int column, std::span<const int> rows)
 {
     static const QRegularExpression idHeading(
         R"(^$|^(?i:index|row|row.?(name|number)s?|nr|no\.?|#|unnamed: 0)$|(^|[ _.-])(?i:id)$|[a-z](Id|ID)$)");
     const bool isNamedSo = !table.header().empty() && idHeading.match(table.header()[column].c_str()).hasMatch();
-    std::unordered_set<i64> seen;
-    for (int row = 0; row < table.rows(); ++row) {
-        const auto id = parseInteger(table.cell(row, column));
-        if (!id || (isNamedSo ? !seen.insert(*id).second : *id - row != parseInteger(table.cell(0, column))))
-            return false;
-    }
-    return true;
+    std::unordered_set<u64> seen;
+    return rows.size() > 2 && std::ranges::all_of(rows, [&](int row) {
+               const auto id = parseInteger(table.cell(row, column));
+               if (!id)
+                   return isMissingNumber(table.cell(row, column));
+               const bool isNew = seen.insert(u64(*id) - (isNamedSo ? 0 : row)).second;
+               return isNamedSo ? isNew : seen.size() == 1;
+           });
 }
 
 std::vector<ColumnCensus> takeCensus(const Table& table, const std::vector<int>& columns, std::span<const int> rows)
@@ -92,7 +93,7 @@ std::vector<Feature> findFeatures(const Table& table, const std::vector<int>& co
         const bool mayLeave = columns.size() > 1 && std::ranges::count(kept, column) == 0;
         if (filled == 0) {
             leaveOut("it is empty");
-        } else if (isNumeric && mayLeave && holdsIds(table, column)) {
+        } else if (isNumeric && mayLeave && holdsIds(table, column, rows)) {
             leaveOut(fmt::format("it holds ids. To learn from it, set keep=#{}", column + 1));
         } else if (isNumeric) {
             features.push_back({nameOfColumn(table, column), column});

@@ -140,6 +140,18 @@ std::vector<int> columnsNamed(const Table& table, const std::string& key, const 
     return columns;
 }
 
+/// A spreadsheet's last row, headed by a word that no other row has there.
+bool endsWithTotals(const Table& table)
+{
+    static const std::set<std::string> words{"total", "totals", "grand total", "sum", "average", "mean"};
+    const int last = table.rows() - 1;
+    for (int row = 0; row < last; ++row) {
+        if (table.cell(row, 0) == table.cell(last, 0))
+            return false;
+    }
+    return last > 0 && words.contains(lowercase(table.cell(last, 0)));
+}
+
 Dataset readDataset(const Table& table, const LearningOptions& options, std::vector<std::string>& notes)
 {
     if (options.label.empty())
@@ -216,6 +228,10 @@ try {
         options.table.header = TableOptions::Header::Yes;
     Table table(name, text, options.table);
     table.findHeader([](std::string_view) { return false; });
+    if (endsWithTotals(table)) {
+        notes.push_back(fmt::format("Left out line {}, which sums the others up.", table.line(table.rows() - 1)));
+        table.dropLastRow();
+    }
     auto data = std::make_shared<const Dataset>(readDataset(table, options, notes));
     notes.insert(notes.begin(),
                  fmt::format("Learning {} ({}) from {} standardised input{}, on {} rows; {} more are for validation.",

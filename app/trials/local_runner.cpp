@@ -42,8 +42,6 @@ LocalRunner::LocalRunner(Workload workload, NodeShare share, Delivery deliver)
         const Setup setup = prepare(m_workload.recipe);
         bytes = setup.algorithm().bytesNeeded(setup.problem, setup.recipe.settings);
         m_workload.device = deviceFor(setup.problem, m_workload.device);
-        if (m_workload.device.name != "cpu")
-            setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0); // By default, only 8 streams have a queue of their own.
         openDevice(m_workload.device); // A device that cannot be had is one error, and not one for each job.
     }
     const bool usesGpu = m_workload.recipe.input && m_workload.device.name != "cpu";

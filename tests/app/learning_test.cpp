@@ -77,6 +77,16 @@ private Q_SLOTS:
         QVERIFY(!clean.problem.task->data->hasClasses());
     }
 
+    void rowsOfUnitsAndTotalsAreNotLearnt()
+    {
+        const auto row = [](int index) { return fmt::format("{},{},{}.5", index + 1, index % 7, index); };
+        const auto clean = learnt(repeated("n,a,y", 30, row)).problem.task;
+        const auto saved = learnt(repeated("n,a,y\n,(cm),", 30, row) + "Total,85,450\n").problem.task;
+        QCOMPARE(saved->inputs, std::vector<std::string>{"a"});
+        QCOMPARE(saved->data->values, clean->data->values);
+        QCOMPARE(saved->data->labels, clean->data->labels);
+    }
+
     void slipsAreRefusedWithTheirLine()
     {
         const auto withCell = [](const char* a, const char* y) {

@@ -1,4 +1,6 @@
 #include "app/session/run.h"
+#include "app/studies/study_file.h"
+#include "gpu/tables/dataset.h"
 #include "tests/support.h"
 
 #include <QProcess>
@@ -240,10 +242,26 @@ private Q_SLOTS:
         QVERIFY(exists(folder / ("format-" + std::to_string(RunTables::formatVersion) + "-ga.evo")));
         for (const auto& file : std::filesystem::directory_iterator(folder)) {
             const Path path = scratchFile("old.evo", readFile(file));
+            if (isStudyFile(path)) {
+                QCOMPARE(readStudy(path).ended(), 3);
+                QCOMPARE(runProgram({"resume", path, "--trust", "--trials", "4", "--device", "cpu", "--json"})
+                             .number("trials"),
+                         4);
+                continue;
+            }
             const RunRecord record = RunReader(path).verify();
+            if (const Task* task = record.setup.problem.task.get(); task && task->data) {
+                // The split and the scaling are worked out again, and must be those that the champion was bred for.
+                const Dataset& data = *task->data;
+                const auto predictions = predict(*task, record.pictures.rbegin()->second->network,
+                                                 data.valuesOf(data.trainingRows, data.validationRows()));
+                QVERIFY(
+                    std::abs(qualityOf(*task, predictions, {&data.labels[data.trainingRows], data.validationRows()}) -
+                             record.history.back().validation) < 1e-4);
+            }
             QCOMPARE(record.history.size(), 6U);
             QCOMPARE(record.pictures.rbegin()->second->best, record.history.back().best);
-            const auto run = Run::resume(path, {"cpu"});
+            const auto run = Run::resume(path, {"cpu"}, Trust::Given);
             QVERIFY(!run->isCatchingUp());
             advanceTo(*run, 8);
             QCOMPARE(run->manifest().generations, 8);

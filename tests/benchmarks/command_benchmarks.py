@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument("--python", default="python3", help="for tables: one that has scikit-learn")
     parser.add_argument("--ranks", type=int, default=16)
     parser.add_argument("--each", type=int, default=4, help="for ranks: the runs of each")
-    parser.add_argument("--generations", type=int, default=200, help="for ranks")
+    parser.add_argument("--generations", type=int, default=100, help="for ranks")
     parser.add_argument("--studies", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
