@@ -32,6 +32,7 @@ add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)
 include(resources/cmake/Embed.cmake)
+include(resources/cmake/Package.cmake)
 
 if(EVOSCOPE_TESTS)
     enable_testing()

@@ -61,3 +61,10 @@ if(EVOSCOPE_HAS_CUDA)
     target_link_libraries(evoscope_engine PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
     set_property(SOURCE devices.cpp tasks/cubin_evaluator.cpp APPEND PROPERTY COMPILE_DEFINITIONS EVOSCOPE_HAS_CUDA)
 endif()
+
+# What other programs link. It shows one class, and hides the rest.
+add_library(evoscope_api SHARED api/search.cpp)
+target_link_libraries(evoscope_api PRIVATE evoscope_engine)
+target_link_options(evoscope_api PRIVATE LINKER:--exclude-libs,ALL)
+target_compile_features(evoscope_api INTERFACE cxx_std_20)
+set_target_properties(evoscope_api PROPERTIES OUTPUT_NAME evoscope EXPORT_NAME engine SOVERSION 0 CXX_VISIBILITY_PRESET hidden)

@@ -11,12 +11,15 @@ target_precompile_headers(evoscope_ui PRIVATE <QPainter> <QWidget> <QLabel> <QBo
 find_path(BOOTSTRAP_ICONS play-fill.svg PATHS /usr/share /usr/local/share PATH_SUFFIXES bootstrap-icons/svg REQUIRED)
 set(icons
     arrow-counterclockwise arrows-angle-expand camera chevron-down chevron-left chevron-right clipboard folder2-open
-    house image moon pause-fill play-circle play-fill save signpost-split skip-end-fill skip-start sliders table x-lg
+    house image moon pause-fill play-circle play-fill save search
+    signpost-split skip-end-fill skip-start sliders table x-lg
 )
 set(resources ${PROJECT_SOURCE_DIR}/resources/style.qss)
 set_source_files_properties(${resources} PROPERTIES QT_RESOURCE_ALIAS style.qss)
+set(logo ${PROJECT_SOURCE_DIR}/resources/package/evoscope.svg)
+set_source_files_properties(${logo} PROPERTIES QT_RESOURCE_ALIAS evoscope.svg)
 foreach(icon IN LISTS icons)
     list(APPEND resources ${BOOTSTRAP_ICONS}/${icon}.svg)
     set_source_files_properties(${BOOTSTRAP_ICONS}/${icon}.svg PROPERTIES QT_RESOURCE_ALIAS icons/${icon}.svg)
 endforeach()
-qt_add_resources(evoscope_ui evoscope PREFIX / FILES ${resources})
+qt_add_resources(evoscope_ui evoscope PREFIX / FILES ${logo} ${resources})

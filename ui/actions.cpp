@@ -71,14 +71,17 @@ Actions::Actions(QMainWindow& window)
     menu->addSeparator();
     fit = onRun("&Fit", "F");
     maximise = onRun("&Maximise Card", "M");
+    numbers = onRun("Show the &Numbers", "T");
     sidePanel = always("&Runs and Parameters", "F9");
     dark = always("&Dark Theme", "Ctrl+D", "moon");
+    reduceMotion = always("Reduce M&otion");
     resetLayout = always("Reset &Layout");
 
     menu = window.menuBar()->addMenu("&Help");
+    palette = always("Find a &Command…", "Ctrl+K", "search");
     about = always("&About Evoscope");
 
-    for (QAction* action : {editCities, play, live, sidePanel, dark, watch, compare, tune})
+    for (QAction* action : {editCities, play, live, sidePanel, dark, reduceMotion, watch, compare, tune})
         action->setCheckable(true);
     sidePanel->setChecked(true);
     watch->setChecked(true);

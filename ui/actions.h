@@ -21,8 +21,8 @@ struct Actions {
     QAction *run, *step, *restart, *branch, *editCities, *evolveAgain, *faster, *slower;
     QAction *play, *first, *previous, *next, *live, *replay;
     QAction *newSweep, *newStudy, *watch, *compare, *tune;
-    QAction *fit, *maximise, *sidePanel, *dark, *resetLayout;
-    QAction* about;
+    QAction *fit, *maximise, *numbers, *sidePanel, *dark, *reduceMotion, *resetLayout;
+    QAction *palette, *about;
     QList<QAction*> needingRun;
 };
 

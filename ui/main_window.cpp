@@ -1,6 +1,8 @@
 #include "ui/main_window.h"
 
 #include "ui/numbers.h"
+#include "ui/panels/command_palette.h"
+#include "ui/panels/grid_dialog.h"
 #include "ui/panels/headline.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/widgets.h"
@@ -24,6 +26,7 @@ MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& th
       m_sidePanel(new SidePanel(m_scene, m_actions.closeRun, m_actions.restart)), m_cards(new CardGrid(m_scene)),
       m_pace(new PaceControl), m_devices(new QComboBox), m_pages(new QStackedWidget)
 {
+    setWindowIcon(QIcon(":/evoscope.svg"));
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(1280, 720);
@@ -93,7 +96,7 @@ void MainWindow::buildBars()
         bar->addWidget(withRole(buttonFor(action, Qt::ToolButtonTextOnly), "tab"));
     addGap();
     bar->addWidget(m_devices);
-    for (QAction* action : {m_actions.welcome, m_actions.open, m_actions.save})
+    for (QAction* action : {m_actions.palette, m_actions.welcome, m_actions.open, m_actions.save})
         bar->addWidget(buttonFor(action));
     m_actions.exportView->setIconText("Export");
     bar->addAction(m_actions.exportView);
@@ -125,6 +128,11 @@ void MainWindow::connectViewActions()
         m_cards->activeView();
         m_cards->toggleMaximised();
     });
+    on(m_actions.numbers, [this] {
+        const ViewKind& kind = *m_cards->activeView().kind();
+        showGrid(this, kind.title + " of " + m_scene.run->name, kind.tabulate(m_scene));
+    });
+    on(m_actions.palette, [this] { showCommandPalette(*this); });
     on(m_actions.editCities, [this](bool isOn) { setEditing(isOn); });
     on(m_actions.evolveAgain, [this] { Q_EMIT draftFinished(m_scene.draft); });
     on(m_actions.faster, [this] { m_pace->nudge(1); });
@@ -137,6 +145,7 @@ void MainWindow::connectViewActions()
                            "Evoscope " EVOSCOPE_VERSION "\nWatch evolution run on a GPU.\nMIT licence.");
     });
     connect(m_actions.sidePanel, &QAction::toggled, m_sidePanel, &QWidget::setVisible);
+    connect(m_actions.reduceMotion, &QAction::toggled, &m_replayClock, &ReplayClock::setStill);
     connect(&m_replayClock, &ReplayClock::ticked, m_cards, &CardGrid::refreshAnimated);
     connect(&m_playhead, &Playhead::moved, this, &MainWindow::refresh);
     connect(m_sidePanel, &SidePanel::overlayChanged, this, &MainWindow::refresh);

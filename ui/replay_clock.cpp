@@ -17,8 +17,18 @@ ReplayClock::ReplayClock(Scene& scene, QAction* playOrPause) : m_scene(scene)
 void ReplayClock::follow()
 {
     const auto before = std::exchange(m_followed, m_scene.replay());
-    if (before != m_followed && !m_isHeld && !m_timer.isActive())
+    if (before != m_followed && !m_isHeld && !m_isStill && !m_timer.isActive())
         play();
+}
+
+void ReplayClock::setStill(bool isStill)
+{
+    m_isStill = isStill;
+    if (!isStill)
+        return;
+    m_timer.stop();
+    m_scene.replaySeconds.reset();
+    Q_EMIT ticked();
 }
 
 void ReplayClock::play()
@@ -34,7 +44,7 @@ void ReplayClock::tick()
     if (!m_followed ||
         *m_scene.replaySeconds > double(m_followed->frames.size()) / m_followed->stepsPerSecond + linger) {
         m_scene.replaySeconds = 0;
-        if (!m_followed || m_scene.run->state != RunData::State::Running) {
+        if (!m_followed || m_isStill || m_scene.run->state != RunData::State::Running) {
             m_scene.replaySeconds.reset();
             m_timer.stop();
         }

@@ -19,6 +19,9 @@ public:
     /// Call when the scene has changed. A new network starts playing, unless the user has paused.
     void follow();
 
+    /// While it is still, an episode plays only when the user asks, and once.
+    void setStill(bool isStill);
+
 Q_SIGNALS:
     void ticked();
 
@@ -30,6 +33,7 @@ private:
     QTimer m_timer;
     QElapsedTimer m_sinceTick;
     std::shared_ptr<const Replay> m_followed;
+    bool m_isStill = false;
     bool m_isHeld = false;
 };
 

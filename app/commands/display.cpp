@@ -20,6 +20,7 @@ bool startWidgets(bool wantsScreen)
         static char name[] = "evoscope";
         static char* arguments[] = {name, nullptr};
         new QApplication(count, arguments);
+        QGuiApplication::setDesktopFileName("evoscope");
     }
     return QGuiApplication::platformName() != "offscreen" && QGuiApplication::platformName() != "minimal";
 }

@@ -41,16 +41,11 @@ void placeOnEarth(TourProblem& problem, const Table& table, const StopColumns& c
 void placeInPlane(TourProblem& problem, const Table& table, const StopColumns& columns)
 {
     const Decimal mark = table.decimalMark(std::array{columns.across, columns.up});
+    std::vector<Point> places(table.rows());
     for (int row = 0; row < table.rows(); ++row)
-        problem.places.push_back({table.number(row, columns.across, mark, [] { return "x"; }),
-                                  table.number(row, columns.up, mark, [] { return "y"; })});
-    const auto [left, right] = std::ranges::minmax(problem.places, {}, &Point::x);
-    const auto [bottom, top] = std::ranges::minmax(problem.places, {}, &Point::y);
-    const Point centre{(left.x + right.x) / 2, (bottom.y + top.y) / 2};
-    const double scale = problem.costsPerUnit = costsPerUnitFor(right.x - left.x + (top.y - bottom.y));
-    problem.distances.cities = table.rows();
-    for (const Point& place : problem.places)
-        problem.distances.points.push_back({(place.x - centre.x) * scale, (place.y - centre.y) * scale});
+        places[row] = {table.number(row, columns.across, mark, [] { return "x"; }),
+                       table.number(row, columns.up, mark, [] { return "y"; })};
+    problem.setPlane(std::move(places));
 }
 
 double quantileOf(std::vector<double> values, double share)

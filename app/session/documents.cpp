@@ -59,6 +59,8 @@ Documents::Documents(Controller& controller)
     const Actions& actions = m_window.commands();
     const auto on = [this](QAction* action, auto work) { connect(action, &QAction::triggered, this, work); };
     on(actions.dark, [](bool isDark) { preferences().setValue("dark", isDark); });
+    actions.reduceMotion->setChecked(stored.value("still").toBool());
+    on(actions.reduceMotion, [](bool isStill) { preferences().setValue("still", isStill); });
     on(actions.open, [this] { askToOpen(); });
     on(actions.learnTable, [this] {
         const QString path =

@@ -63,6 +63,18 @@ void TourProblem::setMatrix(int cities, std::vector<double> costs)
         places = estimatePlaces(distances);
 }
 
+void TourProblem::setPlane(std::vector<Point> cities)
+{
+    places = std::move(cities);
+    const auto [left, right] = std::ranges::minmax(places, {}, &Point::x);
+    const auto [bottom, top] = std::ranges::minmax(places, {}, &Point::y);
+    const Point centre{(left.x + right.x) / 2, (bottom.y + top.y) / 2};
+    costsPerUnit = costsPerUnitFor(right.x - left.x + (top.y - bottom.y));
+    distances = {.cities = int(places.size())};
+    for (const Point& place : places)
+        distances.points.push_back({(place.x - centre.x) * costsPerUnit, (place.y - centre.y) * costsPerUnit});
+}
+
 void TourProblem::addOnSphere(double latitude, double longitude)
 {
     constexpr double degrees = 180 / std::numbers::pi;

@@ -74,6 +74,9 @@ struct TourProblem {
     /// Takes costs in the user's units, row by row, ignoring the diagonal. Estimates places if there are none.
     void setMatrix(int cities, std::vector<double> costs);
 
+    /// Takes cities with straight lines between them, in the user's units.
+    void setPlane(std::vector<Point> cities);
+
     /// Adds a city to a Geo or GreatCircle problem, from radians.
     void addOnSphere(double latitude, double longitude);
 };

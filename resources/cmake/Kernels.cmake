@@ -1,6 +1,7 @@
 # Finds CUDA if it is there, and compiles .cu files for each back end.
 
 option(EVOSCOPE_CUDA "Build the GPU back end if the CUDA Toolkit is installed" ON)
+option(EVOSCOPE_EVERY_GPU "Build for every generation that the toolkit knows, and not only for this computer" OFF)
 
 set(EVOSCOPE_HAS_CUDA OFF)
 if(EVOSCOPE_CUDA)
@@ -27,6 +28,13 @@ if(EVOSCOPE_HAS_CUDA)
                 set(CMAKE_CUDA_ARCHITECTURES ${card})
             endif()
         endforeach()
+        if(EVOSCOPE_EVERY_GPU)
+            # Code for a generation's first card runs on its others, and the PTX on any that come later.
+            string(REGEX MATCHALL "[0-9]+" known "${known}")
+            list(FILTER known INCLUDE REGEX "^([89]|[0-9][0-9])0$")
+            list(TRANSFORM known APPEND -real)
+            set(CMAKE_CUDA_ARCHITECTURES 75 ${known})
+        endif()
     endif()
     enable_language(CUDA)
     find_package(CUDAToolkit 12 REQUIRED)

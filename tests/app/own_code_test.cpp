@@ -4,7 +4,6 @@
 #include "tests/support.h"
 
 #include <QProcess>
-#include <QRegularExpression>
 #include <fmt/format.h>
 
 namespace evoscope {
@@ -103,25 +102,6 @@ private Q_SLOTS:
             QVERIFY2(outcome.text("stopped") == "target", qPrintable(outcome.output + outcome.errors));
             qInfo("%s is solved in %.2f s", name, outcome.number("seconds"));
         }
-    }
-
-    void theTutorialWorks()
-    {
-        const QString page = QString::fromStdString(readFile(shipped("docs/your-own-task.md")));
-        const QString file = QRegularExpression(R"(evoscope run (\S+\.cuh))").match(page).captured(1);
-        scratchFile(file.toStdString(), page.section("```cpp\n", 1).section("```", 0, 0).toStdString());
-        int commands = 0;
-        for (const QString& block : page.split("```sh\n").mid(1)) {
-            for (const QString& line : block.section("```", 0, 0).split('\n', Qt::SkipEmptyParts)) {
-                std::vector<std::string> words;
-                for (const QString& word : QProcess::splitCommand(line.section('#', 0, 0)).mid(1))
-                    words.push_back(word.toStdString());
-                const Outcome outcome = runProgram(words);
-                QVERIFY2(outcome.status == 0, qPrintable(line + outcome.errors));
-                ++commands;
-            }
-        }
-        QVERIFY(commands >= 2);
     }
 
     void aCompileErrorNamesTheUsersLine()

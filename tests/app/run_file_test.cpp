@@ -150,6 +150,43 @@ private Q_SLOTS:
         VERIFY_REFUSED(RunReader(scratchPath("lacking.evo")).record(), "missing");
     }
 
+    void aFailingDeviceLeavesARunThatResumes()
+    {
+        for (const auto& [problem, algorithm] :
+             {std::pair{"random:60", "eax"}, {"random:30", "ga"}, {"xor", "neat"}, {"xor", "es"}}) {
+            const std::vector<std::string> common{"--generations", "6",   "--target",  "none",
+                                                  "--device",      "cpu", "--threads", "1"};
+            const auto program = [&](std::vector<std::string> words) {
+                words.insert(words.end(), common.begin(), common.end());
+                return runProgram(words);
+            };
+            const std::vector<std::string> start{"run",           problem, "--algorithm", algorithm, "--set",
+                                                 "population=20", "-o",    "faulty.evo",  "--force"};
+            const Path path = scratchPath("faulty.evo");
+            QCOMPARE(program(start).status, 0);
+            const std::vector<Statistics> expected = RunReader(path).history();
+            for (const auto& [kind, message] :
+                 {std::pair{"allocation:", "has no room"}, {"kernel:", "A kernel failed"}}) {
+                int resumed = 0;
+                for (int nth = 1;; nth += 1 + nth / 4) {
+                    remove(path);
+                    qputenv("EVOSCOPE_FAULT", kind + QByteArray::number(nth));
+                    const Outcome outcome = program(start);
+                    qunsetenv("EVOSCOPE_FAULT");
+                    if (outcome.status == 0)
+                        break;
+                    QVERIFY2(outcome.status == 1 && outcome.errors.contains(message), qPrintable(outcome.errors));
+                    if (!exists(path))
+                        continue; // It failed before it had begun.
+                    QCOMPARE(program({"resume", path}).status, 0);
+                    QVERIFY(isSameHistory(RunReader(path).verify().history, expected));
+                    ++resumed;
+                }
+                QVERIFY2(resumed > 0 || *kind == 'a', algorithm);
+            }
+        }
+    }
+
     void aFullDiskLosesNothing()
     {
         Run run(textbook(), {"cpu"});

@@ -6,6 +6,7 @@
 #include "tests/support.h"
 #include "ui/panels/timeline.h"
 
+#include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
@@ -140,6 +141,35 @@ private Q_SLOTS:
         QTest::keyClick(&trials, Qt::Key_Return);
         QVERIFY(reaches(State::Finished) && !window().workspace());
         QCOMPARE(QString::fromStdString(run().settings.at("population")), trials.item(1, 2)->text());
+    }
+
+    void thePaletteFindsACommandAndEveryViewHasItsNumbers()
+    {
+        const Path table = scratchFile("sums.csv", "a,b,y\n1,2,3.5\n2,5,7.5\n4,1,5.5\n0,0,0.5\n3,3,6.5\n");
+        for (const auto& [input, settings] :
+             {std::pair<std::string, Settings>{table, {{"label", "y"}}}, {"xor", {}}, {"random:12", {}}}) {
+            m_controller->start({.input = input, .settings = settings, .stop = {{"generations", "2"}}}, 0);
+            QVERIFY(reaches(State::Finished));
+            for (const ViewKind& kind : viewKinds()) {
+                const DataGrid grid = kind.suits(run()) ? kind.tabulate(window().scene()) : DataGrid{.rows = -1};
+                QVERIFY2(grid.rows != 0, qPrintable(kind.name));
+                for (i64 row = 0; row < grid.rows; ++row)
+                    QCOMPARE(grid.row(row).size(), grid.headings.size());
+            }
+        }
+        press("Ctrl+K");
+        auto* query = window().findChild<QDialog*>()->findChild<QLineEdit*>();
+        QTest::keyClicks(query, "numb sho");
+        QTest::keyClick(query, Qt::Key_Return);
+        const auto grid = [&] {
+            return window().findChild<QDialog*>() ? window().findChild<QDialog*>()->findChild<QTableView*>() : nullptr;
+        };
+        QTRY_VERIFY(grid());
+        const QAbstractItemModelTester tester(grid()->model());
+        double length = 0;
+        for (int row = 0; row < grid()->model()->rowCount(); ++row)
+            length += QLocale().toDouble(grid()->model()->index(row, 2).data().toString());
+        QCOMPARE(length, run().history.rows().back().best);
     }
 
     void anExampleRunsAtItsPaceAndObeysTheKeys()

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QBoxLayout>
+#include <QHeaderView>
 #include <QLabel>
+#include <QTableView>
 #include <QToolButton>
 
 // Small pieces that the panels share. A role picks a look in style.qss.
@@ -37,6 +39,22 @@ inline QToolButton* buttonFor(QAction* action, Qt::ToolButtonStyle style = Qt::T
     button->setToolButtonStyle(style);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+/// Rows to read and select, without lines between them.
+inline void makePlain(QTableView& table)
+{
+    table.setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table.setSelectionBehavior(QAbstractItemView::SelectRows);
+    table.setSelectionMode(QAbstractItemView::SingleSelection);
+    table.setTabKeyNavigation(false);
+    table.setShowGrid(false);
+    table.setWordWrap(false);
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setDefaultSectionSize(24);
+    table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table.horizontalHeader()->setHighlightSections(false);
+    table.horizontalHeader()->setStretchLastSection(true);
 }
 
 template <class Layout>

@@ -2,7 +2,6 @@
 
 #include "ui/panels/widgets.h"
 
-#include <QHeaderView>
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -77,17 +76,7 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
     addButton(heading, "Export…", &Workspace::exportRequested);
 
     m_table->setAccessibleName(noun);
-    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->setTabKeyNavigation(false);
-    m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(24);
-    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    m_table->horizontalHeader()->setHighlightSections(false);
-    m_table->horizontalHeader()->setStretchLastSection(true);
+    makePlain(*m_table);
     connect(m_table, &QTableWidget::cellActivated, this, &Workspace::rowOpened);
 
     auto* parts = new QSplitter(orientation);

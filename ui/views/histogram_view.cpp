@@ -38,7 +38,9 @@ void paintHistogram(Canvas& canvas)
 
 ViewKind histogramView()
 {
-    return {"histogram", "Population", [](const RunData&) { return true; }, paintHistogram};
+    ViewKind kind{"histogram", "Population", [](const RunData&) { return true; }, paintHistogram};
+    kind.tabulate = histogramGrid;
+    return kind;
 }
 
 }

@@ -187,11 +187,13 @@ void paintNetwork(Canvas& canvas)
 
 ViewKind networkView()
 {
-    return {"network",
-            "Network",
-            [](const RunData& run) { return run.problem.task != nullptr; },
-            paintNetwork,
-            {{showDisabled, [](const RunData&) { return true; }}}};
+    ViewKind kind{"network",
+                  "Network",
+                  [](const RunData& run) { return run.problem.task != nullptr; },
+                  paintNetwork,
+                  {{showDisabled, [](const RunData&) { return true; }}}};
+    kind.tabulate = weightGrid;
+    return kind;
 }
 
 }

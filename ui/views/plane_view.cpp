@@ -82,8 +82,11 @@ void paintPlane(Canvas& canvas)
 
 ViewKind planeView()
 {
-    return {"plane", "What it computes",
-            [](const RunData& run) { return run.problem.task && run.problem.task->inputCount() == 2; }, paintPlane};
+    ViewKind kind{"plane", "What it computes",
+                  [](const RunData& run) { return run.problem.task && run.problem.task->inputCount() == 2; },
+                  paintPlane};
+    kind.tabulate = replayGrid;
+    return kind;
 }
 
 }

@@ -102,11 +102,13 @@ void paintPredictions(Canvas& canvas)
 
 ViewKind predictionsView()
 {
-    return {"predictions",
-            "Predictions",
-            [](const RunData& run) { return run.dataset() != nullptr; },
-            paintPredictions,
-            {{trainingOption}}};
+    ViewKind kind{"predictions",
+                  "Predictions",
+                  [](const RunData& run) { return run.dataset() != nullptr; },
+                  paintPredictions,
+                  {{trainingOption}}};
+    kind.tabulate = predictionGrid;
+    return kind;
 }
 
 }

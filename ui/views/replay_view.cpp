@@ -70,7 +70,9 @@ void paintReplay(Canvas& canvas)
 
 ViewKind replayView()
 {
-    return {"replay", "Replay", [](const RunData& run) { return run.replayOf || run.awaitsTrust; }, paintReplay};
+    ViewKind kind{"replay", "Replay", [](const RunData& run) { return run.replayOf || run.awaitsTrust; }, paintReplay};
+    kind.tabulate = replayGrid;
+    return kind;
 }
 
 }

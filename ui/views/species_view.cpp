@@ -119,7 +119,9 @@ void paintSpecies(Canvas& canvas)
 
 ViewKind speciesView()
 {
-    return {"species", "Species", [](const RunData& run) { return run.algorithm == "neat"; }, paintSpecies};
+    ViewKind kind{"species", "Species", [](const RunData& run) { return run.algorithm == "neat"; }, paintSpecies};
+    kind.tabulate = speciesGrid;
+    return kind;
 }
 
 }

@@ -263,23 +263,25 @@ bool isTextbook(const RunData& run)
 
 ViewKind tourView()
 {
-    return {"tour",
-            "Tour",
-            [](const RunData& run) { return run.problem.tour != nullptr; },
-            [](Canvas& canvas) {
-                if (canvas.scene.draft)
-                    TourPainter(canvas, canvas.scene.draft->outline()).paint(nullptr, nullptr);
-                else
-                    TourPainter(canvas, *canvas.scene.run->problem.tour)
-                        .paint(canvas.scene.picture(), canvas.scene.previousPicture());
-            },
-            {{showChanges,
-              [](const RunData& run) {
-                  return run.state == RunData::State::Running || run.state == RunData::State::Paused;
-              }},
-             {showOthers, isTextbook},
-             {showDisputed, [](const RunData& run) { return run.problem.tour->size() <= 20'000; }},
-             {showNames, [](const RunData&) { return true; }}}};
+    ViewKind kind{"tour",
+                  "Tour",
+                  [](const RunData& run) { return run.problem.tour != nullptr; },
+                  [](Canvas& canvas) {
+                      if (canvas.scene.draft)
+                          TourPainter(canvas, canvas.scene.draft->outline()).paint(nullptr, nullptr);
+                      else
+                          TourPainter(canvas, *canvas.scene.run->problem.tour)
+                              .paint(canvas.scene.picture(), canvas.scene.previousPicture());
+                  },
+                  {{showChanges,
+                    [](const RunData& run) {
+                        return run.state == RunData::State::Running || run.state == RunData::State::Paused;
+                    }},
+                   {showOthers, isTextbook},
+                   {showDisputed, [](const RunData& run) { return run.problem.tour->size() <= 20'000; }},
+                   {showNames, [](const RunData&) { return true; }}}};
+    kind.tabulate = routeGrid;
+    return kind;
 }
 
 }

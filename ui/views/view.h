@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/plots/canvas.h"
+#include "ui/views/data_grids.h"
 
 namespace evoscope {
 
@@ -17,6 +18,7 @@ struct ViewKind {
     void (*paint)(Canvas&);
     std::vector<ViewOption> options;
     bool optionsMoveAxes = false; ///< Then a zoom means nothing after one has changed.
+    DataGrid (*tabulate)(const Scene&) = historyGrid;
 
     /// `state`, with the options that the user has not touched filled in.
     ViewState completed(ViewState state, const RunData& run) const;

@@ -111,7 +111,9 @@ void paintWeights(Canvas& canvas)
 
 ViewKind weightsView()
 {
-    return {"weights", "Weights", [](const RunData& run) { return run.problem.task != nullptr; }, paintWeights};
+    ViewKind kind{"weights", "Weights", [](const RunData& run) { return run.problem.task != nullptr; }, paintWeights};
+    kind.tabulate = weightGrid;
+    return kind;
 }
 
 }

@@ -1,0 +1,87 @@
+#include "gpu/api/evoscope/search.h"
+
+#include "gpu/algorithms.h"
+#include "gpu/core/text.h"
+#include "gpu/networks/host_policy.h"
+
+#include <algorithm>
+
+namespace evoscope {
+
+struct Search::Parts {
+    Problem problem;
+    std::unique_ptr<Evolution> evolution;
+
+    Parts(Problem given, const Options& options) : problem(std::move(given))
+    {
+        const Settings settings =
+            resolve(chooseAlgorithm(options.algorithm, problem).parameters(problem), options.settings);
+        evolution = createEvolution(options.algorithm, problem, settings, openDevice({options.device}).stream);
+    }
+};
+
+Search Search::ofTour(const std::vector<City>& cities, const Options& options)
+{
+    std::vector<Point> places;
+    for (const auto [x, y] : cities) {
+        if (!(std::abs(x) + std::abs(y) < 1e100))
+            throw InputError("A city's coordinates must be finite, and below 1e100.");
+        places.push_back({x, y});
+    }
+    if (places.empty() || places.size() > mostCities)
+        throw InputError("A tour has from 1 to " + std::to_string(mostCities) + " cities.");
+    auto tour = std::make_shared<TourProblem>();
+    tour->setPlane(std::move(places));
+    return Search(std::make_unique<Parts>(Problem{"a tour", tour}, options));
+}
+
+Search Search::ofTask(const std::string& name, const Options& options)
+{
+    const std::vector<Task>& tasks = on_cpu::backend().tasks;
+    const auto task = std::ranges::find(tasks, name, &Task::name);
+    if (task == tasks.end())
+        throw InputError("There is no built-in task " + inQuotes(name) + ".");
+    return Search(std::make_unique<Parts>(Problem{name, nullptr, std::make_shared<Task>(*task)}, options));
+}
+
+Search::Search(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) {}
+Search::Search(Search&&) noexcept = default;
+Search& Search::operator=(Search&&) noexcept = default;
+Search::~Search() = default;
+
+bool Search::advance()
+{
+    m_parts->evolution->advance(std::numeric_limits<i64>::max(), {});
+    const Progress& progress = m_parts->evolution->progress();
+    return !progress.solved && progress.fate != Fate::Converged;
+}
+
+long Search::generation() const
+{
+    return m_parts->evolution->progress().generation;
+}
+
+double Search::best() const
+{
+    return m_parts->evolution->progress().best;
+}
+
+std::vector<int> Search::route()
+{
+    return m_parts->evolution->snapshot().route;
+}
+
+std::vector<float> Search::respond(const std::vector<float>& inputs)
+{
+    const Network network = m_parts->evolution->snapshot().network;
+    if (network.isEmpty())
+        throw InputError("There is no network yet.");
+    const Task& task = *m_parts->problem.task;
+    if (int(inputs.size()) != task.inputCount())
+        throw InputError("The inputs of " + task.name + " are " + joined(task.inputs) + ".");
+    std::vector<float> outputs(task.outputCount());
+    HostPolicy(network, task.inputCount(), task.outputCount())(inputs.data(), outputs.data());
+    return outputs;
+}
+
+}

@@ -1,0 +1,50 @@
+# What `cmake --install` installs, and the .deb that CPack makes of the program.
+
+include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DOCDIR share/doc/evoscope)
+include(GNUInstallDirs)
+
+set(package ${PROJECT_SOURCE_DIR}/resources/package)
+set(data ${CMAKE_INSTALL_DATADIR})
+add_custom_command(OUTPUT evoscope.1.gz COMMAND ${package}/write-man-page $<TARGET_FILE:evoscope> evoscope.1.gz
+                   DEPENDS evoscope ${package}/write-man-page)
+add_custom_target(evoscope_man_page ALL DEPENDS evoscope.1.gz)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+install(TARGETS evoscope)
+if(TARGET evoscope_mpi)
+    install(TARGETS evoscope_mpi DESTINATION lib/evoscope) # Where app/trials/cluster.cpp looks.
+endif()
+install(FILES ${package}/evoscope.desktop DESTINATION ${data}/applications)
+install(FILES ${package}/evoscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES ${package}/evoscope.xml DESTINATION ${data}/mime/packages)
+install(FILES ${package}/evoscope.bash DESTINATION ${data}/bash-completion/completions RENAME evoscope)
+install(FILES ${PROJECT_BINARY_DIR}/evoscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources PATTERN __pycache__ EXCLUDE)
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME engine)
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/Evoscope)
+install(TARGETS evoscope_api EXPORT Evoscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY gpu/api/evoscope TYPE INCLUDE)
+install(EXPORT Evoscope NAMESPACE Evoscope:: FILE EvoscopeConfig.cmake DESTINATION ${config})
+write_basic_package_version_file(EvoscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/EvoscopeConfigVersion.cmake DESTINATION ${config})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME evoscope)
+set(CPACK_PACKAGE_CONTACT "The Evoscope project" CACHE STRING "Who maintains the package")
+set(CPACK_PACKAGE_DESCRIPTION "Evolves tours and neural networks on an NVIDIA GPU or the CPU, and shows them live.")
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Evoscope;program;/")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded or started at run time, which no scan of the libraries finds.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fontconfig, fonts-dejavu-core, fonts-inter, tzdata, g++ (>= 4:12)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-wayland)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+include(CPack)

@@ -1,0 +1,154 @@
+#include "ui/views/data_grids.h"
+
+#include "gpu/tables/dataset.h"
+#include "gpu/tasks/replay.h"
+#include "ui/numbers.h"
+
+namespace evoscope {
+namespace {
+
+DataGrid gridOfRows(QStringList headings, std::vector<QStringList> rows)
+{
+    return {std::move(headings), i64(rows.size()), [rows](i64 index) { return rows[index]; }};
+}
+
+DataGrid denseWeightGrid(const Network& network, const Task& task)
+{
+    const DenseShape shape = network.dense().shape;
+    return {{"Layer", "From", "To", "Weight"}, i64(network.weights.size()), [=](i64 index) {
+                const int layer =
+                    firstWhere(shape.layers, [&](int each) { return shape.firstWeight(each + 1) > index; });
+                const int from = int(index - shape.firstWeight(layer)) / shape.widths[layer + 1];
+                const int to = int(index - shape.firstWeight(layer)) % shape.widths[layer + 1];
+                const QString source = from == shape.fanIn(layer) ? "bias"
+                                       : layer > 0                ? formatNumber(from + 1)
+                                       : from < task.inputCount()
+                                           ? QString::fromStdString(task.inputs[from])
+                                           : formatNumber(from - task.inputCount() + 1) + ", a step earlier";
+                return QStringList{formatNumber(layer + 1), source,
+                                   layer + 1 == shape.layers ? QString::fromStdString(task.outputs[to])
+                                                             : formatNumber(to + 1),
+                                   formatNumber(network.weights[index])};
+            }};
+}
+
+}
+
+DataGrid historyGrid(const Scene& scene)
+{
+    QStringList headings;
+    std::vector<Column> columns;
+    for (const NamedColumn& column : statisticsColumns) {
+        if (!scene.run->history.extremes(column.member, 0, scene.run->history.size()).isEmpty()) {
+            headings << column.name;
+            columns.push_back(column.member);
+        }
+    }
+    return {headings, scene.run->history.size(), [run = scene.run, columns](i64 index) {
+                QStringList cells;
+                for (const Column column : columns)
+                    cells << formatNumber(index < run->history.size() ? run->history[index].*column : NAN, 7);
+                return cells;
+            }};
+}
+
+DataGrid routeGrid(const Scene& scene)
+{
+    const std::vector<int> route = scene.picture() ? scene.picture()->route : std::vector<int>();
+    return {{"Order", "Stop", "To the next"}, i64(route.size()), [route, tour = scene.run->problem.tour](i64 index) {
+                const double leg =
+                    index < tour->legCount() ? tour->legLength(route[index], route[(index + 1) % route.size()]) : NAN;
+                return QStringList{formatNumber(double(index + 1)), QString::fromStdString(tour->nameOf(route[index])),
+                                   formatNumber(leg, 7)};
+            }};
+}
+
+DataGrid weightGrid(const Scene& scene)
+{
+    const Network network = scene.network();
+    const Task& task = *scene.run->problem.task;
+    if (network.isDense())
+        return denseWeightGrid(network, task);
+    const auto nameOf = [&](u32 id) {
+        const int place = placeOf(network.genome().neurons, id);
+        const int output = place - (int(network.neurons.size()) - task.outputCount());
+        return place < task.inputCount() ? QString::fromStdString(task.inputs[place])
+               : output >= 0             ? QString::fromStdString(task.outputs[output])
+                                         : "hidden " + formatNumber(place - task.inputCount() + 1);
+    };
+    std::vector<QStringList> rows;
+    for (const Connection& connection : network.connections)
+        rows.push_back({nameOf(connection.from), nameOf(connection.to), formatNumber(connection.weight),
+                        !connection.enabled        ? "disabled"
+                        : connection.isRecurrent() ? "recurrent"
+                                                   : ""});
+    for (const Neuron& neuron : network.neurons) {
+        if (!neuron.isInput())
+            rows.push_back({"bias", nameOf(neuron.id), formatNumber(neuron.bias),
+                            activationNames()[int(neuron.activation)].c_str()});
+    }
+    return gridOfRows({"From", "To", "Weight", "Kind"}, rows);
+}
+
+DataGrid replayGrid(const Scene& scene)
+{
+    const Task& task = *scene.run->problem.task;
+    QStringList headings{"Step"};
+    for (const auto& names : {task.inputs, task.outputs}) {
+        for (const std::string& name : names)
+            headings << QString::fromStdString(name);
+    }
+    const auto replay = scene.replay();
+    return {headings << "Return", replay ? i64(replay->frames.size()) : 0, [replay](i64 index) {
+                const Frame& frame = replay->frames[index];
+                QStringList cells{formatNumber(double(index + 1))};
+                for (const auto& values : {frame.inputs, frame.outputs, {frame.total}}) {
+                    for (const float value : values)
+                        cells << formatNumber(value);
+                }
+                return cells;
+            }};
+}
+
+DataGrid speciesGrid(const Scene& scene)
+{
+    std::vector<QStringList> rows;
+    for (const SpeciesSummary& species : scene.picture() ? scene.picture()->species : std::vector<SpeciesSummary>())
+        rows.push_back({formatNumber(species.id + 1), formatNumber(species.size), formatNumber(species.top),
+                        formatNumber(species.mean)});
+    return gridOfRows({"Species", "Members", "Best", "Mean"}, rows);
+}
+
+DataGrid histogramGrid(const Scene& scene)
+{
+    const Histogram histogram = scene.picture() ? scene.picture()->histogram : Histogram();
+    return {{"From", "To", "Members"}, i64(histogram.counts.size()), [histogram](i64 bin) {
+                const auto edge = [&](i64 index) {
+                    return formatNumber(std::lerp(histogram.range[0], histogram.range[1],
+                                                  double(index) / double(histogram.counts.size())));
+                };
+                return QStringList{edge(bin), edge(bin + 1), formatNumber(histogram.counts[bin])};
+            }};
+}
+
+DataGrid predictionGrid(const Scene& scene)
+{
+    const Network network = scene.network();
+    return {{"Line", "Used for", "Actual", "Predicted"},
+            network.isEmpty() ? 0 : scene.run->dataset()->rows(),
+            [network, task = scene.run->problem.task](i64 index) {
+                const Dataset& data = *task->data;
+                const i64 row = (index + data.trainingRows) % data.rows(); // The validation rows come first.
+                const std::vector<float> outputs = predict(*task, network, data.valuesOf(row, 1));
+                const auto text = [&](double label) {
+                    return data.hasClasses() ? QString::fromStdString(data.label.categories[int(label)])
+                                             : formatNumber(label);
+                };
+                return QStringList{
+                    formatNumber(double(data.lines[row])), row < data.trainingRows ? "training" : "validation",
+                    text(data.labels[row]),
+                    text(data.hasClasses() ? float(largestOf(outputs.data(), int(outputs.size()))) : outputs[0])};
+            }};
+}
+
+}
