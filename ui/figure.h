@@ -2,6 +2,8 @@
 
 #include "ui/views/view.h"
 
+#include <QVariantMap>
+
 namespace evoscope {
 
 /// A picture to export.

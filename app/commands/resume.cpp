@@ -39,7 +39,7 @@ private:
         StudyWriter writer(m_path);
         Study study = readStudy(m_path, m_trust.trust());
         const Input input =
-            study.recipe.input ? *study.recipe.input : Input{"program:" + joined(study.command, " "), "program"};
+            study.recipe.input ? *study.recipe.input : Input{"program:" + study.commandText(), "program"};
         if (input.holdsCode() && !m_trust.isGiven)
             throw UntrustedCode(input);
         if (!m_trials.empty())

@@ -44,7 +44,10 @@ private:
         Settings settings = m_settings.settings();
         settings.erase("label"); // The run knows it.
         const auto [task, outputs, labels] = predictTable(m_solution, m_input, settings, true);
-        return {{"score", qualityOf(*task, outputs, {labels.data(), i64(labels.size())})}, {"rows", labels.size()}};
+        const double quality = qualityOf(*task, outputs, {labels.data(), i64(labels.size())});
+        if (!std::isfinite(quality))
+            throw InputError(m_input, 0, "there is no score for so few labels. R² needs at least two that differ.");
+        return {{"score", quality}, {"rows", labels.size()}};
     }
 
     Json scoreOnProblem() const

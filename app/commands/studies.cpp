@@ -55,6 +55,8 @@ void printStudy(const Study& study, const Path& file, bool asJson)
     if (!std::isnan(study.confirmed))
         json.update(
             {{"defaults", numberOf(study.defaults)}, {"fresh_seeds", study.freshSeeds}, {"in_trial", numberOf(own)}});
+    if (!std::isnan(study.confirmed) && study.wantsEvaluations)
+        json.update({{"successes", study.freshSuccesses[0]}, {"defaults_successes", study.freshSuccesses[1]}});
     json.update({{"winner", winner >= 0 ? Json(winner + 1) : Json()},
                  {"settings", Json::object()},
                  {"stopped",
@@ -63,7 +65,9 @@ void printStudy(const Study& study, const Path& file, bool asJson)
     for (std::size_t index = 0; winner >= 0 && index < study.space.size(); ++index)
         json["settings"][study.space[index].name] = numberOf(study.trials[winner].values[index]);
     printKeys(json, asJson);
-    if (!asJson && study.lossOf(study.confirmed) >= study.lossOf(study.defaults))
+    if (study.wantsEvaluations && study.objective != Study::Objective::Evaluations && winner >= 0)
+        complain("No run reached the target, so trials are ranked by their best scores. A larger budget may help.");
+    if (study.lossOf(study.confirmed) >= study.lossOf(study.defaults))
         complain("On fresh seeds, the winner did no better than the defaults.");
 }
 

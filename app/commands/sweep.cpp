@@ -43,13 +43,14 @@ private:
             throw InputError(m_folder, 0, "this folder cannot be made: " + error.message() + ".");
         const Path summary = sweep.folder / "summary.csv";
         requireWritable(summary, sweep.workload.recipe.input->name);
+        if (!m_force && exists(summary) && !isSummaryCsv(readFile(summary)))
+            throw InputError(summary, 0, "this is not a sweep's. Choose another folder, or add --force.");
         const FileLock lock(summary);
         const std::vector<Job> jobs = m_force ? sweep.jobs : sweep.missingJobs();
         for (const Job& job : jobs)
             requireWritable(sweep.files[job.id], m_input);
         for (const Job& job : jobs)
             remove(sweep.files[job.id]); // Or a sweep that is cut short would take them for its own.
-        sweep.claimFolder();
 
         catchInterrupts();
         const Stopwatch stopwatch;

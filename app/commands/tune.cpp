@@ -102,8 +102,9 @@ private:
             m_objective.empty() ? hasTarget : objective.canonical(m_objective) == "evaluations";
         if (countsEvaluations && !hasTarget)
             throw InputError("--objective evaluations needs a --target.");
-        m_study.objective = countsEvaluations ? Study::Objective::Evaluations : Study::Objective::Best;
-        m_study.maximizes = !countsEvaluations && setup.problem.maximizes();
+        m_study.wantsEvaluations = countsEvaluations;
+        m_study.runsMaximize = setup.problem.maximizes();
+        m_study.rescore();
     }
 
     void fitToParameter(Dimension& range, const Parameter& parameter)

@@ -12,13 +12,14 @@ std::string writeTrialsCsv(const Study& study)
     std::vector<std::string> cells{"trial"};
     for (const Dimension& range : study.space)
         cells.push_back(csvCell(range.name));
-    cells.insert(cells.end(), {"score", "seconds", "error"});
+    cells.insert(cells.end(), {"score", "successes", "seconds", "error"});
     std::string text = csvLine(cells);
     for (int number = 0; const Trial& trial : study.trials) {
         cells = {std::to_string(++number)};
         for (const double value : trial.values)
             cells.push_back(csvCell(value));
-        cells.insert(cells.end(), {csvCell(trial.score), csvCell(trial.seconds), csvCell(trial.error)});
+        cells.insert(cells.end(),
+                     {csvCell(trial.score), csvCell(trial.successes), csvCell(trial.seconds), csvCell(trial.error)});
         text += csvLine(cells);
     }
     return text;

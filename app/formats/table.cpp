@@ -84,6 +84,7 @@ void Table::parse(std::string_view text, long line, std::size_t mostRows)
     for (std::size_t at = 0; at < text.size() && m_rows.size() < mostRows; ++at, ++line) {
         Row row{u32(m_ends.size() - 1), 0, u32(line)};
         const bool isMarked = text[at] == '#';
+        const bool isQuoted = text[at] == '"';
         for (bool isMore = true; isMore; at += isMore) {
             at = parseCell(text, at, line);
             isMore = at < text.size() && text[at] != '\n';
@@ -93,6 +94,8 @@ void Table::parse(std::string_view text, long line, std::size_t mostRows)
         if (m_ends.back() > m_ends[row.firstCell] && !(isMarked && row.cells == 1)) {
             m_rows.push_back(row);
         } else {
+            if (row.cells > 1 || isQuoted)
+                m_blankLines.push_back(row.line);
             m_letters.resize(m_ends[row.firstCell]);
             m_ends.resize(row.firstCell + 1);
         }
@@ -134,6 +137,11 @@ std::size_t Table::parseCell(std::string_view text, std::size_t at, long& line)
 }
 
 std::string_view Table::cell(int row, int column) const
+{
+    return m_ignoresUnits ? withoutUnit(cellAsWritten(row, column)) : cellAsWritten(row, column);
+}
+
+std::string_view Table::cellAsWritten(int row, int column) const
 {
     const Row& cells = m_rows[m_first + row];
     if (u32(column) >= cells.cells)

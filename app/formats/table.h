@@ -38,10 +38,18 @@ public:
     int rows() const { return int(m_rows.size()) - m_first; }
     long line(int row) const { return m_rows[m_first + row].line; }
 
+    void expectHeader() { m_options.header = TableOptions::Header::Yes; }
     void dropLastRow() { m_rows.pop_back(); }
+
+    /// From now on, a cell such as 5% or $3.50 is its number alone.
+    void ignoreUnits() { m_ignoresUnits = true; }
 
     /// Empty beyond the row's end.
     std::string_view cell(int row, int column) const;
+    std::string_view cellAsWritten(int row, int column) const;
+
+    /// Of the rows that were left out because their cells, though present, are all blank.
+    const std::vector<long>& blankLines() const { return m_blankLines; }
 
     /// Up to the row's last cell that is not blank.
     int width(int row) const;
@@ -53,6 +61,7 @@ public:
 
     /// After findHeader(). The header is empty if there is none.
     const std::vector<std::string>& header() const { return m_header; }
+    long headerLine() const { return m_first > 0 ? line(-1) : 0; }
     int columns() const { return m_columns; }
     std::string titleOf(int column) const;
 
@@ -92,6 +101,8 @@ private:
     std::string m_letters;      ///< Every cell, end to end.
     std::vector<u32> m_ends{0}; ///< Cell i lies between ends i and i + 1.
     std::vector<Row> m_rows;
+    std::vector<long> m_blankLines;
+    bool m_ignoresUnits = false;
     int m_first = 0;
     int m_columns = 0;
     std::vector<std::string> m_header;

@@ -88,6 +88,21 @@ std::optional<double> parseAngle(std::string_view cell, std::string_view hemisph
     return isNegative ? -*degrees : *degrees;
 }
 
+std::string_view withoutUnit(std::string_view cell)
+{
+    const auto isPlain = [](char letter) { return u8(letter) > '%' && u8(letter) < 0x80; };
+    if (cell.empty() || (isPlain(cell.front()) && isPlain(cell.back())))
+        return cell;
+    for (const std::string_view unit : {"%", "$", "€", "£", "¥"}) {
+        if (!cell.starts_with(unit) && !cell.ends_with(unit))
+            continue;
+        const std::string_view rest =
+            trimmed(cell.substr(cell.starts_with(unit) ? unit.size() : 0, cell.size() - unit.size()));
+        return isNumber(rest) ? rest : cell;
+    }
+    return cell;
+}
+
 bool isNumber(std::string_view cell)
 {
     return parseNumber(cell, Decimal::Point) || parseNumber(cell, Decimal::Comma);

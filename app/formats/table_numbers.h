@@ -15,6 +15,9 @@ std::optional<double> parseNumber(std::string_view cell, Decimal mark);
 /// thousands, so either mark is the decimal one.
 std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres);
 
+/// The number in a percentage or a sum of money; any other cell as it is.
+std::string_view withoutUnit(std::string_view cell);
+
 /// With either mark.
 bool isNumber(std::string_view cell);
 

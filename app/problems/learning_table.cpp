@@ -71,7 +71,10 @@ std::vector<double> labelNumbers(const Table& table, int column, LearningOptions
 Labels readLabels(const Table& table, int column, LearningOptions::Kind kind)
 {
     using Key = std::pair<double, std::string_view>;
-    const std::vector<double> numbers = labelNumbers(table, column, kind);
+    std::vector<double> numbers = labelNumbers(table, column, kind);
+    if (kind == LearningOptions::Kind::Classes &&
+        std::ranges::any_of(numbers, [](double number) { return std::abs(number - std::trunc(number)) > 0; }))
+        numbers.clear(); // Codes such as 1.1 and 1.10 differ.
     const auto keyOf = [&](int row) -> std::optional<Key> {
         if (numbers.empty() ? table.cell(row, column).empty() : std::isnan(numbers[row]))
             return std::nullopt;
@@ -80,7 +83,7 @@ Labels readLabels(const Table& table, int column, LearningOptions::Kind kind)
     std::map<Key, std::string_view> spellings;
     bool areWhole = true;
     for (int row = 0; row < table.rows() && spellings.size() <= Dataset::mostClasses; ++row) {
-        if (const auto key = keyOf(row); key && spellings.emplace(*key, table.cell(row, column)).second)
+        if (const auto key = keyOf(row); key && spellings.emplace(*key, table.cellAsWritten(row, column)).second)
             areWhole &= key->first == std::trunc(key->first);
     }
     if (spellings.size() < 2)
@@ -105,6 +108,32 @@ Labels readLabels(const Table& table, int column, LearningOptions::Kind kind)
             labels.ofRow[row] = places.at(*key);
     }
     return labels;
+}
+
+void noteDoubtfulClasses(const std::vector<std::string>& classes, std::vector<std::string>& notes)
+{
+    std::map<std::string, std::string> seen;
+    for (const std::string& name : classes) {
+        if (const auto [other, isNew] = seen.emplace(lowercase(name), name); !isNew)
+            notes.push_back(fmt::format("{} and {} are different classes.", inQuotes(other->second), inQuotes(name)));
+        if (isMissingNumber(name))
+            notes.push_back(inQuotes(name) + " is a class. If it marks a missing label, leave those cells blank.");
+    }
+}
+
+/// Networks compute in floats, which hold seven digits.
+void noteLostDigits(const Task& task, std::vector<std::string>& notes)
+{
+    const Coding& coding = *task.coding;
+    const auto check = [&](const std::string& name, double size, double spread) {
+        if (std::abs(size) > 1e5 * std::max(spread, spread > 0 ? 0.0 : 100.0))
+            notes.push_back(fmt::format("{} varies too little for its size to be learnt well. Subtract {:.7g} from it.",
+                                        inQuotes(name), size));
+    };
+    for (int input = 0; input < task.inputCount(); ++input)
+        check(task.inputs[input], coding.means[input], coding.scales[input] > 0 ? 1 / coding.scales[input] : 0);
+    if (coding.classes.empty())
+        check(task.outputs.front(), coding.offset, coding.gain / 6);
 }
 
 /// The labelled rows in random order, with the validation rows last. Returns how many come before those.
@@ -161,6 +190,7 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
     Dataset data{.label = {nameOfColumn(table, label), label, labels.classes},
                  .hasHeader = !table.header().empty(),
                  .columns = table.columns()};
+    noteDoubtfulClasses(labels.classes, notes);
     std::vector<int> rows;
     data.trainingRows = splitRows(labels, options, rows);
     if (const auto unlabelled = table.rows() - i64(rows.size()); unlabelled > 0)
@@ -180,6 +210,12 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
     data.features = findFeatures(table, columns, columnsNamed(table, "keep", options.kept),
                                  std::span(rows).first(data.trainingRows), notes);
     requireInputs(data.inputs = inputCountOf(data.features));
+    std::set<std::string> names{data.label.name};
+    for (const Feature& feature : data.features) {
+        if (!names.insert(feature.name).second)
+            throw table.error(-1, fmt::format("two columns are called {}. Rename one, or set ignore=#{}.",
+                                              inQuotes(feature.name), feature.column + 1));
+    }
     data.values = readFeatures(table, data.features, rows, notes);
     for (const int row : rows) {
         data.labels.push_back(labels.ofRow[row]);
@@ -191,9 +227,19 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
     return data;
 }
 
-bool namesHeading(std::string_view label)
+/// A label that is a word must be a heading. Headings that are numbers count up, as pandas' own and years do.
+bool promisesHeader(const Table& table, std::string_view label)
 {
-    return !label.empty() && !parseInteger(label.substr(label.starts_with('#')));
+    if (!label.empty() && !parseInteger(label.substr(label.starts_with('#'))))
+        return true;
+    const int first = table.cell(0, 0).empty(); // Over an index.
+    const i64 start = parseInteger(table.cell(0, first)).value_or(-1);
+    bool countsUp = start >= 0 && start < 10'000 && table.width(0) >= first + 2;
+    for (int column = first; countsUp && column < table.width(0); ++column)
+        countsUp = parseInteger(table.cell(0, column)) == start + column - first;
+    if (countsUp && (table.width(0) < 4 || start == 1))
+        table.doubt(0, "this row may be headings, or data. Set header=yes or header=no.");
+    return countsUp;
 }
 
 /// By its heading, or by its place where either table has none.
@@ -217,6 +263,25 @@ int matchColumn(const Table& table, const Dataset& learnt, const Feature& featur
     return feature.column - (lacksLabel && feature.column > learnt.label.column);
 }
 
+/// So that each prediction stays beside its row.
+void insertBlankRows(const Table& table, const Dataset& learnt, std::vector<float>& values,
+                     std::vector<std::string>& notes)
+{
+    const auto linesBefore = [&](long line) {
+        return std::ranges::lower_bound(table.blankLines(), line) - table.blankLines().begin();
+    };
+    const long top = table.headerLine();
+    const auto blanks = linesBefore(table.line(table.rows() - 1)) - linesBefore(top);
+    if (blanks == 0)
+        return;
+    std::vector<float> spread((table.rows() + blanks) * learnt.inputs, NAN);
+    for (int row = 0; row < table.rows(); ++row)
+        std::copy_n(&values[i64(row) * learnt.inputs], learnt.inputs,
+                    &spread[(row + linesBefore(table.line(row)) - linesBefore(top)) * learnt.inputs]);
+    values = std::move(spread);
+    notes.push_back(fmt::format("Rows whose cells are all blank get the prediction for the means: {}.", blanks));
+}
+
 }
 
 Task readLearningTable(const std::string& title, const std::string& name, std::string_view text, Declarations& declare,
@@ -224,10 +289,13 @@ Task readLearningTable(const std::string& title, const std::string& name, std::s
 try {
     LearningOptions options;
     options.declare(declare);
-    if (options.table.header == TableOptions::Header::Auto && namesHeading(options.label))
-        options.table.header = TableOptions::Header::Yes;
     Table table(name, text, options.table);
+    if (options.table.header == TableOptions::Header::Auto && promisesHeader(table, options.label))
+        table.expectHeader();
     table.findHeader([](std::string_view) { return false; });
+    table.ignoreUnits();
+    if (table.header().empty())
+        notes.emplace_back("The first row is taken for data. If it holds headings, set header=yes.");
     if (endsWithTotals(table)) {
         notes.push_back(fmt::format("Left out line {}, which sums the others up.", table.line(table.rows() - 1)));
         table.dropLastRow();
@@ -238,7 +306,9 @@ try {
                              inQuotes(data->label.name),
                              data->hasClasses() ? fmt::format("{} classes", data->label.categories.size()) : "values",
                              data->inputs, data->inputs > 1 ? "s" : "", data->trainingRows, data->validationRows()));
-    return taskOf(title, std::move(data));
+    Task task = taskOf(title, std::move(data));
+    noteLostDigits(task, notes);
+    return task;
 } catch (AmbiguousTable& doubt) {
     doubt.preview.isLearnt = true;
     throw;
@@ -249,9 +319,13 @@ FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::str
 {
     if (options.header == TableOptions::Header::Auto)
         options.header = learnt.hasHeader ? TableOptions::Header::Yes : TableOptions::Header::No;
+    const std::string_view firstLine = trimmed(text.substr(0, text.find('\n')));
+    if (options.separator == TableOptions::Separator::Auto && firstLine == learnt.features.front().name)
+        options.separator = TableOptions::Separator::Tab; // One column, whose commas are decimal.
     Table table(name, text, options);
     table.findHeader(
         [&](std::string_view cell) { return std::ranges::count(learnt.features, cell, &Feature::name) > 0; });
+    table.ignoreUnits();
     std::vector<Feature> features = learnt.features;
     for (Feature& feature : features)
         feature.column = matchColumn(table, learnt, feature);
@@ -264,8 +338,10 @@ FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::str
     for (int row = 0; row < table.rows(); ++row) {
         const std::string_view cell = table.cell(row, label);
         const auto number = parseNumber(cell, mark);
-        const auto found = std::ranges::find_if(
-            classes, [&](const std::string& known) { return known == cell || (number && number == parseReal(known)); });
+        const auto found = std::ranges::find_if(classes, [&](const std::string& known) {
+            return withoutUnit(known) == cell ||
+                   (number && *number == std::trunc(*number) && number == parseReal(withoutUnit(known)));
+        });
         if (wantsLabels && found == classes.end() && isMissingNumber(cell))
             continue;
         rows.push_back(row);
@@ -275,6 +351,10 @@ FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::str
             fresh.labels.push_back(table.number(row, label, mark, [&] { return table.titleOf(label); }));
     }
     fresh.values = readFeatures(table, features, rows, notes);
+    if (const auto strangers = std::ranges::count(fresh.labels, -1); strangers > 0 && learnt.hasClasses())
+        notes.push_back(fmt::format("Rows of a class that was not learnt count as wrong: {}.", strangers));
+    if (!wantsLabels)
+        insertBlankRows(table, learnt, fresh.values, notes);
     return fresh;
 }
 

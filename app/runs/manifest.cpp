@@ -27,6 +27,7 @@ std::string toJson(const StoredManifest& stored)
               {"seconds", manifest.seconds},
               {"best", manifest.best},
               {"stopped", manifest.stopped},
+              {"rules", manifest.rules},
               {"pictures", stored.pictures},
               {"checkpoints", stored.checkpoints}};
     if (!recipe.input->outline.empty())
@@ -55,7 +56,8 @@ try {
         .evaluations = json.at("evaluations"),
         .seconds = json.at("seconds"),
         .best = numberOrNan(json.at("best")),
-        .stopped = json.at("stopped")};
+        .stopped = json.at("stopped"),
+        .rules = json.value("rules", "")};
     for (const Json& change : json.at("changes"))
         manifest.recipe.changes[change.at("generation")] = change.at("settings").get<Settings>();
     for (const Json& sitting : json.at("sittings"))

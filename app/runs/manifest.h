@@ -21,6 +21,7 @@ struct Manifest {
     double seconds = 0;
     double best = NAN;
     std::string stopped; ///< Empty while it is being written, and so after a crash.
+    std::string rules;   ///< The latest stopping rules, as StopRules::text() gives them.
 };
 
 /// A manifest and the list of what else the file holds, so that a lost row is noticed.

@@ -34,18 +34,22 @@ RunReader::RunReader(const Path& path, Trust trust)
 {
 }
 
+Input RunReader::input()
+{
+    Input input = *manifest().recipe.input;
+    input.content = naming(m_path, [&] { return std::move(m_tables.readArchive("input", 0)["content"].bytes); });
+    input.isTrusted = m_trust == Trust::Given;
+    return input;
+}
+
 const Setup& RunReader::setup()
 {
-    if (m_setup)
-        return *m_setup;
-    return *(m_setup = naming(m_path, [&] {
-                 Recipe recipe = manifest().recipe;
-                 auto input = std::make_shared<Input>(*recipe.input);
-                 input->content = std::move(m_tables.readArchive("input", 0)["content"].bytes);
-                 input->isTrusted = m_trust == Trust::Given;
-                 recipe.input = input;
-                 return prepare(recipe);
-             }));
+    if (!m_setup) {
+        Recipe recipe = manifest().recipe;
+        recipe.input = std::make_shared<Input>(input());
+        m_setup = naming(m_path, [&] { return prepare(recipe); });
+    }
+    return *m_setup;
 }
 
 std::shared_ptr<const Snapshot> RunReader::champion()

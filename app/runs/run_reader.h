@@ -23,6 +23,12 @@ public:
     const Manifest& manifest() const { return m_stored.manifest; }
     const std::vector<i64>& checkpoints() const { return m_stored.checkpoints; }
 
+    /// With its content, but without the problem that it describes.
+    Input input();
+
+    /// Tells inputs apart without reading them.
+    i64 inputChecksum() { return m_tables.checksumOfArchive("input"); }
+
     const Setup& setup();
     std::vector<Statistics> history(i64 after = 0);
     Pictures pictures(const Problem& problem, i64 after = -1);

@@ -160,6 +160,11 @@ void RunTables::eraseArchive(std::string_view kind, i64 generation)
     m_database.run("DELETE FROM archives WHERE kind = ? AND generation = ?", {kind, generation});
 }
 
+i64 RunTables::checksumOfArchive(std::string_view kind)
+{
+    return m_database.integer("SELECT total(checksum) FROM archives WHERE kind = ?", {kind});
+}
+
 Inventory RunTables::inventory(std::string_view kind)
 {
     Inventory found;

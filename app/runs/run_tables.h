@@ -32,6 +32,7 @@ public:
     i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
     Archive readArchive(std::string_view kind, i64 generation);
     void eraseArchive(std::string_view kind, i64 generation);
+    i64 checksumOfArchive(std::string_view kind);
     Inventory inventory(std::string_view kind);
 
     void eraseAfter(i64 generation);

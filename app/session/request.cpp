@@ -33,7 +33,9 @@ void warnOfOtherShape(const SettingsFile& file, Setup& setup)
 
 Input storedInput(const Path& path)
 {
-    const auto input = isStudyFile(path) ? readStudy(path).recipe.input : RunReader(path).setup().recipe.input;
+    if (!isStudyFile(path))
+        return RunReader(path).input();
+    const auto input = readStudy(path).recipe.input;
     if (!input)
         throw InputError(path, 0, "this study tunes a program, and holds no problem.");
     return *input;

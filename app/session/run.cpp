@@ -149,6 +149,7 @@ void Run::change(const Settings& settings)
 void Run::setRules(const StopRules& rules)
 {
     m_rules = rules;
+    m_manifest.rules = rules.text();
 }
 
 Entry Run::advance(i64 generations)

@@ -52,7 +52,7 @@ private:
         else
             askForConsent(&m_workspace,
                           input ? UntrustedCode(*input).code
-                                : joined(m_study.command, " ") + "\n\nin the folder " + m_study.folder.string(),
+                                : m_study.commandText() + "\n\nin the folder " + m_study.folder.string(),
                           [this, command] { start(command + QStringList("--trust")); });
     }
 

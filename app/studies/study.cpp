@@ -2,6 +2,7 @@
 
 #include "gpu/core/text.h"
 
+#include <QString>
 #include <fmt/format.h>
 #include <set>
 
@@ -14,13 +15,13 @@ void requireSensible(const Dimension& range)
         if (!holds)
             throw InputError(fmt::format("The range of {} {}.", inQuotes(range.name), rule));
     };
-    require(range.low < range.high && std::isfinite(range.high - range.low),
-            "must run from a lower to a higher number");
+    require(range.low < range.high, "must run from a lower to a higher number");
+    require(std::max(-range.low, range.high) <= (range.scale == Dimension::Scale::Integer ? 1e15 : 1e300),
+            "is too wide");
     require(range.scale != Dimension::Scale::Logarithmic || range.low > 0, "is logarithmic, and must lie above 0");
     require(range.scale != Dimension::Scale::Integer ||
-                (range.low == std::trunc(range.low) && range.high == std::trunc(range.high) &&
-                 std::max(-range.low, range.high) <= 1e15),
-            "is of whole numbers, and must end on two");
+                (range.low == std::trunc(range.low) && range.high == std::trunc(range.high)),
+            "must begin and end on whole numbers");
 }
 
 }
@@ -50,6 +51,39 @@ std::vector<std::string> Study::commandOf(const std::vector<double>& values) con
         }
     }
     return words;
+}
+
+std::string Study::commandText() const
+{
+    std::vector<std::string> words = command;
+    for (std::string& word : words) {
+        if (word.empty() || word.find_first_of(" \t\n'\";|&$") != std::string::npos)
+            word = "'" + QString::fromStdString(word).replace("'", R"('\'')").toStdString() + "'";
+    }
+    return joined(words, " ");
+}
+
+void Study::rescore()
+{
+    if (!recipe.input)
+        return;
+    const bool countsEvaluations = wantsEvaluations && std::ranges::any_of(trials, &Trial::successes);
+    objective = countsEvaluations ? Objective::Evaluations : Objective::Best;
+    maximizes = !countsEvaluations && runsMaximize;
+    double slowest = 0;
+    for (const Trial& trial : trials)
+        slowest = std::max(slowest, trial.successes > 0 ? scoreOfRuns(trial) : 0);
+    for (Trial& trial : trials) // A small budget is no merit in a trial that missed.
+        trial.score =
+            countsEvaluations && trial.successes == 0 ? greater(scoreOfRuns(trial), slowest) : scoreOfRuns(trial);
+}
+
+double Study::scoreOfRuns(const Trial& trial) const
+{
+    if (!trial.error.empty() || std::isnan(trial.meanBest))
+        return NAN;
+    return objective == Objective::Evaluations ? trial.evaluations / std::max<double>(trial.successes, 0.5)
+                                               : trial.meanBest;
 }
 
 Recipe Study::recipeOf(int trial) const

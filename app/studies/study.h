@@ -14,9 +14,12 @@ struct Study : StudyData {
     double timeout = INFINITY;
     std::vector<std::string> wholeKeys; ///< Rounded, whatever their scale.
     int batch = 4;
-    int seeds = 1;      ///< For each trial.
-    int freshSeeds = 0; ///< For the confirmation.
+    int seeds = 1;                       ///< For each trial.
+    int freshSeeds = 0;                  ///< For the confirmation.
+    std::array<int, 2> freshSuccesses{}; ///< Of the winner, and of the defaults.
     i64 seed = 1;
+    bool wantsEvaluations = false;
+    bool runsMaximize = false;
     bool isRandom = false; ///< Random search, to compare with.
 
     /// The seed of one run of a trial. A trial of -1 is the confirmation, whose seeds no trial has.
@@ -24,6 +27,16 @@ struct Study : StudyData {
 
     Settings settingsOf(const std::vector<double>& values) const;
     std::vector<std::string> commandOf(const std::vector<double>& values) const;
+
+    /// For the user to read, with quotes where a shell would need them.
+    std::string commandText() const;
+
+    /// Derives the objective and the scores from the trials' runs. Evaluations to the target say nothing until a run
+    /// has reached it, so until then the best scores count.
+    void rescore();
+
+    /// Evaluations are those of all its runs for each one that reached the target; with none, as if half a run had.
+    double scoreOfRuns(const Trial& trial) const;
 
     /// The trial's first run.
     Recipe recipeOf(int trial) const;

@@ -29,6 +29,9 @@ std::string manifestOf(const Study& study)
               {"version", EVOSCOPE_VERSION},
               {"objective", objectiveNames[int(study.objective)]},
               {"maximize", study.maximizes},
+              {"wants_evaluations", study.wantsEvaluations},
+              {"runs_maximize", study.runsMaximize},
+              {"fresh_successes", study.freshSuccesses},
               {"random", study.isRandom},
               {"wanted", study.wanted},
               {"batch", study.batch},
@@ -53,8 +56,15 @@ std::string manifestOf(const Study& study)
         json["space"].push_back(
             {{"name", range.name}, {"low", range.low}, {"high", range.high}, {"scale", scaleNames[int(range.scale)]}});
     for (const Trial& trial : study.trials)
-        json["trials"].push_back(
-            {{"values", trial.values}, {"score", trial.score}, {"error", trial.error}, {"seconds", trial.seconds}});
+        json["trials"].push_back({{"values", trial.values},
+                                  {"score", trial.score},
+                                  {"error", trial.error},
+                                  {"seconds", trial.seconds},
+                                  {"mean_best", trial.meanBest},
+                                  {"evaluations", trial.evaluations},
+                                  {"successes", trial.successes},
+                                  {"best_variance", trial.bestVariance},
+                                  {"evaluations_variance", trial.evaluationsVariance}});
     return toText(json);
 }
 
@@ -66,6 +76,9 @@ Study studyFrom(const Json& json)
     json.at("name").get_to(study.name);
     study.objective = enumeratorOf<Study::Objective>(objectiveNames, json.at("objective"));
     json.at("maximize").get_to(study.maximizes);
+    json.at("wants_evaluations").get_to(study.wantsEvaluations);
+    json.at("runs_maximize").get_to(study.runsMaximize);
+    json.at("fresh_successes").get_to(study.freshSuccesses);
     json.at("random").get_to(study.isRandom);
     json.at("wanted").get_to(study.wanted);
     json.at("batch").get_to(study.batch);
@@ -88,7 +101,9 @@ Study studyFrom(const Json& json)
                                enumeratorOf<Dimension::Scale>(scaleNames, range.at("scale"))});
     for (const Json& trial : json.at("trials"))
         study.trials.push_back({trial.at("values").get<std::vector<double>>(), numberOr(trial.at("score"), NAN),
-                                trial.at("error"), trial.at("seconds")});
+                                trial.at("error"), trial.at("seconds"), numberOr(trial.at("mean_best"), NAN),
+                                trial.at("evaluations"), trial.at("successes"), numberOr(trial.at("best_variance"), 0),
+                                numberOr(trial.at("evaluations_variance"), 0)});
     return study;
 }
 

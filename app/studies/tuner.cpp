@@ -74,8 +74,10 @@ bool Tuner::run(const std::function<bool()>& isInterrupted, const std::function<
         const std::vector<int> ended = collect();
         for (const int trial : ended)
             m_study.trials[trial] = outcomeOf(trial, m_study.trials[trial].values);
-        if (!ended.empty())
+        if (!ended.empty()) {
+            m_study.rescore();
             m_writer.update(m_study);
+        }
         std::ranges::for_each(ended, report);
         if (isInterrupted())
             return false;
@@ -125,25 +127,30 @@ std::vector<int> Tuner::collect()
     return complete;
 }
 
-/// Evaluations are those of all the runs for each one that reached the target; with none, as if half a run had.
 Trial Tuner::outcomeOf(int group, std::vector<double> values)
 {
     std::vector<JobResult> results = std::move(m_groups.extract(group).mapped().results);
     std::ranges::sort(results, {}, &JobResult::id);
     Trial trial{std::move(values)};
     double sum = 0;
-    double counted = 0;
     for (const JobResult& result : results) {
-        const bool countsEvaluations = m_study.objective == Study::Objective::Evaluations;
-        sum += countsEvaluations ? double(result.evaluations) : result.best;
-        counted += !countsEvaluations || result.stopped == stopped::target;
+        sum += result.best;
+        trial.evaluations += double(result.evaluations);
+        trial.successes += result.stopped == stopped::target;
         trial.seconds += result.seconds;
         if (trial.error.empty())
             trial.error = result.error;
     }
     if (trial.error.empty() && !std::isfinite(sum))
         trial.error = "Its score is not a finite number.";
-    trial.score = trial.error.empty() ? sum / std::max(counted, 0.5) : NAN;
+    trial.meanBest = sum / double(results.size());
+    const auto runs = double(results.size());
+    for (const JobResult& result : results) {
+        const double share = 1 / (runs * std::max(runs - 1, 1.0));
+        trial.bestVariance += share * std::pow(result.best - trial.meanBest, 2);
+        trial.evaluationsVariance += share * std::pow(double(result.evaluations) * runs / trial.evaluations - 1, 2);
+    }
+    trial.score = m_study.scoreOfRuns(trial);
     return trial;
 }
 
@@ -158,8 +165,11 @@ bool Tuner::confirm(const std::function<bool()>& isInterrupted)
             if (isInterrupted())
                 return false;
         }
-        m_study.confirmed = outcomeOf(winnerGroup, {}).score;
-        m_study.defaults = outcomeOf(defaultsGroup, {}).score;
+        const Trial tuned = outcomeOf(winnerGroup, {});
+        const Trial untuned = outcomeOf(defaultsGroup, {});
+        m_study.confirmed = tuned.score;
+        m_study.defaults = untuned.score;
+        m_study.freshSuccesses = {tuned.successes, untuned.successes};
     }
     m_study.winner = winner;
     m_writer.update(m_study);

@@ -21,14 +21,15 @@ std::vector<std::string> differingKeys(const RunCourses& runs)
     std::map<std::array<std::string, 3>, std::set<std::string>> values;
     for (const auto& run : runs) {
         for (const auto& [key, value] : run->settings) {
-            if (key == "problem" || key == "algorithm")
+            if (key == "problem" || key == "algorithm" || key == "stop")
                 kinds[key].insert(value);
             else if (key != "seed")
-                values[{key, settingOf(*run, "problem"), settingOf(*run, "algorithm")}].insert(value);
+                values[{key, settingOf(*run, "problem"), key == "input" ? "" : settingOf(*run, "algorithm")}].insert(
+                    value);
         }
     }
     std::vector<std::string> keys;
-    for (const char* key : {"problem", "algorithm"}) {
+    for (const char* key : {"problem", "algorithm", "stop"}) {
         if (kinds[key].size() > 1)
             keys.emplace_back(key);
     }
@@ -73,7 +74,10 @@ Comparison compare(const RunCourses& runs, int baseline)
 {
     Comparison comparison{differingKeys(runs)};
     std::map<std::vector<std::pair<double, std::string>>, RunGroup> groups;
+    std::set<Settings> seen;
     for (const auto& run : runs) {
+        if (!seen.insert(run->settings).second)
+            continue; // The same run under another name is no more evidence.
         std::vector<std::string> values;
         std::vector<std::pair<double, std::string>> order;
         order.reserve(comparison.keys.size());
@@ -96,7 +100,9 @@ Comparison compare(const RunCourses& runs, int baseline)
     comparison.baseline = baseline >= 0 && baseline < int(groups.size()) ? baseline : 0;
     std::vector<double> ps;
     for (RunGroup& group : comparison.groups) {
-        if (const RunGroup& other = comparison.groups[comparison.baseline]; &other != &group) {
+        if (const RunGroup& other = comparison.groups[comparison.baseline];
+            &other != &group &&
+            settingOf(*other.runs.front(), "problem") == settingOf(*group.runs.front(), "problem")) {
             const RankTest test =
                 mannWhitney(lossesOf(group, comparison.testsEvaluations), lossesOf(other, comparison.testsEvaluations));
             group.p = test.p, group.effect = test.effect;
@@ -143,6 +149,11 @@ std::string writeSummaryCsv(const Comparison& comparison)
         }
     }
     return text;
+}
+
+bool isSummaryCsv(std::string_view text)
+{
+    return text.substr(0, text.find('\n') + 1).ends_with(writeSummaryCsv({}));
 }
 
 }

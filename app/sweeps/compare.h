@@ -12,5 +12,6 @@ std::string writeComparisonCsv(const Comparison& comparison);
 
 /// A row for each run.
 std::string writeSummaryCsv(const Comparison& comparison);
+bool isSummaryCsv(std::string_view text);
 
 }

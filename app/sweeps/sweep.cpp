@@ -1,17 +1,13 @@
 #include "app/sweeps/sweep.h"
 
-#include "app/formats/json.h"
 #include "app/runs/packing.h"
 #include "app/runs/run_reader.h"
 
 #include <QByteArray>
 #include <fmt/format.h>
-#include <set>
 
 namespace evoscope {
 namespace {
-
-constexpr const char* sweepNoteName = "sweep.json";
 
 std::vector<Settings> combinationsOf(const std::vector<std::string>& varied, int seeds)
 {
@@ -47,12 +43,17 @@ std::string prefixOf(const Settings& combination, const Settings& resolved)
     return name.size() <= 200 ? name : fmt::format("{}-{:x}_", name.substr(0, 190), checksumOf({name}));
 }
 
-Json noteOf(const Workload& workload)
+/// Empty if the stored run is the job's.
+std::string differenceOf(RunReader& stored, const Workload& workload, const Job& job)
 {
-    Settings stop = workload.stop;
-    for (auto& [key, text] : stop)
-        text = parseReal(text) ? toText(*parseReal(text)) : lowercase(text);
-    return {{"stop", stop}, {"input_checksum", checksumOf({workload.recipe.input->content})}};
+    const Recipe& recipe = stored.manifest().recipe;
+    if (recipe.input->title() != workload.recipe.input->title() ||
+        stored.input().content != workload.recipe.input->content)
+        return "another input";
+    if (overridden(recipe.settings, {{"algorithm", recipe.algorithm}}) != job.settings ||
+        recipe.changes.size() != workload.recipe.changes.size())
+        return "other settings";
+    return stored.manifest().rules != parseStopRules(workload.stop).text() ? "other stopping rules" : "";
 }
 
 }
@@ -85,32 +86,23 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
 
 std::vector<Job> Sweep::missingJobs() const
 {
-    const auto refuse = [](const Path& path, const char* difference) {
-        throw InputError(
-            path, 0, fmt::format("this is from a sweep with {}. Choose another folder, or add --force.", difference));
-    };
-    if (const Path note = folder / sweepNoteName;
-        exists(note) && Json::parse(readFile(note), nullptr, false) != noteOf(workload))
-        refuse(folder, "other stopping rules or another input");
     std::vector<Job> missing;
     for (const Job& job : jobs) {
-        std::optional<Manifest> stored;
+        std::string difference;
+        bool hasEnded = false;
         try {
-            stored = RunReader(files[job.id]).manifest();
+            RunReader stored(files[job.id]);
+            difference = differenceOf(stored, workload, job);
+            hasEnded = !stored.manifest().stopped.empty() && stored.manifest().stopped != stopped::interrupted;
         } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is run again.
         }
-        if (stored && (stored->recipe.input->title() != workload.recipe.input->title() ||
-                       overridden(stored->recipe.settings, {{"algorithm", stored->recipe.algorithm}}) != job.settings))
-            refuse(files[job.id], "other settings");
-        if (!stored || stored->stopped.empty() || stored->stopped == stopped::interrupted)
+        if (!difference.empty())
+            throw InputError(files[job.id], 0,
+                             "this is from a sweep with " + difference + ". Choose another folder, or add --force.");
+        if (!hasEnded)
             missing.push_back(job);
     }
     return missing;
-}
-
-void Sweep::claimFolder() const
-{
-    writeFile(folder / sweepNoteName, toText(noteOf(workload), 2) + "\n");
 }
 
 }

@@ -21,9 +21,6 @@ struct Sweep {
 
     /// The jobs whose file is missing, damaged or unfinished. Throws an InputError if the folder holds another sweep.
     std::vector<Job> missingJobs() const;
-
-    /// Notes the stopping rules, which a run file does not hold.
-    void claimFolder() const;
 };
 
 }

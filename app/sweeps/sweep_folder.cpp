@@ -3,7 +3,8 @@
 #include "app/runs/run_reader.h"
 #include "app/runs/stop.h"
 #include "app/studies/study_file.h"
-#include "gpu/core/text.h"
+
+#include <fmt/format.h>
 
 namespace evoscope {
 namespace {
@@ -19,6 +20,8 @@ std::shared_ptr<const RunCourse> readCourse(const Path& path)
     course->maximizes = !course->settings.contains("goal") || course->settings.at("goal") == "maximize";
     course->settings["problem"] = manifest.recipe.input->title();
     course->settings["algorithm"] = manifest.recipe.algorithm;
+    course->settings["stop"] = manifest.rules.empty() ? "converged" : manifest.rules;
+    course->settings["input"] = fmt::format("{:08x}", reader.inputChecksum());
     for (const auto& [generation, change] : manifest.recipe.changes) {
         for (const auto& [key, value] : change)
             course->settings[key] += ", then " + value + " after " + std::to_string(generation);

@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +21,6 @@ constexpr std::size_t longestLine = 1 << 20;
 [[noreturn]] void becomeProgram(char* const* arguments, const char* folder, int talk, int errors, int report)
 {
     setsid(); // Ctrl-C is for us, and we end it once the run is saved.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(talk, STDIN_FILENO);
     dup2(talk, STDOUT_FILENO);
     dup2(errors, STDERR_FILENO);
@@ -32,6 +30,28 @@ constexpr std::size_t longestLine = 1 << 20;
     _exit(write(report, &reason, sizeof(reason)) > 0 ? 127 : 126);
 }
 
+/// A shell that waits for the end of a pipe which only we hold open, and then kills the group. So the program's own
+/// children end even if we are killed.
+void becomeWarden(const char* script, int lifeline)
+{
+    setsid();
+    dup2(lifeline, STDIN_FILENO);
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    execl("/bin/sh", "sh", "-c", script, nullptr);
+    _exit(1);
+}
+
+}
+
+void ChildProcess::startWarden()
+{
+    const std::string script = fmt::format("read line; kill -9 -{}", m_id);
+    std::array lifeline{-1, -1};
+    if (pipe2(lifeline.data(), O_CLOEXEC) == 0 && (m_warden = fork()) == 0)
+        becomeWarden(script.c_str(), lifeline[0]);
+    close(lifeline[0]);
+    m_lifeline = lifeline[1];
 }
 
 ChildProcess::ChildProcess(const std::vector<std::string>& command, const Path& folder)
@@ -53,8 +73,10 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Path& 
     close(report[0]);
     m_output.descriptor = talk[0];
     m_errors.descriptor = errors[0];
-    if (hasStarted)
+    if (hasStarted) {
+        startWarden();
         return;
+    }
     close(talk[0]);
     close(errors[0]);
     if (m_id > 0)
@@ -71,6 +93,9 @@ ChildProcess::~ChildProcess()
     kill(-m_id, SIGKILL);
     if (!m_status)
         waitpid(m_id, nullptr, 0);
+    if (m_warden > 0 && kill(m_warden, SIGKILL) == 0)
+        waitpid(m_warden, nullptr, 0);
+    close(m_lifeline);
     close(m_output.descriptor);
     close(m_errors.descriptor);
 }

@@ -9,7 +9,7 @@
 namespace evoscope {
 
 /// A program, started without a shell, that is spoken to in lines. Unlike a QProcess, it can pass from thread to
-/// thread. It ends, with whatever it has started, when this is destroyed or the thread that made this dies.
+/// thread. It ends, with whatever it has started, when this is destroyed or we die.
 class ChildProcess {
 public:
     /// Throws a TaskFailure if it cannot be started. An empty `folder` is the current one.
@@ -43,9 +43,12 @@ private:
         std::optional<std::string> takeLine(bool isLast);
     };
 
+    void startWarden();
     void listen(double seconds);
 
     int m_id = -1;
+    int m_warden = -1;
+    int m_lifeline = -1;
     std::optional<int> m_status;
     Channel m_output;
     Channel m_errors;

@@ -55,7 +55,8 @@ JobResult performCommand(const Workload& workload, const Job& job, const std::fu
     if (!program.hasSucceeded())
         return {.error = "It " + program.ending()};
     if (!last || !std::isfinite(*last))
-        return {.error = last ? "Its result is not a finite number." : "It printed no number."};
+        return {.error =
+                    last ? "Its result is not finite, or has a comma that may be decimal." : "It printed no number."};
     return {.best = *last, .seconds = stopwatch.seconds()};
 }
 
@@ -65,13 +66,15 @@ std::optional<double> lastNumberIn(std::string_view line)
 {
     // Digits within a word, as in float64 or run2, are no number; a unit may follow one.
     static const QRegularExpression colours("\x1b\\[[0-9;]*[A-Za-z]");
+    // Commas stay within a number where they may be decimal or mark thousands, and so make it unreadable.
     static const QRegularExpression numbers(
-        R"((?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:nan|inf|infinity)\b))",
+        R"((?<![\w.])[-+]?(?:(?<!,)(?:\d+,\d+|\d{1,3}(?:,\d{3})+(?:\.\d+)?)(?:e[-+]?\d+)?(?![\d.,]*\d))"
+        R"(|(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?|(?:nan|inf|infinity)\b))",
         QRegularExpression::CaseInsensitiveOption);
     std::optional<double> last;
     const QString text = QString::fromUtf8(line.data(), i64(line.size())).remove(colours).replace("−", "-");
     for (const QRegularExpressionMatch& match : numbers.globalMatch(text))
-        last = parseReal(match.captured().toStdString()).value_or(NAN);
+        last = parseReal(match.captured().toLower().replace('d', 'e').toStdString()).value_or(NAN);
     return last;
 }
 

@@ -39,7 +39,7 @@ struct JobResult {
 JobResult perform(const Workload& workload, const Job& job, const DeviceRequest& device,
                   const std::function<bool()>& isCancelled);
 
-/// The last number in what a program printed: NaN for "nan", and empty if there is none.
+/// The last number in what a program printed: NaN for "nan" and for 0,25, and empty if there is none.
 std::optional<double> lastNumberIn(std::string_view line);
 
 }

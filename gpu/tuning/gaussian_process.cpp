@@ -97,14 +97,29 @@ double misfitOf(const MatrixXd& points, const VectorXd& values, const VectorXd& 
     return process.whitened.squaredNorm() / 2 - process.whitener.diagonal().array().log().sum();
 }
 
+/// The median; 0 if none was measured.
+double measuredVariance(const std::vector<Observation>& observations)
+{
+    std::vector<double> variances;
+    for (const Observation& observation : observations) {
+        if (observation.variance > 0 && std::isfinite(observation.variance))
+            variances.push_back(observation.variance);
+    }
+    std::ranges::sort(variances);
+    return variances.empty() ? 0 : variances[variances.size() / 2];
+}
+
 /// The most probable under log-normal priors. Distances in a cube grow with its dimensions, and so do length scales.
-VectorXd learnHyperparameters(const MatrixXd& points, const VectorXd& values)
+/// A few noisy values look just like a rough function, so a measured `noise` is held to, and smoothness is expected.
+VectorXd learnHyperparameters(const MatrixXd& points, const VectorXd& values, double noise)
 {
     const i64 dimensions = points.rows();
     VectorXd centre(dimensions + 2);
     VectorXd spread(dimensions + 2);
-    centre << VectorXd::Constant(dimensions, std::log(0.2 * std::sqrt(dimensions))), 0, std::log(1e-3);
-    spread << VectorXd::Constant(dimensions, 0.75), 1.5, 3;
+    const bool isNoisy = noise > 1e-3;
+    centre << VectorXd::Constant(dimensions, std::log((isNoisy ? 0.4 : 0.2) * std::sqrt(dimensions))), 0,
+        std::log(clip(noise, 1e-3, 1.0));
+    spread << VectorXd::Constant(dimensions, 0.75), 1.5, isNoisy ? 0.4 : 3;
 
     VectorXd best = centre;
     double lowest = INFINITY;
@@ -158,7 +173,8 @@ GaussianProcess::GaussianProcess(const std::vector<Observation>& observations)
     values /= m_unit;
 
     const std::vector<i64> subset = learningSubset(count);
-    const Conditioned process(points, values, learnHyperparameters(points(Eigen::all, subset), values(subset)));
+    const double noise = measuredVariance(observations) / m_unit / m_unit;
+    const Conditioned process(points, values, learnHyperparameters(points(Eigen::all, subset), values(subset), noise));
     m_offset += m_unit * process.mean;
     m_posterior = {count,
                    dimensions,

@@ -26,7 +26,8 @@ using SearchSpace = std::vector<Dimension>;
 
 struct Observation {
     UnitPoint point;
-    double value; ///< Lower is better. NaN is a failed trial, which the search steers away from.
+    double value;        ///< Lower is better. NaN is a failed trial, which the search steers away from.
+    double variance = 0; ///< Of the value's noise, where repeats have measured it.
 };
 
 /// Moves each integer coordinate to the middle of its stretch.

@@ -87,6 +87,24 @@ private Q_SLOTS:
         QCOMPARE(saved->data->labels, clean->data->labels);
     }
 
+    void numbersMayBeHeadingsOrCarryUnits()
+    {
+        const auto row = [](int index) {
+            return fmt::format("{}.5%,${},{},{}.5 €", index % 5, index % 7, index % 3, index);
+        };
+        const Setup setup = learnt(repeated("0,1,2,3", 30, row), {{"label", "3"}});
+        QCOMPARE(setup.problem.task->inputs, (std::vector<std::string>{"0", "1", "2"}));
+        QCOMPARE(std::ranges::max(setup.problem.task->data->labels), 29.5);
+        QCOMPARE(std::ranges::max(setup.problem.task->data->values), 6.0f);
+        VERIFY_REFUSED(learnt(repeated("1,2,3,4", 30, row), {{"label", "3"}}), "header=yes or header=no");
+        VERIFY_REFUSED(learnt(repeated("a,a,b,y", 30, row)), "two columns are called 'a'");
+        const auto late = learnt(repeated("time,y", 30, [](int index) {
+            return fmt::format("{},{}", 1'700'000'000 + 9 * index, index % 2 ? "No" : "no");
+        }));
+        QVERIFY(late.warnings[1].starts_with("'No' and 'no' are different") &&
+                late.warnings[2].starts_with("'time' varies too little"));
+    }
+
     void slipsAreRefusedWithTheirLine()
     {
         const auto withCell = [](const char* a, const char* y) {
@@ -149,6 +167,10 @@ private Q_SLOTS:
         QCOMPARE(outcome.output, "y\n\"Äpfel, süß\"\n007\n'=pear\n");
         QVERIFY(outcome.errors.contains("1 in 'colour'"));
 
+        scratchFile("new.csv", "colour,weight\n,\nred,0.2\n,\n\nred,2.4\n,\n");
+        const QStringList lines = runProgram({"predict", "learnt.evo", "new.csv"}).output.split('\n');
+        QCOMPARE(lines, (QStringList{"y", lines[3], "\"Äpfel, süß\"", lines[1], "'=pear", ""}));
+
         scratchFile("new.csv", "colour,weight,y\nred,1.3,007\nred,2.4,007\n");
         QCOMPARE(runProgram({"score", "new.csv", "learnt.evo"}).output, "0.5\n");
         scratchFile("new.csv", "colour,wieght\nred,1\n");
@@ -167,7 +189,7 @@ private Q_SLOTS:
             return fmt::format("{},{},{}", radius * std::cos(turn), radius * std::sin(turn), row % 2);
         });
         const Outcome outcome =
-            learn(scratchFile("spirals.csv", text), "arm", {"--target", "0.92", "--generations", "3000"});
+            learn(scratchFile("spirals.csv", text), "arm", {"--target", "0.97", "--generations", "3000"});
         QVERIFY2(outcome.number("validation") >= 0.95, qPrintable(outcome.output.left(500)));
     }
 

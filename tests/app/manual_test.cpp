@@ -59,8 +59,8 @@ private Q_SLOTS:
     void everyLinkLeadsSomewhere()
     {
         const QDir root(EVOSCOPE_SOURCE_DIR);
-        for (const QFileInfo& file : QDir(root.filePath("docs")).entryInfoList({"*.md"})
-                                         << QFileInfo(root, "README.md")) {
+        for (const QFileInfo& file :
+             QDir(root.filePath("docs")).entryInfoList({"*.md"}) + root.entryInfoList({"*.md"})) {
             for (const auto& link :
                  QRegularExpression(R"(\]\(([^):#]+)[)#])").globalMatch(readFile(file.filesystemFilePath()).c_str()))
                 QVERIFY2(file.dir().exists(link.captured(1)), qPrintable(file.fileName() + ": " + link.captured(1)));

@@ -197,7 +197,9 @@ private Q_SLOTS:
     {
         QProcess program;
         program.setWorkingDirectory(QString::fromStdString(scratchPath("")));
-        program.start(programPath(), {"run", simulatorWith("touch stepped; exec sleep 100").c_str(), "--threads", "2"});
+        program.start(programPath(),
+                      {"run", simulatorWith("sh -c 'echo $$ >> started; touch stepped; exec sleep 100'").c_str(),
+                       "--threads", "2"});
         QTRY_VERIFY_WITH_TIMEOUT(exists(scratchPath("stepped")), 30'000);
         QVERIFY(isAnySimulatorAlive());
         program.kill();

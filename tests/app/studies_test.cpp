@@ -28,9 +28,13 @@ private Q_SLOTS:
                                                                         {"0.5 in run2", 0.5},
                                                                         {"\x1b[32m.75\x1b[0m\r", 0.75},
                                                                         {"It is 7. More info", 7},
-                                                                        {"−2", -2}})
+                                                                        {"−2", -2},
+                                                                        {"1.0D-03", 1e-3},
+                                                                        {"3,0.25", 0.25},
+                                                                        {"1,2,3", 3}})
             QCOMPARE(lastNumberIn(line).value_or(NAN), number);
         QVERIFY(std::isnan(lastNumberIn("1 then NaN").value_or(0)) && std::isnan(lastNumberIn("1 -inf").value_or(0)));
+        QVERIFY(std::isnan(lastNumberIn("loss 0,25").value_or(0)) && std::isnan(lastNumberIn("1,234.5").value_or(0)));
         QVERIFY(!lastNumberIn("done"));
     }
 
@@ -110,13 +114,28 @@ private Q_SLOTS:
         QCOMPARE(outcome.number("best"), sum / 4);
     }
 
-    void evaluationsAreTheObjectiveWhereThereIsATarget()
+    void evaluationsCountOnceARunHasReachedTheTarget()
     {
-        const Outcome outcome = tune({"xor", "--vary", "population=10:11", "--evaluations", "20", "--trials", "2",
-                                      "--seeds", "3", "--confirm", "0"});
-        QCOMPARE(outcome.text("objective"), "evaluations");
-        for (const Trial& trial : stored().trials) // Two generations do not solve it.
-            QCOMPARE(trial.score, 2 * 3 * 2 * trial.values[0]);
+        const auto withTarget = [](const char* target) {
+            return tune({"xor", "--vary", "population=10:11", "--evaluations", "20", "--trials", "2", "--seeds", "3",
+                         "--confirm", "2", "--target", target});
+        };
+        const Outcome missed = withTarget("5");
+        QVERIFY(missed.text("objective") == "best" && missed.errors.contains("No run reached") &&
+                missed.number("best") < 4);
+        const Outcome reached = withTarget("1");
+        QVERIFY(reached.text("objective") == "evaluations" && reached.number("successes") == 2);
+        for (const Trial& trial : stored().trials)
+            QCOMPARE(trial.score, trial.values[0]);
+
+        Study study = stored();
+        study.trials = {{.meanBest = 1, .evaluations = 900, .successes = 3},
+                        {.meanBest = 1, .evaluations = 10},
+                        {.meanBest = 1, .evaluations = 900},
+                        {}};
+        study.rescore();
+        QVERIFY(study.trials[0].score == 300 && study.trials[1].score == 300 && study.trials[2].score == 1800 &&
+                study.trials[3].isRunning());
     }
 
     void badRangesAreRefused()

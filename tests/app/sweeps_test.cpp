@@ -134,9 +134,15 @@ private Q_SLOTS:
         for (const char* name : {"figure.png", "figure.svg", "table.csv"})
             QCOMPARE(runProgram({"export", "xor/", "-o", name}).status, 0);
         QCOMPARE(split(trimmed(readFile(scratchPath("table.csv"))), '\n').size(), 3U);
+        copy_file(scratchPath("xor/population=20_seed=4.evo"), scratchPath("xor/copy.evo"));
         QCOMPARE(
             runProgram({"resume", same, "--generations", "45", "--target", "none", "--json"}).number("generations"),
             45);
+        QVERIFY(runProgram(sweepOf("xor", "xor", options)).errors.contains("other stopping rules"));
+        std::vector<std::string> warnings;
+        const Comparison mixed = compare(SweepFolder(scratchPath("xor")).read(warnings));
+        QCOMPARE(mixed.keys, (Words{"stop", "population"}));
+        QCOMPARE(mixed.groups[0].runs.size(), 5U);
     }
 
     void listsAndAlgorithmsCanBeVaried()

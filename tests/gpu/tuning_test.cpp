@@ -130,6 +130,28 @@ class TuningTest : public QObject {
     std::unique_ptr<Stream> m_stream = openTestDevice();
 
 private Q_SLOTS:
+    void measuredNoiseIsNotTakenForShape()
+    {
+        std::mt19937 random(3);
+        double errors[2] = {};
+        for (int repeat = 0; repeat < 10; ++repeat) {
+            std::vector<Observation> observations(20, {UnitPoint(6)});
+            for (Observation& observation : observations) {
+                for (double& unit : observation.point)
+                    unit = std::uniform_real_distribution()(random);
+                observation.value = observation.point[0] + std::normal_distribution(0.0, 0.3)(random);
+            }
+            for (double& error : errors) {
+                const GaussianProcess process(observations);
+                for (Observation& observation : observations) {
+                    error += std::pow(process.predict(observation.point).mean - observation.point[0], 2);
+                    observation.variance = 0.09;
+                }
+            }
+        }
+        QVERIFY2(errors[1] < 0.6 * errors[0], qPrintable(QString("%1 against %2").arg(errors[1]).arg(errors[0])));
+    }
+
     void aPlainLoopReproducesTheEstimate_data()
     {
         QTest::addColumn<int>("q");

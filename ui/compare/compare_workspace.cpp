@@ -88,7 +88,9 @@ void CompareWorkspace::showTable()
         const auto runs = double(group.runs.size());
         row << formatNumber(runs) << formatNumber(std::round(100 * group.successes / runs)) + "%"
             << formatNumber(group.best) << (m_comparison.testsEvaluations ? evaluationsText(group) : "–")
-            << (isBaseline ? "is the baseline" : formatNumber(std::round(100 * group.effect)) + "%")
+            << (isBaseline                 ? "is the baseline"
+                : std::isnan(group.effect) ? "another problem"
+                                           : formatNumber(std::round(100 * group.effect)) + "%")
             << chanceText(group.p) << chanceText(group.correctedP);
     }
     fillTable(headings, rows);

@@ -17,7 +17,7 @@ struct RunCourse {
     };
 
     std::string file;
-    Settings settings; ///< With the problem and the algorithm.
+    Settings settings; ///< With the problem, its input's checksum, the algorithm and the stopping rules.
     std::string stopped;
     bool maximizes = false;
     std::vector<Record> records; ///< Where the champion changed, and the last generation. Never empty.

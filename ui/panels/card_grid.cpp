@@ -21,7 +21,7 @@ QStringList firstViews(const RunData& run)
         return found == names.end() ? QString() : *found;
     };
     if (run.dataset())
-        return {"network", "predictions", "learning", "fitness"};
+        return {firstSuitable({"plane", "network"}), "predictions", "learning", "fitness"};
     const bool isFunction = run.problem.task && run.problem.task->hasFixedEpisodes;
     return {firstSuitable({"tour", "network"}), firstSuitable({isFunction ? "plane" : "replay", "replay", "histogram"}),
             "fitness", firstSuitable({"species", "diversity", "histogram"})};

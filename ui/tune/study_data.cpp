@@ -24,7 +24,8 @@ std::vector<Observation> StudyData::observations() const
     std::vector<Observation> all;
     for (const Trial& trial : trials) {
         if (!trial.isRunning())
-            all.push_back({pointOf(trial), lossOf(trial.score)});
+            all.push_back({pointOf(trial), lossOf(trial.score),
+                           objective == Objective::Evaluations ? trial.evaluationsVariance : trial.bestVariance});
     }
     return all;
 }

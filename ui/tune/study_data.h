@@ -16,6 +16,13 @@ struct Trial {
     std::string error;
     double seconds = 0;
 
+    // Of its runs.
+    double meanBest = NAN;
+    double evaluations = 0;
+    int successes = 0;
+    double bestVariance = 0;        ///< Of the mean best score,
+    double evaluationsVariance = 0; ///< and of the logarithm of the evaluations.
+
     bool isRunning() const { return std::isnan(score) && error.empty(); }
 };
 

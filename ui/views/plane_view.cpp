@@ -1,18 +1,17 @@
+#include "gpu/tables/dataset.h"
 #include "gpu/tasks/replay.h"
+#include "ui/numbers.h"
 #include "ui/plots/plot.h"
 #include "ui/views/view.h"
 
 namespace evoscope {
 namespace {
 
-/// What the replay visits, with a margin.
-Axis inputAxis(const Task& task, const Replay& replay, int input)
+/// With a margin.
+Axis inputAxis(const Task& task, int input, Range range)
 {
-    Range range;
-    for (const Frame& frame : replay.frames)
-        range.include(frame.inputs[input]);
     return {QString::fromStdString(task.inputs[input]),
-            {range.low - 0.2 * range.width(), range.high + 0.2 * range.width()}};
+            {range.low - 0.1 * range.width(), range.high + 0.1 * range.width()}};
 }
 
 /// One output is a shade from low to high; several are the colour of the largest.
@@ -23,19 +22,12 @@ QColor shadeOf(const Theme& theme, const std::vector<float>& outputs)
     return mixed(theme.card, theme.seriesColour(largestOf(outputs.data(), int(outputs.size()))), 0.55);
 }
 
-void paintPlane(Canvas& canvas)
+/// Shades the plot by the network's outputs, and names the shades.
+void paintShades(Canvas& canvas, Plot& plot)
 {
-    const auto replay = canvas.scene.replay();
-    if (!replay) {
-        canvas.message("The first generation is on its way.");
-        return;
-    }
     const Task& task = *canvas.scene.run->problem.task;
-    const Theme& theme = canvas.theme;
-    Plot plot(canvas, inputAxis(task, *replay, 0), inputAxis(task, *replay, 1));
     const Mapping mapping = canvas.mapping.value_or(Mapping());
     const QRectF frame = plot.frame();
-
     const Network network = canvas.scene.network();
     HostPolicy policy(network, 2, task.outputCount());
     std::vector<float> outputs(task.outputCount());
@@ -45,14 +37,68 @@ void paintPlane(Canvas& canvas)
             const QPointF point =
                 mapping.fromPixels(frame.topLeft() + QPointF((column + 0.5) / shades.width() * frame.width(),
                                                              (row + 0.5) / shades.height() * frame.height()));
-            const std::array inputs{float(point.x()), float(point.y())};
+            std::array inputs{float(point.x()), float(point.y())};
+            if (task.coding)
+                inputs = {task.coding->encode(0, inputs[0]), task.coding->encode(1, inputs[1])};
             policy.reset();
             policy(inputs.data(), outputs.data());
-            shades.setPixelColor(column, row, shadeOf(theme, outputs));
+            shades.setPixelColor(column, row, shadeOf(canvas.theme, outputs));
         }
     }
     canvas.cells(frame, shades, true);
 
+    const Coding coding = task.coding.value_or(Coding());
+    std::vector<LegendEntry> legend;
+    for (int output = 0; output < std::max(task.outputCount(), 2); ++output) {
+        std::ranges::fill(outputs, 0);
+        outputs[output % outputs.size()] = outputs.size() > 1 ? 1 : float(output);
+        const QString name = QString::fromStdString(task.outputs[output % outputs.size()]);
+        legend.push_back(
+            {outputs.size() > 1 ? name : name + " = " + formatNumber(coding.offset + coding.gain * float(output), 3),
+             shadeOf(canvas.theme, outputs), Qt::SolidLine, 8});
+    }
+    plot.legend(legend);
+}
+
+void paintRowsOnPlane(Canvas& canvas, const Task& task)
+{
+    const Dataset& data = *task.data;
+    const int rows = std::min(data.rows(), 1000);
+    std::array<Range, 2> ranges;
+    for (int cell = 0; cell < 2 * rows; ++cell)
+        ranges[cell % 2].include(data.values[cell]);
+    Plot plot(canvas, inputAxis(task, 0, ranges[0]), inputAxis(task, 1, ranges[1]));
+    paintShades(canvas, plot);
+    for (int row = 0; row < rows; ++row) {
+        const QPointF place = plot.at(data.values[2 * row], data.values[2 * row + 1]);
+        const QColor own = data.hasClasses() ? canvas.theme.seriesColour(int(data.labels[row])) : canvas.theme.muted;
+        if (std::isfinite(place.x() + place.y()) && plot.frame().contains(place))
+            canvas.dot(place, 1.8, mixed(own, canvas.theme.text, 0.25));
+    }
+}
+
+void paintPlane(Canvas& canvas)
+{
+    const Task& task = *canvas.scene.run->problem.task;
+    const auto replay = canvas.scene.replay();
+    if (task.data && !canvas.scene.network().isEmpty()) {
+        paintRowsOnPlane(canvas, task);
+        return;
+    }
+    if (!replay) {
+        canvas.message("The first generation is on its way.");
+        return;
+    }
+    std::array<Range, 2> visited;
+    for (const Frame& frame : replay->frames) {
+        visited[0].include(frame.inputs[0]);
+        visited[1].include(frame.inputs[1]);
+    }
+    Plot plot(canvas, inputAxis(task, 0, visited[0]), inputAxis(task, 1, visited[1]));
+    paintShades(canvas, plot);
+
+    const Theme& theme = canvas.theme;
+    const QRectF frame = plot.frame();
     QList<QLineF> path;
     const auto place = [&](std::size_t step) {
         return plot.at(replay->frames[step].inputs[0], replay->frames[step].inputs[1]);
@@ -66,26 +112,17 @@ void paintPlane(Canvas& canvas)
     canvas.lines(path, frame, theme.text, 1);
     if (const QPointF now = place(canvas.scene.replayStep(*replay)); canvas.scene.replaySeconds && frame.contains(now))
         canvas.dot(now, 6, theme.text);
-
-    std::vector<LegendEntry> legend;
-    for (int output = 0; output < std::max(task.outputCount(), 2); ++output) {
-        std::ranges::fill(outputs, 0);
-        outputs[output % outputs.size()] = outputs.size() > 1 ? 1 : float(output);
-        const QString name = QString::fromStdString(task.outputs[output % outputs.size()]);
-        legend.push_back({outputs.size() > 1 ? name : QString("%1 = %2").arg(name).arg(output), shadeOf(theme, outputs),
-                          Qt::SolidLine, 8});
-    }
-    plot.legend(legend);
 }
 
 }
 
 ViewKind planeView()
 {
-    ViewKind kind{"plane", "What it computes",
-                  [](const RunData& run) { return run.problem.task && run.problem.task->inputCount() == 2; },
-                  paintPlane};
-    kind.tabulate = replayGrid;
+    ViewKind kind{
+        "plane", "What it computes",
+        [](const RunData& run) { return (run.dataset() || run.replayOf) && run.problem.task->inputCount() == 2; },
+        paintPlane};
+    kind.tabulate = [](const Scene& scene) { return scene.run->dataset() ? predictionGrid(scene) : replayGrid(scene); };
     return kind;
 }
 
