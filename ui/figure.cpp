@@ -80,9 +80,10 @@ QImage figureImage(const Scene& scene, const Figure& figure)
     QImage image(figure.size * figure.scale, QImage::Format_RGB32);
     if (image.isNull())
         throw std::bad_alloc();
-    image.setDevicePixelRatio(figure.scale);
+    image.setDevicePixelRatio(std::max(figure.scale, 1.0)); // A painter ignores a ratio below one.
     image.fill(figure.theme->card);
     QPainter painter(&image);
+    painter.scale(std::min(figure.scale, 1.0), std::min(figure.scale, 1.0));
     paintFigure(painter, scene, figure);
     return image;
 }

@@ -104,7 +104,7 @@ void MainWindow::buildBars()
 
     m_devices->setAccessibleName("Device");
     m_devices->setToolTip("Where runs evolve. The run in front moves there.");
-    m_devices->setFixedWidth(170);
+    m_devices->setFixedWidth(124);
     m_devices->setFocusPolicy(Qt::TabFocus);
     m_devices->addItem("Best device", "auto");
     connect(m_devices, &QComboBox::activated, this,

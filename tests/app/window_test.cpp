@@ -19,6 +19,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTableWidget>
+#include <QToolBar>
 
 namespace evoscope {
 
@@ -171,6 +172,8 @@ private Q_SLOTS:
             length += QLocale().toDouble(grid()->model()->index(row, 2).data().toString());
         QCOMPARE(length, run().history.rows().back().best);
     }
+
+    void theWholeToolbarFits() { QVERIFY(window().findChild<QToolBar*>()->sizeHint().width() <= window().width()); }
 
     void anExampleRunsAtItsPaceAndObeysTheKeys()
     {

@@ -47,6 +47,15 @@ class ViewsTest : public QObject {
     }
 
 private Q_SLOTS:
+    void aScaledPictureShowsAllOfIt()
+    {
+        for (const double scale : {0.5, 1.0, 2.0}) {
+            Figure figure{.size = {200, 200}, .scale = scale};
+            figure.paint = [](Canvas& canvas) { canvas.dot({180, 180}, 8, Qt::red); };
+            QCOMPARE(figureImage({}, figure).pixelColor(QPoint(180, 180) * scale), Qt::red);
+        }
+    }
+
     void everyViewPaintsEveryRun()
     {
         for (const Algorithm& algorithm : algorithms()) {
