@@ -55,6 +55,7 @@ std::vector<ColumnCensus> takeCensus(const Table& table, const std::vector<int>&
 void noteCount(std::vector<std::string>& notes, const std::map<std::string, i64>& counts, const char* sentence)
 {
     std::vector<std::string> parts;
+    parts.reserve(counts.size());
     for (const auto& [name, count] : counts)
         parts.push_back(parts.size() < 6 ? fmt::format("{} in {}", count, inQuotes(name)) : "…");
     parts.resize(std::min<std::size_t>(parts.size(), 7));

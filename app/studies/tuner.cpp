@@ -91,6 +91,7 @@ void Tuner::addTrials()
     if (count <= 0)
         return;
     std::vector<UnitPoint> pending;
+    pending.reserve(m_groups.size());
     for (const auto& group : m_groups)
         pending.push_back(m_study.pointOf(m_study.trials[group.first]));
     for (const UnitPoint& point :

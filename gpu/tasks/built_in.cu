@@ -69,13 +69,18 @@ Task describeTask(const std::string& name, std::map<std::string, Settings> defau
 
 std::vector<Task> builtInTasks()
 {
-    // Found by random search. Balancing is symmetric, so biases only distract; the valley's speeds are tiny.
+    // Found by search. Balancing is symmetric, so biases only distract; the valley's speeds are tiny.
     const Settings balancing{{"weight_spread", "2"},         {"weight_rate", "0.5"}, {"bias_rate", "0"},
                              {"bias_replace_rate", "0"},     {"bias_spread", "0.2"}, {"add_neuron_rate", "0.02"},
                              {"add_connection_rate", "0.1"}, {"species", "2"},       {"survival", "0.05"}};
-    const Settings seeing = overridden(
-        balancing,
-        {{"population", "150"}, {"weight_power", "1.2"}, {"weight_replace_rate", "0.05"}, {"restart_after", "40"}});
+    const Settings seeing = overridden(balancing, {{"population", "33"},
+                                                   {"weight_spread", "7"},
+                                                   {"weight_rate", "0.57"},
+                                                   {"weight_power", "2.4"},
+                                                   {"weight_replace_rate", "0.05"},
+                                                   {"survival", "0.14"},
+                                                   {"add_neuron_rate", "0.012"},
+                                                   {"restart_after", "40"}});
     const Settings blind = overridden(balancing, {{"recurrent", "true"},
                                                   {"initial_hidden", "2"},
                                                   {"weight_power", "0.6"},

@@ -70,10 +70,10 @@ private Q_SLOTS:
     void anInstallationRunsATaskAndLendsItsEngine()
     {
         const Path prefix = scratchPath("installed");
+        const Path example = Path(EVOSCOPE_SOURCE_DIR) / "resources/example";
         const std::vector<std::vector<std::string>> steps{
             {"--install", QCoreApplication::applicationDirPath().toStdString(), "--prefix", prefix},
-            {"-S", EVOSCOPE_SOURCE_DIR "/resources/example", "-B", "example", "-GNinja",
-             "-DCMAKE_PREFIX_PATH=" + prefix.string()},
+            {"-S", example, "-B", "example", "-GNinja", "-DCMAKE_PREFIX_PATH=" + prefix.string()},
             {"--build", "example"}};
         for (const auto& step : steps) {
             const Outcome outcome = runCommand("cmake", step);

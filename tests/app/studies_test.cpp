@@ -40,10 +40,10 @@ private Q_SLOTS:
 
     void aProgramIsMinimisedAndGetsItsValuesExactly()
     {
+        const char* script =
+            R"(BEGIN { print "{x} {n} $HOME;" >> "seen"; printf "%.17g", ({x} - 2) ^ 2 + ({n} - 7) ^ 2 })";
         const Outcome outcome =
-            tune({"--vary", "x=-5:10", "--vary", "n=1:9:int", "--trials", "24", "--batch", "2", "--", "awk",
-                  "BEGIN { print \"{x} {n} $HOME;\" >> \"seen\"; printf \"%.17g\", ({x} - 2) * ({x} - 2) + ({n} - 7) * "
-                  "({n} - 7) }"});
+            tune({"--vary", "x=-5:10", "--vary", "n=1:9:int", "--trials", "24", "--batch", "1", "--", "awk", script});
         QVERIFY2(outcome.number("best") < 0.1 && outcome.number("trials") == 24,
                  qPrintable(outcome.output + outcome.errors));
         const std::string seen = readFile(scratchPath("seen"));

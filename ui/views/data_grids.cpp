@@ -7,7 +7,7 @@
 namespace evoscope {
 namespace {
 
-DataGrid gridOfRows(QStringList headings, std::vector<QStringList> rows)
+DataGrid gridOfRows(QStringList headings, const std::vector<QStringList>& rows)
 {
     return {std::move(headings), i64(rows.size()), [rows](i64 index) { return rows[index]; }};
 }
@@ -77,6 +77,7 @@ DataGrid weightGrid(const Scene& scene)
                                          : "hidden " + formatNumber(place - task.inputCount() + 1);
     };
     std::vector<QStringList> rows;
+    rows.reserve(network.connections.size() + network.neurons.size());
     for (const Connection& connection : network.connections)
         rows.push_back({nameOf(connection.from), nameOf(connection.to), formatNumber(connection.weight),
                         !connection.enabled        ? "disabled"
