@@ -1,7 +1,7 @@
 #include "app/commands/predictions.h"
 
 #include "app/commands/terminal.h"
-#include "app/problems/learning_table.h"
+#include "app/problems/fresh_rows.h"
 #include "app/session/request.h"
 
 namespace evoscope {

@@ -1,6 +1,7 @@
 #include "app/problems/learning_table.h"
 
 #include "app/problems/feature_columns.h"
+#include "app/problems/label_column.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -11,10 +12,8 @@ namespace evoscope {
 namespace {
 
 struct LearningOptions {
-    enum class Kind { Auto, Classes, Values };
-
     std::string label, ignored, kept;
-    Kind kind = Kind::Auto;
+    LabelKind kind = LabelKind::Auto;
     float validation = 0.2f;
     i64 splitSeed = 1;
     float noise = 1;
@@ -35,91 +34,6 @@ struct LearningOptions {
         table.declare(declare);
     }
 };
-
-struct Labels {
-    std::vector<std::string> classes;
-    std::vector<double> ofRow; ///< NaN for a row that has none.
-};
-
-/// Numbers, so that 1 and 1.0 are one class; empty if they are text.
-std::vector<double> labelNumbers(const Table& table, int column, LearningOptions::Kind kind)
-{
-    int numbers = 0;
-    int filled = 0;
-    std::set<std::string_view> texts;
-    for (int row = 0; row < table.rows(); ++row) {
-        const std::string_view cell = table.cell(row, column);
-        numbers += isNumber(cell);
-        filled += !isMissingNumber(cell);
-        if (texts.size() <= 20)
-            texts.insert(cell);
-    }
-    const bool hasSlips = kind == LearningOptions::Kind::Auto && numbers >= 0.8 * filled && texts.size() > 20;
-    if (kind != LearningOptions::Kind::Values && (numbers == 0 || (numbers < filled && !hasSlips)))
-        return {};
-    const Decimal mark = table.decimalMark({&column, 1});
-    std::vector<double> values(table.rows(), NAN);
-    for (int row = 0; row < table.rows(); ++row) {
-        if (!isMissingNumber(table.cell(row, column)))
-            values[row] = table.number(row, column, mark, [&] { return table.titleOf(column); });
-        if (std::abs(values[row]) >= 1e30)
-            throw table.error(row, "a label must be below 1e30.");
-    }
-    return values;
-}
-
-Labels readLabels(const Table& table, int column, LearningOptions::Kind kind)
-{
-    using Key = std::pair<double, std::string_view>;
-    std::vector<double> numbers = labelNumbers(table, column, kind);
-    if (kind == LearningOptions::Kind::Classes &&
-        std::ranges::any_of(numbers, [](double number) { return std::abs(number - std::trunc(number)) > 0; }))
-        numbers.clear(); // Codes such as 1.1 and 1.10 differ.
-    const auto keyOf = [&](int row) -> std::optional<Key> {
-        if (numbers.empty() ? table.cell(row, column).empty() : std::isnan(numbers[row]))
-            return std::nullopt;
-        return numbers.empty() ? Key{0, table.cell(row, column)} : Key{numbers[row], {}};
-    };
-    std::map<Key, std::string_view> spellings;
-    bool areWhole = true;
-    for (int row = 0; row < table.rows() && spellings.size() <= Dataset::mostClasses; ++row) {
-        if (const auto key = keyOf(row); key && spellings.emplace(*key, table.cellAsWritten(row, column)).second)
-            areWhole &= key->first == std::trunc(key->first);
-    }
-    if (spellings.size() < 2)
-        throw table.error(-1, table.titleOf(column) +
-                                  " has fewer than two different values, so there is nothing to learn.");
-    const bool areFew = areWhole && spellings.size() <= 20 && 3 * i64(spellings.size()) <= table.rows();
-    if (!numbers.empty() && kind != LearningOptions::Kind::Classes &&
-        (kind == LearningOptions::Kind::Values || !areFew))
-        return {{}, numbers};
-    if (spellings.size() > Dataset::mostClasses)
-        table.doubt(-1, fmt::format("{} has more than {} classes. Choose another label.", table.titleOf(column),
-                                    Dataset::mostClasses));
-
-    Labels labels{{}, std::vector<double>(table.rows(), NAN)};
-    std::map<Key, double> places;
-    for (const auto& [key, spelling] : spellings) {
-        places[key] = double(labels.classes.size());
-        labels.classes.emplace_back(spelling);
-    }
-    for (int row = 0; row < table.rows(); ++row) {
-        if (const auto key = keyOf(row))
-            labels.ofRow[row] = places.at(*key);
-    }
-    return labels;
-}
-
-void noteDoubtfulClasses(const std::vector<std::string>& classes, std::vector<std::string>& notes)
-{
-    std::map<std::string, std::string> seen;
-    for (const std::string& name : classes) {
-        if (const auto [other, isNew] = seen.emplace(lowercase(name), name); !isNew)
-            notes.push_back(fmt::format("{} and {} are different classes.", inQuotes(other->second), inQuotes(name)));
-        if (isMissingNumber(name))
-            notes.push_back(inQuotes(name) + " is a class. If it marks a missing label, leave those cells blank.");
-    }
-}
 
 /// Networks compute in floats, which hold seven digits.
 void noteLostDigits(const Task& task, std::vector<std::string>& notes)
@@ -242,46 +156,6 @@ bool promisesHeader(const Table& table, std::string_view label)
     return countsUp;
 }
 
-/// By its heading, or by its place where either table has none.
-int matchColumn(const Table& table, const Dataset& learnt, const Feature& feature)
-{
-    const std::vector<std::string>& header = table.header();
-    const auto isSame = [&](const std::string& heading) { return lowercase(heading) == lowercase(feature.name); };
-    if (learnt.hasHeader && !header.empty() && feature.name != fmt::format("column {}", feature.column + 1)) {
-        if (feature.column < table.columns() && header[feature.column] == feature.name)
-            return feature.column;
-        if (const auto count = std::ranges::count_if(header, isSame); count != 1)
-            throw table.error(-1, fmt::format("the network needs one column called {}, and there are {}.{}",
-                                              inQuotes(feature.name), count, suggestion(feature.name, header)));
-        return int(std::ranges::find_if(header, isSame) - header.begin());
-    }
-    const bool lacksLabel = table.columns() == learnt.columns - 1 && feature.column != learnt.label.column;
-    if (table.columns() != learnt.columns && !lacksLabel)
-        throw table.error(-1, fmt::format("without headings, the table needs the {} columns that were learnt from, in "
-                                          "their order, and it has {}.",
-                                          learnt.columns, table.columns()));
-    return feature.column - (lacksLabel && feature.column > learnt.label.column);
-}
-
-/// So that each prediction stays beside its row.
-void insertBlankRows(const Table& table, const Dataset& learnt, std::vector<float>& values,
-                     std::vector<std::string>& notes)
-{
-    const auto linesBefore = [&](long line) {
-        return std::ranges::lower_bound(table.blankLines(), line) - table.blankLines().begin();
-    };
-    const long top = table.headerLine();
-    const auto blanks = linesBefore(table.line(table.rows() - 1)) - linesBefore(top);
-    if (blanks == 0)
-        return;
-    std::vector<float> spread((table.rows() + blanks) * learnt.inputs, NAN);
-    for (int row = 0; row < table.rows(); ++row)
-        std::copy_n(&values[i64(row) * learnt.inputs], learnt.inputs,
-                    &spread[(row + linesBefore(table.line(row)) - linesBefore(top)) * learnt.inputs]);
-    values = std::move(spread);
-    notes.push_back(fmt::format("Rows whose cells are all blank get the prediction for the means: {}.", blanks));
-}
-
 }
 
 Task readLearningTable(const std::string& title, const std::string& name, std::string_view text, Declarations& declare,
@@ -312,50 +186,6 @@ try {
 } catch (AmbiguousTable& doubt) {
     doubt.preview.isLearnt = true;
     throw;
-}
-
-FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view text, TableOptions options,
-                        bool wantsLabels, std::vector<std::string>& notes)
-{
-    if (options.header == TableOptions::Header::Auto)
-        options.header = learnt.hasHeader ? TableOptions::Header::Yes : TableOptions::Header::No;
-    const std::string_view firstLine = trimmed(text.substr(0, text.find('\n')));
-    if (options.separator == TableOptions::Separator::Auto && firstLine == learnt.features.front().name)
-        options.separator = TableOptions::Separator::Tab; // One column, whose commas are decimal.
-    Table table(name, text, options);
-    table.findHeader(
-        [&](std::string_view cell) { return std::ranges::count(learnt.features, cell, &Feature::name) > 0; });
-    table.ignoreUnits();
-    std::vector<Feature> features = learnt.features;
-    for (Feature& feature : features)
-        feature.column = matchColumn(table, learnt, feature);
-
-    FreshRows fresh;
-    std::vector<int> rows;
-    const int label = wantsLabels ? matchColumn(table, learnt, learnt.label) : 0;
-    const Decimal mark = wantsLabels ? table.decimalMark({&label, 1}) : Decimal::Point;
-    const std::vector<std::string>& classes = learnt.label.categories;
-    for (int row = 0; row < table.rows(); ++row) {
-        const std::string_view cell = table.cell(row, label);
-        const auto number = parseNumber(cell, mark);
-        const auto found = std::ranges::find_if(classes, [&](const std::string& known) {
-            return withoutUnit(known) == cell ||
-                   (number && *number == std::trunc(*number) && number == parseReal(withoutUnit(known)));
-        });
-        if (wantsLabels && found == classes.end() && isMissingNumber(cell))
-            continue;
-        rows.push_back(row);
-        if (wantsLabels && learnt.hasClasses())
-            fresh.labels.push_back(found == classes.end() ? -1 : double(found - classes.begin()));
-        else if (wantsLabels)
-            fresh.labels.push_back(table.number(row, label, mark, [&] { return table.titleOf(label); }));
-    }
-    fresh.values = readFeatures(table, features, rows, notes);
-    if (const auto strangers = std::ranges::count(fresh.labels, -1); strangers > 0 && learnt.hasClasses())
-        notes.push_back(fmt::format("Rows of a class that was not learnt count as wrong: {}.", strangers));
-    if (!wantsLabels)
-        insertBlankRows(table, learnt, fresh.values, notes);
-    return fresh;
 }
 
 }

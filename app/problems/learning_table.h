@@ -9,13 +9,4 @@ namespace evoscope {
 Task readLearningTable(const std::string& title, const std::string& name, std::string_view text, Declarations& declare,
                        std::vector<std::string>& notes);
 
-/// Another table, with the columns that a task has learnt from.
-struct FreshRows {
-    std::vector<float> values;
-    std::vector<double> labels; ///< If they were wanted. A class that the task does not know is -1.
-};
-
-FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view text, TableOptions options,
-                        bool wantsLabels, std::vector<std::string>& notes);
-
 }

@@ -1,3 +1,4 @@
+#include "app/problems/fresh_rows.h"
 #include "app/runs/run_reader.h"
 #include "gpu/core/text.h"
 #include "gpu/tables/dataset.h"
@@ -117,6 +118,33 @@ private Q_SLOTS:
         VERIFY_REFUSED(learnt(withCell("1", "ten")), "table.csv:12: 'y' must be a number");
         VERIFY_REFUSED(learnt(withCell("1", "1"), {{"label", "yy"}}), "Did you mean 'y'");
         VERIFY_REFUSED(learnt("a,y\n1,same\n2,same\n"), "nothing to learn");
+    }
+
+    void aMangledTableIsLearntOrRefused()
+    {
+        std::mt19937 random(4);
+        const Setup clean = learnt(fruit());
+        const std::vector<std::string> pieces{
+            ",", "\n", "\"", "%", "$", "€", "NA", "1e29", "-", "", "Total", "\n,,,,\n", "9223372036854775807"};
+        int accepted = 0;
+        for (int trial = 0; trial < 400; ++trial) {
+            std::string text = fruit().substr(0, trial % 4 == 0 ? 10 + random() % 200 : std::string::npos);
+            for (int edit = 0; edit <= trial % 3; ++edit)
+                text.replace(random() % text.size(), random() % 4, pieces[random() % pieces.size()]);
+            refusalOf([&] {
+                std::vector<std::string> notes;
+                const FreshRows rows =
+                    readFreshRows(*clean.problem.task->data, "new.csv", text, {}, trial % 2 == 0, notes);
+                QVERIFY(rows.values.size() % 3 == 0 &&
+                        (trial % 2 == 1 || rows.values.size() == 3 * rows.labels.size()));
+            });
+            refusalOf([&] {
+                const Setup setup = learnt(text, {{"population", "2"}, {"hidden", "2"}});
+                QVERIFY2(std::isfinite(evolve(*evolutionOf(setup), 1).front().best), text.c_str());
+                ++accepted;
+            });
+        }
+        QVERIFY(accepted > 100 && accepted < 400);
     }
 
     void nothingIsLearntFromValidationRows()

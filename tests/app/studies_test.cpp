@@ -1,9 +1,11 @@
+#include "app/formats/study_files.h"
 #include "app/studies/study_file.h"
 #include "app/trials/job.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
 
 #include <QProcess>
+#include <random>
 #include <set>
 
 namespace evoscope {
@@ -136,6 +138,23 @@ private Q_SLOTS:
         study.rescore();
         QVERIFY(study.trials[0].score == 300 && study.trials[1].score == 300 && study.trials[2].score == 1800 &&
                 study.trials[3].isRunning());
+    }
+
+    void aDamagedStudyGivesAnErrorOrTheTruth()
+    {
+        const std::string sound = readFile(EVOSCOPE_SOURCE_DIR "/tests/app/run_files/format-1-study.evo");
+        const auto contentOf = [](const std::string& bytes) {
+            return writeTrialsCsv(readStudy(scratchFile("damaged.evo", bytes)));
+        };
+        const std::string truth = contentOf(sound);
+        std::mt19937 random(5);
+        int refused = 0;
+        for (int trial = 0; trial < 300; ++trial) {
+            std::string bytes = sound;
+            bytes[random() % bytes.size()] ^= char(1 << random() % 8);
+            refused += refusalOf([&] { QCOMPARE(contentOf(bytes), truth); }).contains("damaged.evo");
+        }
+        QVERIFY(refused > 5);
     }
 
     void badRangesAreRefused()
