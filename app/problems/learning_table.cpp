@@ -136,7 +136,7 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
         data.lines.push_back(table.line(row));
     }
     // On a linear model, such noise is a ridge penalty of a few rows for each input. Values overfit sooner.
-    data.noise = options.noise * std::min(0.7f, (data.hasClasses() ? 1.1f : 2.25f) *
+    data.noise = options.noise * std::min(0.7f, (data.hasClasses() ? 0.75f : 2.25f) *
                                                     std::sqrt(float(data.inputs) / float(data.trainingRows)));
     return data;
 }
