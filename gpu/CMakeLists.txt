@@ -1,55 +1,10 @@
 # The engine: no Qt and no file I/O. Each .cu file is compiled twice, as C++ for the CPU and by nvcc for the GPU.
 
-set(kernel_sources
-    backend.cu
-    core/primitives.cu
-    core/self_check.cu
-    networks/dense/cmaes.cu
-    networks/dense/dense_evolution.cu
-    networks/dense/es.cu
-    networks/neat/neat.cu
-    networks/neat/species.cu
-    networks/trials.cu
-    tables/table_evaluator.cu
-    tasks/built_in.cu
-    tours/eax/eax.cu
-    tours/ga.cu
-    tours/local_search.cu
-    tours/tour_evolution.cu
-    tuning/estimator.cu
-)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(api|core/cuda)/")
 
-add_library(evoscope_engine STATIC
-    algorithms.cpp
-    devices.cpp
-    core/cpu/cpu_stream.cpp
-    core/evolution.cpp
-    core/parameters.cpp
-    core/random.cpp
-    core/text.cpp
-    networks/assess.cpp
-    networks/dense/cma.cpp
-    networks/dense/dense_layer.cpp
-    networks/dense/dense_options.cpp
-    networks/host_policy.cpp
-    networks/neat/options.cpp
-    networks/network.cpp
-    tables/dataset.cpp
-    tasks/cubin_evaluator.cpp
-    tasks/replay.cpp
-    tasks/task_evaluator.cpp
-    tours/cost_model.cpp
-    tours/estimate_places.cpp
-    tours/lower_bound.cpp
-    tours/neighbours.cpp
-    tours/tour_problem.cpp
-    tuning/batch_search.cpp
-    tuning/gaussian_process.cpp
-    tuning/improvement.cpp
-    tuning/propose.cpp
-    tuning/search_space.cpp
-    tuning/space_filling.cpp
-)
+add_library(evoscope_engine STATIC ${sources})
 find_path(LBFGSPP_INCLUDE_DIR LBFGS.h REQUIRED)
 target_include_directories(evoscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(evoscope_engine SYSTEM PRIVATE ${LBFGSPP_INCLUDE_DIR})

@@ -1,21 +1,10 @@
 #pragma once
 
-#include "gpu/core/evolution.h"
+#include "gpu/algorithm.h"
 #include "gpu/core/self_check.h"
-#include "gpu/problem.h"
 #include "gpu/tuning/improvement.h"
 
 namespace evoscope {
-
-struct Algorithm {
-    std::string name;
-    std::string summary;
-    std::string diversityName; ///< What its Statistics::diversity measures.
-    bool (*suits)(const Problem&);
-    Parameters (*parameters)(const Problem&);
-    double (*bytesNeeded)(const Problem&, const Settings&);
-    std::unique_ptr<Evolution> (*create)(const Problem&, const Settings&, std::unique_ptr<Stream>);
-};
 
 /// Everything that is compiled once for the CPU and once for CUDA.
 struct Backend {

@@ -11,6 +11,7 @@
 #include <QProcess>
 #include <QStandardPaths>
 #include <dlfcn.h>
+#include <fmt/format.h>
 
 namespace evoscope {
 namespace {
@@ -68,6 +69,27 @@ const TaskLibrary& loadLibrary(const TaskSource& source)
     return *library;
 }
 
+/// In a kernel, an input too many would overwrite something else without any sign.
+void requireNamedInputs(const std::string& path, const TaskModule& module)
+{
+    constexpr float untouched = -0x1.23456p100f;
+    std::vector<std::max_align_t> state(module.stateBytes / sizeof(std::max_align_t) + 1);
+    std::vector<float> inputs(std::size_t(4) * TaskFacts::mostValues, untouched);
+    try {
+        guarded(path, [&] {
+            Start start;
+            module.reset(state.data(), start);
+            module.observe(state.data(), inputs.data());
+        });
+    } catch (const TaskFailure&) { // NOLINT(bugprone-empty-catch): a run reports it.
+    }
+    while (!inputs.empty() && inputs.back() == untouched)
+        inputs.pop_back();
+    if (const int named = countNames(module.facts.inputs); int(inputs.size()) > named)
+        throw InputError(path, 0,
+                         fmt::format("observe() writes {} inputs, but inputs names only {}.", inputs.size(), named));
+}
+
 class LibraryEvaluator final : public TaskEvaluator {
 public:
     LibraryEvaluator(std::string path, const TaskLibrary& library, Stream& stream)
@@ -117,6 +139,7 @@ OutlinedTask compileTask(const std::string& name, const std::string& path, std::
     const auto source = std::make_shared<const TaskSource>(path, text);
     const TaskLibrary& library = loadLibrary(*source);
     OutlinedTask made = outlinedTask(name, path, library.module.facts);
+    requireNamedInputs(path, library.module);
     made.task.makeEvaluator = [source, &library](Stream& stream) -> std::unique_ptr<Evaluator> {
         if (!stream.device().isGpu())
             return std::make_unique<LibraryEvaluator>(source->name(), library, stream);

@@ -26,6 +26,8 @@ struct GaOptions {
     float swapRate = 0.05f;
     float insertionRate = 0.2f;
 
+    explicit GaOptions(const TourProblem&) {}
+
     void declare(Declarations& declare)
     {
         common.declare(declare);
@@ -122,6 +124,13 @@ EVO_DEVICE void concludeGa(const Block& team, int, const Nursery& nursery, const
 
 class Ga final : public TourEvolution {
 public:
+    static double bytesNeeded(const Problem& problem, const GaOptions& options)
+    {
+        const int population = options.common.population;
+        return TourEvolution::bytesNeeded(*problem.tour, population, gaNeighbours) +
+               8.0 * population * (nodeCount(*problem.tour) + 2);
+    }
+
     Ga(const Problem& problem, const GaOptions& options, std::unique_ptr<Stream> stream)
         : TourEvolution(problem.tour, options.common, gaNeighbours, FirstTours::Random, std::move(stream)),
           m_options(options), m_children(makeTours(queue(), options.common.population, model().nodes)),
@@ -180,20 +189,7 @@ private:
 
 Algorithm gaAlgorithm()
 {
-    return {.name = "ga",
-            .summary = "The textbook genetic algorithm for paths, with optional local search",
-            .suits = [](const Problem& problem) { return problem.tour != nullptr; },
-            .parameters = [](const Problem&) { return parametersOf(GaOptions()); },
-            .bytesNeeded =
-                [](const Problem& problem, const Settings& settings) {
-                    const int population = optionsFrom<GaOptions>(settings).common.population;
-                    return TourEvolution::bytesNeeded(*problem.tour, population, gaNeighbours) +
-                           8.0 * population * (nodeCount(*problem.tour) + 2);
-                },
-            .create = [](const Problem& problem, const Settings& settings,
-                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
-                return std::make_unique<Ga>(problem, optionsFrom<GaOptions>(settings), std::move(stream));
-            }};
+    return algorithmOf<Ga, GaOptions>("ga", "The textbook genetic algorithm for paths, with optional local search");
 }
 
 }

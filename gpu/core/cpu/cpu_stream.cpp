@@ -1,10 +1,10 @@
 #include "gpu/core/cpu/cpu_stream.h"
 
 #include "gpu/core/errors.h"
+#include "gpu/core/faults.h"
 #include "gpu/core/text.h"
 
 #include <algorithm>
-#include <atomic>
 #include <fstream>
 #include <sys/resource.h>
 #include <tbb/info.h>
@@ -33,15 +33,6 @@ i64 systemBytes(const char* path, std::string_view key, i64 otherwise)
     const std::string value = systemFact(path, key);
     const auto kibibytes = parseInteger(value.substr(0, value.find(' ')));
     return kibibytes ? *kibibytes * 1024 : otherwise;
-}
-
-/// For tests: EVOSCOPE_FAULT=allocation:N or kernel:N makes this process's Nth one fail.
-bool isFaultDue(std::string_view kind)
-{
-    static const char* const setting = std::getenv("EVOSCOPE_FAULT");
-    static const std::vector<std::string> fault = split(setting ? setting : "", ':');
-    static std::atomic<i64> count = 0;
-    return fault.size() == 2 && fault[0] == kind && ++count == parseInteger(fault[1]);
 }
 
 void* threadScratch(i64 bytes)
@@ -102,7 +93,7 @@ void CpuStream::parallelFor(i64 count, i64 grain, i64 scratchBytes, const std::f
 {
     if (isGated())
         return;
-    if (isFaultDue("kernel"))
+    if (isFaultDue(Fault::Kernel))
         throw DeviceError("A kernel failed, as EVOSCOPE_FAULT asked.");
     if (count <= grain || device().processors == 1) {
         work(0, count, threadScratch(scratchBytes));
@@ -121,7 +112,7 @@ void CpuStream::execute(const std::function<void()>& work)
 
 void* CpuStream::acquire(i64 bytes)
 {
-    void* memory = isFaultDue("allocation") ? nullptr : ::operator new(bytes, cacheLine, std::nothrow);
+    void* memory = isFaultDue(Fault::Allocation) ? nullptr : ::operator new(bytes, cacheLine, std::nothrow);
     if (!memory)
         throw OutOfMemory("This computer", bytes);
     return memory;

@@ -1,6 +1,7 @@
 #include "gpu/core/cuda/cuda_stream.h"
 
 #include "gpu/core/errors.h"
+#include "gpu/core/faults.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -156,6 +157,9 @@ void CudaStream::synchronize()
 
 LaunchPlan CudaStream::plan(i64 count, int lanes, i64 scratchBytes)
 {
+    if (isFaultDue(Fault::Kernel))
+        return {}; // The driver refuses a launch of no threads.
+
     // Threads that diverge slow each other down, so items too few to fill the device are spread over partial warps.
     const i64 spread = count / (12 * i64(device().processors)) + 1;
     const int usual = std::max(lanes, scratchBytes > 0 ? 32 : 64);
@@ -181,7 +185,8 @@ LaunchPlan CudaStream::plan(i64 count, int lanes, i64 scratchBytes)
 void* CudaStream::acquire(i64 bytes)
 {
     void* memory = nullptr;
-    const cudaError_t result = cudaMallocAsync(&memory, bytes, m_handle);
+    const cudaError_t result =
+        cudaMallocAsync(&memory, isFaultDue(Fault::Allocation) ? 2 * device().memory : bytes, m_handle);
     if (result == cudaErrorMemoryAllocation) {
         cudaGetLastError();
         throw OutOfMemory(device().name, bytes);

@@ -39,8 +39,14 @@ struct CmaesOptions {
 /// The distribution is small and lives on the host; the episodes are played on the device.
 class Cmaes final : public DenseEvolution {
 public:
-    Cmaes(const Task& task, const CmaesOptions& options, std::unique_ptr<Stream> stream)
-        : DenseEvolution(task, options.dense, std::move(stream)), m_options(options),
+    static double bytesNeeded(const Problem&, const CmaesOptions& options)
+    {
+        const DenseOptions& dense = options.dense;
+        return DenseEvolution::bytesNeeded(dense) + 32.0 * dense.trials.common.population * dense.shape.weightCount();
+    }
+
+    Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
+        : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
           m_samples(queue(), options.dense.trials.common.population * centre().size),
           m_cma(Cma::around(std::vector<float>(centre().size), options.sigma))
     {
@@ -93,22 +99,8 @@ private:
 
 Algorithm cmaesAlgorithm()
 {
-    return {.name = "cmaes",
-            .summary = "CMA-ES with full covariance and restarts, for small dense networks",
-            .diversityName = "Step size",
-            .suits = [](const Problem& problem) { return problem.task != nullptr; },
-            .parameters = [](const Problem& problem) { return parametersOf(CmaesOptions(*problem.task)); },
-            .bytesNeeded =
-                [](const Problem& problem, const Settings& settings) {
-                    const DenseOptions options = optionsFrom(settings, CmaesOptions(*problem.task)).dense;
-                    return DenseEvolution::bytesNeeded(options) +
-                           32.0 * options.trials.common.population * options.shape.weightCount();
-                },
-            .create = [](const Problem& problem, const Settings& settings,
-                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
-                return std::make_unique<Cmaes>(*problem.task, optionsFrom(settings, CmaesOptions(*problem.task)),
-                                               std::move(stream));
-            }};
+    return algorithmOf<Cmaes, CmaesOptions>(
+        "cmaes", "CMA-ES with full covariance and restarts, for small dense networks", "Step size");
 }
 
 }

@@ -94,8 +94,13 @@ EVO_DEVICE void ascend(int index, Span<float> centre, Span<float> gradient, cons
 
 class Es final : public DenseEvolution {
 public:
-    Es(const Task& task, const EsOptions& options, std::unique_ptr<Stream> stream)
-        : DenseEvolution(task, options.dense, std::move(stream)), m_options(options),
+    static double bytesNeeded(const Problem&, const EsOptions& options)
+    {
+        return DenseEvolution::bytesNeeded(options.dense);
+    }
+
+    Es(const Problem& problem, const EsOptions& options, std::unique_ptr<Stream> stream)
+        : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
           m_moments{{queue(), centre().size}, {queue(), centre().size}},
           m_utilities(queue(), options.dense.trials.common.population), m_gradient(queue(), centre().size)
     {
@@ -150,19 +155,7 @@ private:
 
 Algorithm esAlgorithm()
 {
-    return {.name = "es",
-            .summary = "An evolution strategy for dense networks of any size",
-            .suits = [](const Problem& problem) { return problem.task != nullptr; },
-            .parameters = [](const Problem& problem) { return parametersOf(EsOptions(*problem.task)); },
-            .bytesNeeded =
-                [](const Problem& problem, const Settings& settings) {
-                    return DenseEvolution::bytesNeeded(optionsFrom(settings, EsOptions(*problem.task)).dense);
-                },
-            .create = [](const Problem& problem, const Settings& settings,
-                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
-                return std::make_unique<Es>(*problem.task, optionsFrom(settings, EsOptions(*problem.task)),
-                                            std::move(stream));
-            }};
+    return algorithmOf<Es, EsOptions>("es", "An evolution strategy for dense networks of any size");
 }
 
 }

@@ -136,14 +136,24 @@ EVO_DEVICE void gatherChampion(const Warp& team, int slot, const Speciation<View
 
 class Neat final : public Evolution {
 public:
-    Neat(const Task& task, const NeatOptions& options, std::unique_ptr<Stream> stream)
-        : Evolution(std::move(stream), true), m_options(options), m_trials(task, options.trials, queue()),
-          m_species(queue(), population()), m_ancestorNeurons(upload(task.warmStart.neurons, queue())),
-          m_ancestorConnections(upload(task.warmStart.connections, queue()))
+    static double bytesNeeded(const Problem& problem, const NeatOptions& options)
     {
-        if (task.warmStart.isDense())
+        const GenomeSize room = firstRoom(*problem.task, options.structure);
+        constexpr double generations = 2;
+        constexpr double growth = 2;
+        return Trials::bytesNeeded(options.trials) + generations * growth * sizeof(Connection) *
+                                                         options.trials.common.population *
+                                                         (room.neurons + room.connections);
+    }
+
+    Neat(const Problem& problem, const NeatOptions& options, std::unique_ptr<Stream> stream)
+        : Evolution(std::move(stream), true), m_options(options), m_trials(*problem.task, options.trials, queue()),
+          m_species(queue(), population()), m_ancestorNeurons(upload(problem.task->warmStart.neurons, queue())),
+          m_ancestorConnections(upload(problem.task->warmStart.connections, queue()))
+    {
+        if (problem.task->warmStart.isDense())
             throw InputError("neat cannot start from a dense network. Use es or cmaes.");
-        const GenomeSize room = firstRoom(task, options.structure);
+        const GenomeSize room = firstRoom(*problem.task, options.structure);
         m_generations = {allocate(population(), room), allocate(population(), room)};
         m_champion = allocate(1, room);
     }
@@ -259,26 +269,8 @@ private:
 
 Algorithm neatAlgorithm()
 {
-    return {.name = "neat",
-            .summary = "NEAT: evolves a network's structure together with its weights",
-            .diversityName = "Species",
-            .suits = [](const Problem& problem) { return problem.task != nullptr; },
-            .parameters = [](const Problem& problem) { return parametersOf(NeatOptions(*problem.task)); },
-            .bytesNeeded =
-                [](const Problem& problem, const Settings& settings) {
-                    const NeatOptions options = optionsFrom(settings, NeatOptions(*problem.task));
-                    const GenomeSize room = firstRoom(*problem.task, options.structure);
-                    constexpr double generations = 2;
-                    constexpr double growth = 2;
-                    return Trials::bytesNeeded(options.trials) + generations * growth * sizeof(Connection) *
-                                                                     options.trials.common.population *
-                                                                     (room.neurons + room.connections);
-                },
-            .create = [](const Problem& problem, const Settings& settings,
-                         std::unique_ptr<Stream> stream) -> std::unique_ptr<Evolution> {
-                return std::make_unique<Neat>(*problem.task, optionsFrom(settings, NeatOptions(*problem.task)),
-                                              std::move(stream));
-            }};
+    return algorithmOf<Neat, NeatOptions>("neat", "NEAT: evolves a network's structure together with its weights",
+                                          "Species");
 }
 
 }

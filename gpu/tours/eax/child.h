@@ -1,20 +1,17 @@
 #pragma once
 
 #include "gpu/tours/eax/e_set.h"
+#include "gpu/tours/eax/jointed_tour.h"
 
 namespace evoscope::inline EVO_BACKEND {
 
-/// A node at which a child may differ from parent A. From one joint to the next, in A's order, the child has A's path.
-struct alignas(16) Joint {
-    int node;
-    int links[2];
-    int label; ///< Of its sub-tour, and of the path that follows it.
-};
-
-/// A child as a sorted list of its joints: its size follows the number of changed edges, not the number of cities.
-/// As in cycles.h, nodes are named by their position in A.
+/// The crossover: A with some of B's edges in place of its own, and the sub-tours that result joined again.
 template <class Team>
-class Child {
+class Child : public JointedTour<Team> {
+    using Base = JointedTour<Team>;
+    using Base::describe, Base::follow, Base::jointOf, Base::relink, Base::span;
+    using Base::m_a, Base::m_count, Base::m_joints, Base::m_team;
+
 public:
     EVO_SHARED static constexpr i64 scratchBytes(int capacity)
     {
@@ -24,7 +21,7 @@ public:
 
     /// It gives up if it needs more than `capacity` joints, or has to search a sub-tour of more than `reach` nodes.
     EVO_DEVICE Child(const Team& team, const CostModel<View>& model, const Tour& a, int capacity, int reach)
-        : m_team(team), m_model(model), m_a(a), m_capacity(capacity), m_reach(reach)
+        : Base(team, a), m_model(model), m_capacity(capacity), m_reach(reach)
     {
         Arena scratch = team.scratch();
         m_joints = scratch.take<Joint>(capacity + ESetSearch<Team>::patience);
@@ -39,7 +36,7 @@ public:
         m_team.sync();
         if (!(isBlock ? gatherBlock(cycles, cycles.centres[child], random) : gather(cycles, child)) || !makeJoints())
             return false;
-        forEachChange([&](int a, int b, int change) { m_gain -= change * costOf(m_model, a, b); });
+        this->forEachChange([&](int a, int b, int change) { m_gain -= change * costOf(m_model, a, b); });
         m_gain = m_team.sum(m_gain);
         m_team.sync();
         if (m_gain <= 0)
@@ -56,60 +53,11 @@ public:
     /// How much shorter than A it is. Unless that is positive, the child may be unfinished.
     EVO_DEVICE Cost gain() const { return m_gain; }
 
-    EVO_DEVICE Span<Joint> joints() const { return {m_joints, m_count}; }
-
-    /// Becomes the child whose joints were kept.
-    EVO_DEVICE void adopt(Span<Joint> kept)
-    {
-        copyTogether(m_team, kept, m_joints);
-        m_count = int(kept.size);
-        m_team.sync();
-    }
-
     /// How many of A's edges the E-set removed.
     EVO_DEVICE int cuts() const { return m_keyCount / 2; }
 
-    /// Calls `visit(city, city, change)` on some lane for each edge that the child has lost (-1) or gained (+1).
-    EVO_DEVICE void forEachChange(auto visit) const
-    {
-        for (const int slot : m_team.share(3 * m_count)) {
-            const Joint joint = m_joints[slot / 3];
-            const int after = m_a.wrap(joint.node + 1);
-            const int other = slot % 3 == 0 ? after : slot % 3 == 1 ? joint.links[0] : joint.links[1];
-            const bool isChanged = slot % 3 == 0
-                                       ? joint.links[0] != after && joint.links[1] != after
-                                       : other > joint.node && other != after && other != m_a.wrap(joint.node - 1);
-            if (isChanged)
-                visit(m_a.order[joint.node], m_a.order[other], slot % 3 == 0 ? -1 : 1);
-        }
-    }
-
     /// Makes A the child.
-    EVO_DEVICE void replaceParent() const
-    {
-        struct Placing {
-            int first; ///< The new position of a joint.
-            int step;  ///< Whether the path after it runs forwards or backwards.
-        };
-        auto* const placings = reinterpret_cast<Placing*>(m_keys);
-        m_team.sync();
-        if (m_team.leads())
-            follow(0, [&](int joint, int travelled, bool isBackwards) {
-                placings[joint] = {travelled, isBackwards ? -1 : 1};
-            });
-        m_team.sync();
-        int joint = 0;
-        for (const int i : m_team.share(m_a.size)) {
-            const int node = m_joints[0].node + i;
-            while (joint + 1 < m_count && m_joints[joint + 1].node <= node)
-                ++joint;
-            m_a.position[m_a.at(node)] =
-                m_a.wrap(placings[joint].first + (node - m_joints[joint].node) * placings[joint].step);
-        }
-        m_team.sync();
-        for (const int city : m_team.share(m_a.size))
-            m_a.order[m_a.position[city]] = city;
-    }
+    EVO_DEVICE void replaceParent() const { this->writeOverA(m_keys); }
 
 private:
     /// A 2-opt move between sub-tours: a is joined to c, and their neighbours on the given sides to each other.
@@ -123,25 +71,6 @@ private:
         int joint;
         int end; ///< How many nodes it and the runs before it hold.
     };
-
-    /// The nodes from a joint up to the next.
-    EVO_DEVICE int span(int joint) const
-    {
-        return (joint + 1 < m_count ? m_joints[joint + 1].node : m_joints[0].node + m_a.size) - m_joints[joint].node;
-    }
-
-    /// The joint at or before a node.
-    EVO_DEVICE int jointOf(int node) const
-    {
-        const int after = firstWhere(m_count, [&](int joint) { return m_joints[joint].node > node; });
-        return (after > 0 ? after : m_count) - 1;
-    }
-
-    EVO_DEVICE Joint describe(int node, int joint) const
-    {
-        const Joint nearest = m_joints[joint];
-        return nearest.node == node ? nearest : Joint{node, {m_a.wrap(node - 1), m_a.wrap(node + 1)}, nearest.label};
-    }
 
     /// Notes, for each node of a cycle, which of its links is replaced and by what.
     EVO_DEVICE bool gather(const PairCycles& cycles, int cycle)
@@ -194,36 +123,6 @@ private:
         m_count =
             compact(m_team, m_keyCount, [&](int key) { return key == 0 || nodeOf(key) != nodeOf(key - 1); }, make);
         return m_count <= m_capacity;
-    }
-
-    /// One lane goes round the sub-tour of a joint, and returns its size. `visit` gets each joint, the nodes passed
-    /// before it, and whether it was reached from the path that follows it.
-    EVO_DEVICE int follow(int start, auto visit) const
-    {
-        int travelled = 0;
-        int from = m_joints[start].links[0];
-        int joint = start;
-        do {
-            const Joint here = m_joints[joint];
-            const int after = m_a.wrap(here.node + 1);
-            const int before = m_a.wrap(here.node - 1);
-            const int next = here.links[0] == from ? here.links[1] : here.links[0];
-            visit(joint, travelled, from == after);
-            if (next == after) {
-                travelled += span(joint);
-                joint = joint + 1 < m_count ? joint + 1 : 0;
-                from = m_a.wrap(m_joints[joint].node - 1);
-            } else if (next == before) {
-                joint = (joint > 0 ? joint : m_count) - 1;
-                travelled += span(joint);
-                from = m_a.wrap(m_joints[joint].node + 1);
-            } else {
-                ++travelled;
-                joint = jointOf(next);
-                from = here.node;
-            }
-        } while (joint != start);
-        return travelled;
     }
 
     EVO_DEVICE int labelSubtours() const
@@ -384,40 +283,12 @@ private:
         m_team.sync();
     }
 
-    /// Makes `node` a joint if it is none, and replaces its link to `from`.
-    EVO_DEVICE void relink(int node, int from, int to)
-    {
-        int place = jointOf(node);
-        Joint joint = describe(node, place);
-        if (m_joints[place].node != node) {
-            place = m_joints[place].node > node ? 0 : place + 1;
-            for (int end = m_count++; end > place; end -= m_team.size()) {
-                const int source = end - 1 - m_team.rank();
-                const Joint moved = m_joints[greater(source, place)];
-                m_team.sync();
-                if (source >= place)
-                    m_joints[source + 1] = moved;
-            }
-        }
-        m_team.sync();
-        if (m_team.leads())
-            m_joints[place] = {
-                node,
-                {joint.links[0] == from ? to : joint.links[0], joint.links[0] == from ? joint.links[1] : to},
-                joint.label};
-        m_team.sync();
-    }
-
-    const Team& m_team;
     const CostModel<View>& m_model;
-    Tour m_a;
     int m_capacity;
     int m_reach;
-    Joint* m_joints;
     u64* m_keys;  ///< The E-set's changes; later, room for runs and placings.
     int* m_sizes; ///< Of each sub-tour; 0 once it is merged.
     int m_keyCount = 0;
-    int m_count = 0;
     Cost m_gain = 0;
 };
 
