@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/progress.h"
+#include "gpu/snapshot.h"
 
 #include <span>
 #include <vector>
@@ -22,35 +23,46 @@ struct Range {
             high = greater(high, value);
         }
     }
+
+    void include(const Range& other)
+    {
+        low = lesser(low, other.low);
+        high = greater(high, other.high);
+    }
 };
 
-/// A run's statistics, with the extremes of any stretch at hand: a million rows plot in milliseconds.
+/// A run's statistics, in bounded memory. In a long run, a row stands for all the generations since the row before: it
+/// has the last one's values, and the extremes of them all. The earliest and the latest keep rows of their own.
 class History {
 public:
-    /// Rows that the history already has, and all after them, are replaced.
-    void append(std::span<const Statistics> rows);
+    static constexpr i64 mostRows = 32'768;
+
+    /// Generations that the history already has, and all after them, are replaced. Those with a picture keep their
+    /// values.
+    void append(std::span<const Statistics> rows, const Pictures& pictures = {});
     void truncate(i64 generations);
 
-    i64 size() const { return i64(m_rows.size()); }
-    const Statistics& operator[](i64 index) const { return m_rows[index]; }
+    i64 generations() const { return m_rows.empty() ? 0 : i64(m_rows.back().generation); }
     const std::vector<Statistics>& rows() const { return m_rows; }
+    i64 rowCount() const { return i64(m_rows.size()); }
+    bool hasEveryGeneration() const { return rowCount() == generations(); }
+
+    /// The row that stands for a generation. There must be one.
+    const Statistics& at(i64 generation) const { return m_rows[find(&Statistics::generation, double(generation))]; }
 
     /// Of the rows from `first` to before `last`.
     Range extremes(Column column, i64 first, i64 last) const;
+    Range extremes(Column column) const { return extremes(column, 0, rowCount()); }
 
     /// The first row that has reached `value`, in a column that never falls.
     i64 find(Column column, double value) const;
 
 private:
-    struct Block {
-        Statistics low;
-        Statistics high;
-    };
-
-    static constexpr i64 blockRows = 32;
+    void condense(const Pictures& pictures);
+    void keepFirst(i64 rows);
 
     std::vector<Statistics> m_rows;
-    std::vector<Block> m_blocks;
+    std::array<std::vector<Range>, statisticsColumns.size()> m_extremes; ///< By column, then by row.
 };
 
 }

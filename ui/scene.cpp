@@ -45,7 +45,7 @@ i64 Scene::generation() const
     if (!run)
         return 0;
     return cursor && picture() ? picture()->generation
-                               : std::min(cursor.value_or(run->history.size()), run->history.size());
+                               : std::min(cursor.value_or(run->history.generations()), run->history.generations());
 }
 
 std::vector<const RunData*> Scene::overlay() const

@@ -62,14 +62,18 @@ i64 Output::write(const std::vector<Path>& runs) const
 {
     Scene scene{.cursor = generation};
     std::optional<Setup> setup;
+    std::vector<std::vector<Statistics>> histories; // Whole, as a scene's are not.
     for (const Path& run : runs) {
-        const RunRecord record = RunReader(run, isPicturePath(path) ? trust : Trust::Withheld).record();
+        RunRecord record = RunReader(run, isPicturePath(path) ? trust : Trust::Withheld).record();
         check(record.setup);
         requireWritable(path, run);
         scene.runs.push_back(runDataOf(record, QString::fromStdString(run.stem())));
         if (view == "replay" && scene.runs.back()->awaitsTrust)
             throw UntrustedCode(*record.setup.recipe.input);
         scene.runs.back()->colour = int(scene.runs.size()) - 1;
+        record.history.resize(
+            std::min<std::size_t>(record.history.size(), generation.value_or(record.manifest.generations)));
+        histories.push_back(std::move(record.history));
         if (!setup)
             setup = record.setup;
         else if (setup->problem.name != record.setup.problem.name)
@@ -78,7 +82,7 @@ i64 Output::write(const std::vector<Path>& runs) const
     }
     scene.run = scene.runs.front();
     scene.overlaysAnyProblem = true;
-    const i64 last = scene.run->history.size();
+    const i64 last = scene.run->history.generations();
     if (generation > last)
         throw InputError(fmt::format("--generation must be at most {}, where this run ends.", last));
 
@@ -96,14 +100,12 @@ i64 Output::write(const std::vector<Path>& runs) const
         if (!scene.picture() && !isCourse)
             throw InputError(runs.front(), 0, "the run has no champion yet.");
         const Snapshot none;
-        const auto history = std::span(scene.run->history.rows()).first(written);
-        writeFile(path, format->write({*setup, history, scene.picture() ? *scene.picture() : none, runs.front()}));
+        writeFile(path,
+                  format->write({*setup, histories.front(), scene.picture() ? *scene.picture() : none, runs.front()}));
     } else if (isCourse && format->extension == ".csv") {
         std::string text = historyHeader(true);
-        for (const auto& run : scene.runs)
-            text += historyLines(std::span(run->history.rows())
-                                     .first(std::min(generation.value_or(run->history.size()), run->history.size())),
-                                 run->name.toStdString());
+        for (std::size_t run = 0; run < runs.size(); ++run)
+            text += historyLines(histories[run], scene.runs[run]->name.toStdString());
         writeFile(path, text);
     } else {
         throw InputError(path, 0, "several runs export only as a picture, or as their history in a .csv.");

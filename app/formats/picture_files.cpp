@@ -68,7 +68,6 @@ std::string renderGif(Scene scene, const Figure& figure, const std::function<boo
     scene.run = std::make_shared<RunData>(*whole);
     std::ranges::replace(scene.runs, whole, scene.run);
     scene.cursor.reset();
-    scene.run->history = {};
     scene.run->pictures.clear();
     const std::size_t frames = std::clamp<std::size_t>(pictures.size(), 1, mostFrames);
     GifWriter gif(figure.size * figure.scale);
@@ -77,9 +76,8 @@ std::string renderGif(Scene scene, const Figure& figure, const std::function<boo
             frame == frames ? pictures.size() : 1 + (pictures.size() - 1) * (frame - 1) / (frames - 1);
         for (const auto& picture : std::span(pictures).first(count))
             scene.run->pictures.emplace(picture->generation, picture);
-        const i64 generation = count > 0 ? std::min(pictures[count - 1]->generation, whole->history.size()) : 0;
-        scene.run->history.append(
-            std::span(whole->history.rows()).first(generation).subspan(scene.run->history.size()));
+        scene.run->history = whole->history;
+        scene.run->history.truncate(count > 0 ? pictures[count - 1]->generation : 0);
         gif.add(figureImage(scene, figure), frame == frames ? 2.5 : std::clamp(6.0 / double(frames), 0.06, 0.5));
         if (!proceed(double(frame) / double(frames)))
             return {};

@@ -66,6 +66,18 @@ void exportPicture(Controller& controller)
         write(controller, path, bytes);
 }
 
+/// Of a long run, only the file has every generation. It may be a moment behind the window.
+std::vector<Statistics> historyUpTo(const Session& session, i64 generation)
+{
+    const History& shown = session.data->history;
+    const bool isAtHand = shown.hasEveryGeneration() || generation == 0;
+    if (!isAtHand && session.status.path.empty())
+        throw InputError("Save this run first; the history of a long run is read from its file.");
+    std::vector<Statistics> rows = isAtHand ? shown.rows() : RunReader(session.status.path).history();
+    rows.resize(std::min<std::size_t>(rows.size(), generation));
+    return rows;
+}
+
 void exportData(Controller& controller)
 {
     const Session& session = *controller.front();
@@ -87,8 +99,7 @@ void exportData(Controller& controller)
         return;
     const DataFormat& format =
         chooseDataFormat(path, session.data->problem, formats[std::max<qsizetype>(chosen, 0)]->isChampion);
-    const auto history =
-        std::span(session.data->history.rows()).first(std::min(scene.generation(), session.data->history.size()));
+    const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : scene.generation());
     write(controller, path, format.write({*session.setup, history, *scene.picture(), session.status.path}));
 }
 

@@ -29,10 +29,11 @@ struct Replayer {
     }
 };
 
-QString outcomeOf(const std::string& reason, const Problem& problem)
+QString outcomeOf(const Manifest& manifest)
 {
+    const std::string& reason = manifest.stopped;
     if (reason == stopped::target)
-        return problem.task ? "Solved" : "Target reached";
+        return manifest.rules.find("target=") == std::string::npos ? "Solved" : "Target reached";
     return reason == stopped::converged                       ? "Converged"
            : reason.empty() || reason == stopped::interrupted ? "Stopped"
                                                               : "Finished";
@@ -59,15 +60,15 @@ void describe(RunData& data, const Setup& setup)
 
 void absorb(RunData& data, const Entry& entry)
 {
-    data.history.append(entry.rows);
     for (const auto& [generation, picture] : entry.pictures)
         data.pictures[generation] = picture;
+    data.history.append(entry.rows, data.pictures);
     if (entry.manifest) {
         const Manifest& manifest = *entry.manifest;
         data.history.truncate(manifest.generations);
         data.pictures.erase(data.pictures.upper_bound(manifest.generations), data.pictures.end());
         data.changes = manifest.recipe.changes;
-        data.outcome = outcomeOf(manifest.stopped, data.problem);
+        data.outcome = outcomeOf(manifest);
         data.device = QString::fromStdString(manifest.sittings.back().deviceName);
     }
     if (!entry.pictures.empty())
@@ -85,7 +86,7 @@ std::shared_ptr<RunData> runDataOf(const RunRecord& record, const QString& name)
     data->name = name;
     data->state = RunData::State::Finished;
     describe(*data, record.setup);
-    data->history.append(record.history);
+    data->history.append(record.history, record.pictures);
     absorb(*data, {.manifest = record.manifest, .pictures = record.pictures});
     return data;
 }

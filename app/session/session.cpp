@@ -46,7 +46,7 @@ std::vector<Message> Session::collect()
 
 bool Session::isUnsaved() const
 {
-    return !isClosed && data->history.size() > 0 && (!isNamed || !status.saveFailure.empty());
+    return !isClosed && data->history.generations() > 0 && (!isNamed || !status.saveFailure.empty());
 }
 
 }

@@ -82,8 +82,9 @@ private Q_SLOTS:
                 QTest::keyClick(box, Qt::Key_Home);
         }
         QTest::keyClick(picker, Qt::Key_Return);
-        QTRY_VERIFY_WITH_TIMEOUT(
-            window().scene().run && run().history.size() > 0 && run().history.rows().back().validation == 1, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window().scene().run && run().history.generations() > 0 &&
+                                     run().history.rows().back().validation == 1,
+                                 60'000);
         QCOMPARE(run().problem.task->outputs, (std::vector<std::string>{"even", "odd"}));
     }
 
@@ -111,9 +112,9 @@ private Q_SLOTS:
         QVERIFY(!window().scene().network().isEmpty() && !window().scene().replay());
         press("F10");
         QVERIFY(window().findChild<QPlainTextEdit*>()->toPlainText().contains("struct Puck"));
-        QCOMPARE(run().history.size(), 2);
+        QCOMPARE(run().history.generations(), 2);
         window().findChild<QDialog*>()->accept();
-        QTRY_COMPARE_WITH_TIMEOUT(run().history.size(), 3, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(run().history.generations(), 3, 60'000);
         QVERIFY(window().scene().replay());
     }
 
@@ -179,22 +180,22 @@ private Q_SLOTS:
     {
         const Stopwatch stopwatch;
         QTest::mouseClick(window().welcome().findChildren<QAbstractButton*>("example").front(), Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() >= 3, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.generations() >= 3, 60'000);
         press("F5");
         QVERIFY(reaches(State::Paused));
-        const i64 paused = run().history.size();
+        const i64 paused = run().history.generations();
         QVERIFY(double(paused) <= 2 + run().pace * stopwatch.seconds());
         QCOMPARE(window().scene().picture()->generation, paused);
 
         press("F10");
-        QTRY_VERIFY(run().history.size() > paused && run().state == State::Paused);
-        QCOMPARE(run().history.size(), paused + 1);
+        QTRY_VERIFY(run().history.generations() > paused && run().state == State::Paused);
+        QCOMPARE(run().history.generations(), paused + 1);
     }
 
     void settingsChangeLiveOrOnRestart()
     {
         m_controller->start(endless("xor", {{"population", "50"}}), 50);
-        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 2, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.generations() > 2, 60'000);
         type("survival", "7");
         QVERIFY(window().sidePanel().findChild<QLineEdit*>("survival")->property("invalid").toBool());
         type("survival", "0.5");
@@ -203,8 +204,8 @@ private Q_SLOTS:
 
         type("population", "70");
         press("Ctrl+R");
-        QTRY_VERIFY_WITH_TIMEOUT(run().name == "xor (2)" && run().history.size() > 0, 60'000);
-        QCOMPARE(run().history[0].evaluations, 70);
+        QTRY_VERIFY_WITH_TIMEOUT(run().name == "xor (2)" && run().history.generations() > 0, 60'000);
+        QCOMPARE(run().history.rows()[0].evaluations, 70);
         QCOMPARE(run().settings.at("survival"), "0.5");
         QCOMPARE(window().scene().overlay().size(), 2U);
     }
@@ -224,14 +225,14 @@ private Q_SLOTS:
     void scrubbingAndZoomSurviveNewData()
     {
         m_controller->start(endless("random:100"), 100);
-        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 20, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.generations() > 20, 60'000);
         QTest::mouseClick(window().findChild<Timeline*>(), Qt::LeftButton, {}, {9, 10});
         ViewWidget& view = window().cards().activeView();
         view.repaint();
         QTest::keyClick(&view, '+');
         const auto zoom = view.state().zoom;
-        const i64 before = run().history.size();
-        QTRY_VERIFY(run().history.size() > before + 10);
+        const i64 before = run().history.generations();
+        QTRY_VERIFY(run().history.generations() > before + 10);
         QCOMPARE(window().scene().generation(), 1);
         QVERIFY(zoom && view.state().zoom == zoom);
 
@@ -261,12 +262,12 @@ private Q_SLOTS:
         QVERIFY(reaches(State::Finished));
         QVERIFY(isSameHistory(run().history.rows(), history));
         press("F10");
-        QTRY_COMPARE_WITH_TIMEOUT(run().history.size(), 31, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(run().history.generations(), 31, 60'000);
 
         m_controller->branch(12, {{"swap_rate", "1"}});
-        QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 30, 60'000);
-        QCOMPARE(run().history[11].mean, history[11].mean);
-        QVERIFY(run().history[12].mean != history[12].mean);
+        QTRY_VERIFY_WITH_TIMEOUT(run().history.generations() > 30, 60'000);
+        QCOMPARE(run().history.rows()[11].mean, history[11].mean);
+        QVERIFY(run().history.rows()[12].mean != history[12].mean);
         m_controller->shutDown();
         QCOMPARE(RunReader(m_controller->front()->status.path).verify().history[11].mean, history[11].mean);
     }
@@ -280,8 +281,8 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(exists(path), 60'000);
         m_controller->open(path);
         QVERIFY(reaches(State::Following));
-        const i64 seen = run().history.size();
-        QTRY_VERIFY(run().history.size() > seen);
+        const i64 seen = run().history.generations();
+        QTRY_VERIFY(run().history.generations() > seen);
         QVERIFY(crashedRuns().empty());
         writer.kill();
         writer.waitForFinished();
@@ -291,7 +292,7 @@ private Q_SLOTS:
         const Documents documents(*m_controller);
         QTRY_VERIFY(window().banner().text().contains("cut off"));
         QTest::mouseClick(window().banner().findChild<QPushButton*>(), Qt::LeftButton);
-        QTRY_VERIFY(run().history.size() > seen);
+        QTRY_VERIFY(run().history.generations() > seen);
     }
 
     void aFinishedRunCountsAsOpenUntilItIsClosed()
@@ -339,7 +340,8 @@ private Q_SLOTS:
             m_controller->restart(setupOf(round % 2 ? "cartpole" : "random:60", {}, {{"population", "30"}}).recipe);
             m_controller->close(*old);
             if (round % 4 == 3)
-                QTRY_VERIFY_WITH_TIMEOUT(run().history.size() > 0 && m_controller->sessions().size() == 1, 60'000);
+                QTRY_VERIFY_WITH_TIMEOUT(run().history.generations() > 0 && m_controller->sessions().size() == 1,
+                                         60'000);
             if (round == 19) {
                 threads = entries("/proc/self/task");
                 files = entries("/proc/self/fd");

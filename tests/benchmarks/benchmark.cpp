@@ -173,7 +173,7 @@ private:
         Stopwatch sincePulse;
         double longestWait = 0;
         QObject::connect(&pulse, &QTimer::timeout, [&] {
-            if (controller.front() && controller.front()->data->history.size() > 0)
+            if (controller.front() && controller.front()->data->history.generations() > 0)
                 longestWait = std::max(longestWait, sincePulse.seconds());
             sincePulse.restart();
             if (!controller.front() || controller.front()->status.state > RunData::State::Running)

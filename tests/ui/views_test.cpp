@@ -111,6 +111,38 @@ private Q_SLOTS:
         }
     }
 
+    void aLongHistoryIsBoundedAndKeepsItsExtremesAndItsPictures()
+    {
+        std::mt19937 random(2);
+        std::vector<Statistics> rows(400'000);
+        Pictures pictures;
+        for (i64 generation = 0; Statistics & row : rows) {
+            row = {.generation = double(++generation),
+                   .best = random() % 10 ? double(random()) : NAN,
+                   .mean = double(random())};
+            if (random() % 500 == 0)
+                pictures[generation] = nullptr;
+        }
+        History history;
+        for (std::size_t first = 0; first < rows.size(); first += 1000) {
+            history.append(std::span(rows).subspan(first, 1000), pictures);
+            QVERIFY(history.rowCount() <= History::mostRows && history.generations() == i64(first) + 1000);
+        }
+        for (const i64 generation : {1, 2, 1000, 399'001, 399'999})
+            pictures[generation] = nullptr;
+        for (const auto& picture : pictures)
+            QCOMPARE(history.at(picture.first).mean, rows[picture.first - 1].mean);
+
+        auto next = rows.begin();
+        for (i64 row = 0; row < history.rowCount(); ++row) {
+            Range expected;
+            for (; next != rows.end() && next->generation <= history.rows()[row].generation; ++next)
+                expected.include(next->best);
+            const Range found = history.extremes(&Statistics::best, row, row + 1);
+            QVERIFY(found.low == expected.low && found.high == expected.high);
+        }
+    }
+
     void aMapIsCutWhereThereAreNoStops()
     {
         const TourProblem pacific{.places = {{178, -18}, {-172, -14}, {-175, -21}}, .isGeographic = true};

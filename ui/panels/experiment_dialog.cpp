@@ -61,8 +61,8 @@ public:
         if (!isSweep)
             addCount(form, "Trials", "--trials", 30, 1000);
         addCount(form, isSweep ? "Seeds" : "Seeds for each trial", "--seeds", isSweep ? 10 : 3, 1000);
-        addCount(form, "Generations, at most", "--generations", int(clip<i64>(2 * run.history.size(), 100, 100'000)),
-                 1'000'000'000);
+        addCount(form, "Generations, at most", "--generations",
+                 int(clip<i64>(2 * run.history.generations(), 100, 100'000)), 1'000'000'000);
         form->addRow(isSweep ? "Folder" : "File", m_output);
         auto* buttons = new QDialogButtonBox;
         QPushButton* confirm = buttons->addButton("Start", QDialogButtonBox::AcceptRole);

@@ -24,13 +24,13 @@ QRectF Timeline::track() const
 
 double Timeline::xOf(i64 generation) const
 {
-    const double share = double(generation - 1) / double(std::max<i64>(m_scene.run->history.size() - 1, 1));
+    const double share = double(generation - 1) / double(std::max<i64>(m_scene.run->history.generations() - 1, 1));
     return track().left() + std::clamp(share, 0.0, 1.0) * track().width();
 }
 
 void Timeline::paintEvent(QPaintEvent*)
 {
-    if (!m_scene.run || m_scene.run->history.size() == 0)
+    if (!m_scene.run || m_scene.run->history.generations() == 0)
         return;
     QPainter painter(this);
     const ViewState state;
@@ -40,11 +40,13 @@ void Timeline::paintEvent(QPaintEvent*)
     const QRectF area = track();
 
     const Range range = robustRange({&history}, {&Statistics::best});
-    const i64 pieces = std::min(history.size(), i64(area.width() / 2));
+    const i64 pieces = std::min(history.generations(), i64(area.width() / 2));
     QList<QLineF> curve;
     QList<QLineF> records;
     for (i64 piece = 1; piece < pieces; ++piece) {
-        const auto rowAt = [&](i64 index) { return history[(history.size() - 1) * index / (pieces - 1)]; };
+        const auto rowAt = [&](i64 index) {
+            return history.at(1 + (history.generations() - 1) * index / (pieces - 1));
+        };
         const auto pointOf = [&](const Statistics& row) {
             const double height = range.width() > 0 ? (row.best - range.low) / range.width() : 0.5;
             return QPointF(xOf(i64(row.generation)), area.bottom() - 2 - height * (area.height() - 2));
@@ -73,7 +75,7 @@ void Timeline::paintEvent(QPaintEvent*)
     canvas.lines({{x, area.top() - 3, x, area.bottom()}}, rect(), canvas.theme.text, 1.5);
     canvas.dot({x, area.bottom() + 1}, 5, canvas.theme.text);
     canvas.text({width() - 4.0, height() / 2.0}, Qt::AlignRight | Qt::AlignVCenter,
-                formatNumber(double(m_scene.generation())) + " / " + formatNumber(double(history.size())),
+                formatNumber(double(m_scene.generation())) + " / " + formatNumber(double(history.generations())),
                 canvas.theme.muted);
 }
 
@@ -84,7 +86,7 @@ void Timeline::mousePressEvent(QMouseEvent* event)
 
 void Timeline::mouseMoveEvent(QMouseEvent* event)
 {
-    if (!m_scene.run || m_scene.run->history.size() == 0)
+    if (!m_scene.run || m_scene.run->history.generations() == 0)
         return;
     const double x = event->position().x();
     QStringList changes;
@@ -96,7 +98,7 @@ void Timeline::mouseMoveEvent(QMouseEvent* event)
 
     const double share = std::clamp((x - track().left()) / track().width(), 0.0, 1.0);
     if (event->buttons() & Qt::LeftButton)
-        Q_EMIT scrubbed(1 + std::llround(share * double(m_scene.run->history.size() - 1)));
+        Q_EMIT scrubbed(1 + std::llround(share * double(m_scene.run->history.generations() - 1)));
 }
 
 }

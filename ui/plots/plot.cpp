@@ -132,9 +132,9 @@ void Plot::sweep(const History& history, Column x, double step,
                  const std::function<void(double, i64, i64)>& visit) const
 {
     i64 first = std::max<i64>(history.find(x, m_mapping.window.left()) - 1, 0);
-    const i64 end = std::min(history.find(x, m_mapping.window.right()) + 1, history.size());
+    const i64 end = std::min(history.find(x, m_mapping.window.right()) + 1, history.rowCount());
     while (first < end) {
-        const double here = history[first].*x;
+        const double here = history.rows()[first].*x;
         const bool isEnd = first == 0 || first == end - 1;
         const i64 last =
             isEnd ? first + 1 : std::clamp(history.find(x, xAt(at(here, 1).x() + step)), first + 1, end - 1);
@@ -166,7 +166,7 @@ void Plot::curve(const History& history, Column x, Column y, const LegendEntry& 
             gaps.append({at(here, 1).x(), frame().bottom() - 5, at(here, 1).x(), frame().bottom()});
             return;
         }
-        const bool isRising = history[last - 1].*y >= history[first].*y;
+        const bool isRising = history.rows()[last - 1].*y >= history.rows()[first].*y;
         lineTo(at(here, isRising ? range.low : range.high));
         if (range.width() > 0)
             lineTo(at(here, isRising ? range.high : range.low));
@@ -196,8 +196,7 @@ void Plot::band(const History& history, Column x, Column first, Column second, c
             fill();
             return;
         }
-        range.include(other.low);
-        range.include(other.high);
+        range.include(other);
         upper.append(clampedAt(here, range.high));
         lower.append(clampedAt(here, range.low));
     });
@@ -248,8 +247,8 @@ Axis progressAxis(const Canvas& canvas, Column column)
     Axis axis{isTime ? "Seconds" : column == &Statistics::generation ? "Generation" : "Evaluations"};
     axis.isWhole = !isTime;
     for (const RunData* run : canvas.scene.overlay()) {
-        if (run->history.size() > 0) {
-            axis.range.include(run->history[0].*column);
+        if (run->history.rowCount() > 0) {
+            axis.range.include(run->history.rows()[0].*column);
             axis.range.include(run->history.rows().back().*column);
         }
     }
@@ -262,11 +261,11 @@ Range robustRange(const std::vector<const History*>& histories, const std::vecto
 {
     std::vector<double> values;
     for (const History* history : histories) {
-        const i64 pieces = std::min<i64>(history->size(), 200);
+        const i64 pieces = std::min<i64>(history->rowCount(), 200);
         for (const Column column : columns) {
             for (i64 piece = 0; piece < pieces; ++piece) {
-                const Range range =
-                    history->extremes(column, history->size() * piece / pieces, history->size() * (piece + 1) / pieces);
+                const Range range = history->extremes(column, history->rowCount() * piece / pieces,
+                                                      history->rowCount() * (piece + 1) / pieces);
                 if (!range.isEmpty())
                     values.insert(values.end(), {range.low, range.high});
             }

@@ -39,15 +39,15 @@ DataGrid historyGrid(const Scene& scene)
     QStringList headings;
     std::vector<Column> columns;
     for (const NamedColumn& column : statisticsColumns) {
-        if (!scene.run->history.extremes(column.member, 0, scene.run->history.size()).isEmpty()) {
+        if (!scene.run->history.extremes(column.member).isEmpty()) {
             headings << column.name;
             columns.push_back(column.member);
         }
     }
-    return {headings, scene.run->history.size(), [run = scene.run, columns](i64 index) {
+    return {headings, scene.run->history.rowCount(), [rows = scene.run->history.rows(), columns](i64 index) {
                 QStringList cells;
                 for (const Column column : columns)
-                    cells << formatNumber(index < run->history.size() ? run->history[index].*column : NAN, 7);
+                    cells << formatNumber(rows[index].*column, 7);
                 return cells;
             }};
 }

@@ -6,6 +6,7 @@ namespace evoscope {
 namespace {
 
 const QString logarithmic = "Logarithmic scale";
+const QString smoothly = "Smooth the population's scores";
 const QString byEvaluations = "Against evaluations";
 const QString bySeconds = "Against seconds";
 
@@ -22,16 +23,36 @@ Axis scoreAxis(const Canvas& canvas)
     return {run.scoreName(), range, canvas.isOn(logarithmic)};
 }
 
+/// The means of some dozens of stretches, and the two ends as they are.
+History smoothed(const History& history)
+{
+    const std::span<const Statistics> rows = history.rows();
+    const std::size_t width = 3 + rows.size() / 60;
+    std::vector<Statistics> means{rows.front()};
+    for (std::size_t first = 1; first + width < rows.size(); first += width) {
+        Statistics& mean = means.emplace_back();
+        for (const NamedColumn& column : statisticsColumns) {
+            mean.*column.member = 0;
+            for (const Statistics& row : rows.subspan(first, width))
+                mean.*column.member += row.*column.member / double(width);
+        }
+    }
+    History result;
+    result.append(means);
+    result.append(rows.last(1));
+    return result;
+}
+
 void describeRow(Canvas& canvas, Plot& plot, Column x)
 {
     const History& history = canvas.scene.run->history;
     const auto pointer = plot.pointerX();
     if (!pointer)
         return;
-    i64 index = std::min(history.find(x, *pointer), history.size() - 1);
-    if (index > 0 && *pointer - history[index - 1].*x < history[index].*x - *pointer)
+    i64 index = std::min(history.find(x, *pointer), history.rowCount() - 1);
+    if (index > 0 && *pointer - history.rows()[index - 1].*x < history.rows()[index].*x - *pointer)
         --index;
-    const Statistics& row = history[index];
+    const Statistics& row = history.rows()[index];
     plot.marker(row.*x, canvas.theme.muted);
     canvas.tooltip({"Generation " + formatNumber(row.generation), "Best " + formatNumber(row.best),
                     "Median " + formatNumber(row.median)});
@@ -41,7 +62,7 @@ void paintFitness(Canvas& canvas)
 {
     const RunData& run = *canvas.scene.run;
     const Theme& theme = canvas.theme;
-    if (run.history.size() == 0) {
+    if (run.history.generations() == 0) {
         canvas.message("The first generation is on its way.");
         return;
     }
@@ -59,13 +80,15 @@ void paintFitness(Canvas& canvas)
                              mixed(colour, theme.text, 0.45), Qt::SolidLine, 1};
     const LegendEntry inner{"25–75%", withAlpha(colour, 0.24), Qt::SolidLine, 8};
     const LegendEntry outer{"5–95%", withAlpha(colour, 0.12), Qt::SolidLine, 8};
-    plot.band(run.history, x, &Statistics::top5, &Statistics::top95, outer.colour);
-    plot.band(run.history, x, &Statistics::top25, &Statistics::top75, withAlpha(colour, 0.14));
-    plot.curve(run.history, x, &Statistics::median, median);
+    const History smooth = canvas.isOn(smoothly) ? smoothed(run.history) : History();
+    const History& spread = canvas.isOn(smoothly) ? smooth : run.history;
+    plot.band(spread, x, &Statistics::top5, &Statistics::top95, outer.colour);
+    plot.band(spread, x, &Statistics::top25, &Statistics::top75, withAlpha(colour, 0.14));
+    plot.curve(spread, x, &Statistics::median, median);
 
     for (const auto& change : run.changes) {
-        if (change.first > 0 && change.first <= run.history.size())
-            plot.marker(run.history[change.first - 1].*x, withAlpha(theme.series[1], 0.6));
+        if (change.first > 0 && change.first <= run.history.generations())
+            plot.marker(run.history.at(change.first).*x, withAlpha(theme.series[1], 0.6));
     }
 
     std::vector<LegendEntry> legend;
@@ -85,7 +108,7 @@ void paintFitness(Canvas& canvas)
     plot.legend(legend);
 
     if (const i64 shown = canvas.scene.generation(); canvas.scene.cursor && shown > 0)
-        plot.marker(run.history[std::min(shown, run.history.size()) - 1].*x, theme.text);
+        plot.marker(run.history.at(std::min(shown, run.history.generations())).*x, theme.text);
     describeRow(canvas, plot, x);
 }
 
@@ -97,7 +120,7 @@ ViewKind fitnessView()
             "Fitness",
             [](const RunData&) { return true; },
             paintFitness,
-            {{logarithmic}, {byEvaluations}, {bySeconds}},
+            {{logarithmic}, {smoothly}, {byEvaluations}, {bySeconds}},
             true};
 }
 

@@ -16,8 +16,8 @@ void paintTrends(Canvas& canvas, const QString& title, const std::vector<Trend>&
     Axis x{"Generation", {1, 2}, false, true};
     Axis y{title, {0, 0}};
     for (const Trend& trend : trends) {
-        x.range.include(double(std::max<i64>(trend.history->size(), 1)));
-        y.range.include(trend.history->extremes(trend.column, 0, trend.history->size()).high);
+        x.range.include(double(std::max<i64>(trend.history->generations(), 1)));
+        y.range.include(trend.history->extremes(trend.column).high);
     }
 
     Plot plot(canvas, x, y);
