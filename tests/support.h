@@ -26,6 +26,10 @@
         QVERIFY2(message.contains(fragment), qPrintable(message));                                                     \
     } while (false)
 
+#define VERIFY_NEAR(actual, expected, tolerance)                                                                       \
+    QVERIFY2(std::abs((actual) - (expected)) <= (tolerance),                                                           \
+             qPrintable(QString("%1 is not %2").arg(actual, 0, 'g', 16).arg(expected, 0, 'g', 16)))
+
 namespace evoscope {
 
 bool addSuite(const std::string& name, std::unique_ptr<QObject> (*make)());

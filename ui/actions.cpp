@@ -20,6 +20,12 @@ Actions::Actions(QMainWindow& window)
         return needingRun.emplace_back(always(text, keys, icon));
     };
 
+    const auto menuOnRun = [&](const QString& text) {
+        QMenu* inner = menu->addMenu(text);
+        needingRun.push_back(inner->menuAction());
+        return inner;
+    };
+
     menu = window.menuBar()->addMenu("&File");
     welcome = always("&New…", "Ctrl+N", "house");
     newTask = always("New &Task…");
@@ -46,11 +52,16 @@ Actions::Actions(QMainWindow& window)
     restart->setToolTip("Start a new run with the parameters as they stand (Ctrl+R)");
     branch = onRun("&Branch…", "Ctrl+B", "signpost-split");
     branch->setToolTip("Start a new run from the generation shown, with other settings (Ctrl+B)");
-    editCities = onRun("&Edit Cities", "E");
-    evolveAgain = always("Evolve &Again", "Ctrl+Return");
     menu->addSeparator();
-    newSweep = always("New S&weep…");
-    newStudy = always("New Stud&y…");
+    algorithms = menuOnRun("Restart with &Algorithm");
+    defaults = onRun("Default &Parameters");
+    defaults->setIconText("Defaults");
+    defaults->setToolTip("Put every parameter back to its default");
+    devices = menu->addMenu("&Device");
+    menu->addSeparator();
+    editCities = onRun("&Edit Cities", "E");
+    undo = always("&Undo Edit", "Ctrl+Z");
+    evolveAgain = always("Evolve A&gain", "Ctrl+Return");
     menu->addSeparator();
     faster = onRun("&Faster", "]");
     slower = onRun("S&lower", "[");
@@ -64,14 +75,36 @@ Actions::Actions(QMainWindow& window)
     menu->addSeparator();
     replay = onRun("Play or Pause the &Episode", "P");
 
+    menu = window.menuBar()->addMenu("&Experiment");
+    newSweep = always("New S&weep…");
+    openSweep = always("&Open Sweep…");
+    newStudy = always("New Stud&y…");
+    menu->addSeparator();
+    stopExperiment = always("&Stop");
+    continueExperiment = always("&Continue");
+    menu->addSeparator();
+    watchRow = always("Watch the Selected &Run");
+    useAsBaseline = always("Use as &Baseline");
+    comparisonAxes = menu->addMenu("&Plot");
+
     menu = window.menuBar()->addMenu("&View");
     watch = always("&Watch", "Ctrl+1");
     compare = always("&Compare", "Ctrl+2");
     tune = always("&Tune", "Ctrl+3");
     menu->addSeparator();
-    fit = onRun("&Fit", "F");
+    runs = menu->addMenu("Brin&g to Front");
+    overlays = menuOnRun("Plot Toget&her");
+    recolour = onRun("Change the Run's Colo&ur", "C");
+    menu->addSeparator();
+    cardViews = menuOnRun("&Show in the Card");
+    cardOptions = menuOnRun("The Card's O&ptions");
+    zoomIn = always("Zoom &In");
+    zoomIn->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
+    zoomOut = always("&Zoom Out", "-");
+    fit = always("&Fit", "F");
     maximise = onRun("&Maximise Card", "M");
     numbers = onRun("Show the &Numbers", "T");
+    menu->addSeparator();
     sidePanel = always("&Runs and Parameters", "F9");
     dark = always("&Dark Theme", "Ctrl+D", "moon");
     reduceMotion = always("Reduce M&otion");

@@ -15,14 +15,17 @@ struct Actions {
 
     void applyTheme(const Theme& theme) const;
 
-    QAction *welcome, *newTask, *learnTable, *open, *save, *saveAs, *exportView, *exportData, *copyView, *screenshot,
-        *closeRun, *quit;
-    QMenu* recent;
-    QAction *run, *step, *restart, *branch, *editCities, *evolveAgain, *faster, *slower;
+    QAction *welcome, *newTask, *learnTable, *open, *save, *saveAs;
+    QAction *exportView, *exportData, *copyView, *screenshot, *closeRun, *quit;
+    QAction *run, *step, *restart, *branch, *defaults, *editCities, *undo, *evolveAgain, *faster, *slower;
     QAction *play, *first, *previous, *next, *live, *replay;
-    QAction *newSweep, *newStudy, *watch, *compare, *tune;
-    QAction *fit, *maximise, *numbers, *sidePanel, *dark, *reduceMotion, *resetLayout;
-    QAction *palette, *about;
+    QAction *newSweep, *openSweep, *newStudy, *stopExperiment, *continueExperiment, *watchRow, *useAsBaseline;
+    QAction *watch, *compare, *tune, *zoomIn, *zoomOut, *fit, *maximise, *numbers, *recolour;
+    QAction *sidePanel, *dark, *reduceMotion, *resetLayout, *palette, *about;
+
+    // Their entries come from elsewhere.
+    QMenu *recent, *algorithms, *devices, *comparisonAxes, *cardViews, *cardOptions, *runs, *overlays;
+
     QList<QAction*> needingRun;
 };
 

@@ -1,30 +1,26 @@
 #include "ui/main_window.h"
 
-#include "ui/numbers.h"
 #include "ui/panels/command_palette.h"
 #include "ui/panels/grid_dialog.h"
 #include "ui/panels/headline.h"
+#include "ui/panels/menus.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/widgets.h"
 #include "ui/tour_draft.h"
 
 #include <QCloseEvent>
-#include <QComboBox>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QStackedWidget>
-#include <QStandardItemModel>
-#include <QStatusBar>
 #include <QToolBar>
 
 namespace evoscope {
 
 MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& theme)
     : m_actions(*this), m_playhead(m_scene, m_actions), m_banner(new Banner),
-      m_welcome(new Welcome(m_scene, examples, m_actions.open)),
-      m_sidePanel(new SidePanel(m_scene, m_actions.closeRun, m_actions.restart)), m_cards(new CardGrid(m_scene)),
-      m_pace(new PaceControl), m_devices(new QComboBox), m_pages(new QStackedWidget)
+      m_welcome(new Welcome(m_scene, examples, m_actions.open)), m_sidePanel(new SidePanel(m_scene, m_actions)),
+      m_cards(new CardGrid(m_scene)), m_pace(new PaceControl), m_pages(new QStackedWidget)
 {
     setWindowIcon(QIcon(":/evoscope.svg"));
     setAcceptDrops(true);
@@ -40,8 +36,10 @@ MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& th
     layout->addWidget(m_banner);
     layout->addWidget(m_pages, 1);
 
-    buildBars();
+    buildToolBar();
+    setStatusBar(m_status);
     connectViewActions();
+    connectExperimentActions();
     setTheme(theme);
     setEditing(false);
     setRuns({}, nullptr);
@@ -77,7 +75,7 @@ QWidget* MainWindow::buildWatch()
     return m_columns;
 }
 
-void MainWindow::buildBars()
+void MainWindow::buildToolBar()
 {
     QToolBar* bar = addToolBar("Run");
     bar->setMovable(false);
@@ -102,18 +100,8 @@ void MainWindow::buildBars()
     bar->addAction(m_actions.exportView);
     bar->addWidget(buttonFor(m_actions.dark));
 
-    m_devices->setAccessibleName("Device");
-    m_devices->setToolTip("Where runs evolve. The run in front moves there.");
-    m_devices->setFixedWidth(124);
-    m_devices->setFocusPolicy(Qt::TabFocus);
-    m_devices->addItem("Best device", "auto");
-    connect(m_devices, &QComboBox::activated, this,
-            [this] { Q_EMIT deviceChosen(m_devices->currentData().toString().toStdString()); });
-
-    statusBar()->setSizeGripEnabled(false);
-    for (QLabel*& label : m_status)
-        statusBar()->addWidget(label = plainLabel());
-    statusBar()->addPermanentWidget(m_status.back());
+    mirrorInMenu(m_devices, m_actions.devices);
+    connect(m_devices, &QComboBox::activated, this, [this] { Q_EMIT deviceChosen(m_devices->chosen()); });
 }
 
 void MainWindow::connectViewActions()
@@ -121,19 +109,25 @@ void MainWindow::connectViewActions()
     const auto on = [this](QAction* action, auto work) { connect(action, &QAction::triggered, this, work); };
     for (QAction* action : {m_actions.watch, m_actions.compare, m_actions.tune})
         on(action, [this] { refresh(); });
-    on(m_actions.newSweep, [this] { Q_EMIT m_compare->newRequested(); });
-    on(m_actions.newStudy, [this] { Q_EMIT m_tune->newRequested(); });
-    on(m_actions.fit, [this] { m_cards->fitAll(); });
-    on(m_actions.maximise, [this] {
-        m_cards->activeView();
-        m_cards->toggleMaximised();
-    });
+    const auto zoomable = [this]() -> ZoomableWidget& {
+        return workspace() ? workspace()->picture() : m_cards->activeView();
+    };
+    on(m_actions.zoomIn, [zoomable] { zoomable().zoomIn(1); });
+    on(m_actions.zoomOut, [zoomable] { zoomable().zoomIn(-1); });
+    on(m_actions.fit, [this] { workspace() ? workspace()->picture().fit() : m_cards->fitAll(); });
+    on(m_actions.maximise, [this] { m_cards->toggleMaximised(m_cards->activeCard()); });
+    fillOnShow(m_actions.cardViews, [this](QMenu& menu) { m_cards->activeCard().listViews(menu); });
+    fillOnShow(m_actions.cardOptions, [this](QMenu& menu) { m_cards->activeCard().listOptions(menu); });
     on(m_actions.numbers, [this] {
         const ViewKind& kind = *m_cards->activeView().kind();
-        showGrid(this, kind.title + " of " + m_scene.run->name, kind.tabulate(m_scene));
+        showGrid(this, m_scene.run->name + " – " + kind.title, kind.tabulate(m_scene));
     });
     on(m_actions.palette, [this] { showCommandPalette(*this); });
     on(m_actions.editCities, [this](bool isOn) { setEditing(isOn); });
+    on(m_actions.undo, [this] {
+        m_scene.draft->undo();
+        m_cards->refresh();
+    });
     on(m_actions.evolveAgain, [this] { Q_EMIT draftFinished(m_scene.draft); });
     on(m_actions.faster, [this] { m_pace->nudge(1); });
     on(m_actions.slower, [this] { m_pace->nudge(-1); });
@@ -148,12 +142,23 @@ void MainWindow::connectViewActions()
     connect(m_actions.reduceMotion, &QAction::toggled, &m_replayClock, &ReplayClock::setStill);
     connect(&m_replayClock, &ReplayClock::ticked, m_cards, &CardGrid::refreshAnimated);
     connect(&m_playhead, &Playhead::moved, this, &MainWindow::refresh);
-    connect(m_sidePanel, &SidePanel::overlayChanged, this, &MainWindow::refresh);
+    connect(m_sidePanel, &SidePanel::lookChanged, this, &MainWindow::refresh);
     connect(m_welcome, &Welcome::recentChosen, this, &MainWindow::fileChosen);
     connect(m_cards, &CardGrid::focusChosen, this, [this](const Focus& focus) {
         m_scene.focus = focus;
         refresh();
     });
+}
+
+void MainWindow::connectExperimentActions()
+{
+    connect(m_actions.newSweep, &QAction::triggered, m_compare, &Workspace::newRequested);
+    connect(m_actions.openSweep, &QAction::triggered, m_compare, &Workspace::openRequested);
+    connect(m_actions.newStudy, &QAction::triggered, m_tune, &Workspace::newRequested);
+    connect(m_actions.stopExperiment, &QAction::triggered, this, [this] { Q_EMIT workspace()->stopRequested(); });
+    connect(m_actions.continueExperiment, &QAction::triggered, this, [this] { Q_EMIT workspace()->resumeRequested(); });
+    connect(m_actions.watchRow, &QAction::triggered, this,
+            [this] { Q_EMIT workspace()->rowOpened(workspace()->rowToWatch()); });
 }
 
 void MainWindow::setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared_ptr<RunData> front)
@@ -200,9 +205,24 @@ void MainWindow::refresh()
         m_sidePanel->showParameters();
         m_cards->activeView().setFocus();
     }
+    enableActions();
+    m_status->describe(run);
+    m_inspector->refresh();
+    m_replayClock.follow();
+    m_cards->refresh();
+    for (QWidget* readout : m_readouts)
+        readout->update();
+}
+
+void MainWindow::enableActions()
+{
+    const RunData* run = m_scene.run.get();
+    const bool isLoaded = run && run->isLoaded();
     for (QAction* action : m_actions.needingRun)
         action->setEnabled(isLoaded && !workspace());
-    m_actions.exportView->setEnabled(workspace() ? !workspace()->isEmpty() : isLoaded);
+    for (QAction* action : {m_actions.exportView, m_actions.zoomIn, m_actions.zoomOut, m_actions.fit})
+        action->setEnabled(workspace() ? !workspace()->isEmpty() : isLoaded);
+    m_actions.runs->setEnabled(!m_scene.runs.empty());
     m_actions.closeRun->setEnabled(run && !workspace());
     m_actions.editCities->setEnabled(isLoaded && !workspace() && run->problem.tour &&
                                      TourDraft::canEdit(*run->problem.tour));
@@ -215,19 +235,22 @@ void MainWindow::refresh()
         m_actions.run->setProperty("iconName", isRunning ? "pause-fill" : "play-fill");
         m_actions.run->setIcon(m_scene.theme->icon(m_actions.run->property("iconName").toString()));
     }
-    showStatus();
-    m_inspector->refresh();
-    m_replayClock.follow();
-    m_cards->refresh();
-    for (QWidget* readout : m_readouts)
-        readout->update();
+
+    using Activity = Workspace::Activity;
+    const Activity activity = workspace() ? workspace()->activity() : Activity::AtRest;
+    m_actions.stopExperiment->setEnabled(activity == Activity::Stoppable);
+    m_actions.continueExperiment->setEnabled(activity == Activity::Resumable);
+    m_actions.watchRow->setEnabled(workspace() && workspace()->rowToWatch() >= 0);
+    for (QAction* action : {m_actions.useAsBaseline, m_actions.comparisonAxes->menuAction()})
+        action->setEnabled(workspace() == m_compare && m_compare->rowToWatch() >= 0);
 }
 
 void MainWindow::setEditing(bool isEditing)
 {
     const QString help = "Click to add a city, drag one to move it, and right-click one to delete it. "
-                         "E leaves without the changes.";
+                         "Ctrl+Z undoes, and E leaves without the changes.";
     m_actions.editCities->setChecked(isEditing);
+    m_actions.undo->setEnabled(isEditing);
     m_actions.evolveAgain->setEnabled(isEditing);
     m_scene.draft = nullptr;
     if (isEditing) {
@@ -239,16 +262,6 @@ void MainWindow::setEditing(bool isEditing)
         m_banner->hide();
     }
     m_cards->refresh();
-}
-
-void MainWindow::showStatus()
-{
-    const RunData* run = m_scene.run.get();
-    const bool isRunning = run && run->state == RunData::State::Running && run->generationsPerSecond > 0;
-    m_status[0]->setText(run ? run->device : QString());
-    m_status[1]->setText(run && run->deviceBytes > 0 ? QLocale().formattedDataSize(run->deviceBytes, 1) : QString());
-    m_status[2]->setText(isRunning ? formatNumber(run->generationsPerSecond, 2) + " generations/s" : QString());
-    m_status[3]->setText(run ? Canvas::elided(run->saveState, 420, 13) : QString());
 }
 
 void MainWindow::setTheme(const Theme& theme)
@@ -264,21 +277,8 @@ void MainWindow::setTheme(const Theme& theme)
 
 void MainWindow::setDevices(const std::vector<DeviceInfo>& devices, const std::string& chosen)
 {
-    QString description;
-    for (const DeviceInfo& device : devices) {
-        const QString name = QString::fromStdString(device.name);
-        m_devices->addItem(device.isGpu() ? name : QString("CPU, %1 threads").arg(device.processors),
-                           QString::fromStdString(device.id()));
-        QStandardItem* item = qobject_cast<QStandardItemModel*>(m_devices->model())->item(m_devices->count() - 1);
-        item->setEnabled(device.obstacle.empty());
-        item->setToolTip(plainTip(device.obstacle.empty() ? name : QString::fromStdString(device.obstacle)));
-        if (!device.obstacle.empty())
-            description += " " + QString::fromStdString(device.obstacle);
-        else if (device.index == 0)
-            description = "Runs evolve on " + (device.isGpu() ? name : "the CPU (" + name + ")") + ".";
-    }
-    m_devices->setCurrentIndex(std::max(0, m_devices->findData(QString::fromStdString(chosen))));
-    m_welcome->setDevice(description);
+    m_devices->setDevices(devices, chosen);
+    m_welcome->setDevice(describeDevices(devices));
 }
 
 void MainWindow::setRecent(const std::vector<RecentRun>& runs)

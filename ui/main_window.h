@@ -3,9 +3,11 @@
 #include "ui/compare/compare_workspace.h"
 #include "ui/panels/banner.h"
 #include "ui/panels/card_grid.h"
+#include "ui/panels/device_box.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/pace_control.h"
 #include "ui/panels/side_panel.h"
+#include "ui/panels/status_bar.h"
 #include "ui/panels/welcome.h"
 #include "ui/playhead.h"
 #include "ui/replay_clock.h"
@@ -13,7 +15,6 @@
 
 #include <QMainWindow>
 
-class QComboBox;
 class QStackedWidget;
 
 namespace evoscope {
@@ -71,9 +72,10 @@ protected:
 
 private:
     QWidget* buildWatch();
-    void buildBars();
+    void buildToolBar();
     void connectViewActions();
-    void showStatus();
+    void connectExperimentActions();
+    void enableActions();
     void setEditing(bool isEditing);
 
     Scene m_scene;
@@ -86,13 +88,13 @@ private:
     SidePanel* m_sidePanel;
     CardGrid* m_cards;
     PaceControl* m_pace;
-    CompareWorkspace* m_compare = new CompareWorkspace(m_scene);
+    CompareWorkspace* m_compare = new CompareWorkspace(m_scene, m_actions);
     TuneWorkspace* m_tune = new TuneWorkspace(m_scene);
-    QComboBox* m_devices;
+    DeviceBox* m_devices = new DeviceBox;
+    StatusBar* m_status = new StatusBar;
     QStackedWidget* m_pages;
     QSplitter* m_columns = nullptr;
     QList<QWidget*> m_readouts;
-    std::array<QLabel*, 4> m_status{};
     std::weak_ptr<RunData> m_arrangedFor;
 };
 

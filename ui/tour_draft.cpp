@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace evoscope {
 
@@ -36,8 +37,29 @@ double TourDraft::span(Point from, Point to) const
     return std::hypot(std::remainder(to.x - from.x, 360) * shrink, to.y - from.y);
 }
 
+void TourDraft::remember()
+{
+    constexpr std::size_t mostCitiesRemembered = 2'000'000;
+    std::list<TourDraft> past = std::exchange(m_past, {});
+    past.push_back(*this);
+    if (past.size() * m_route.size() > mostCitiesRemembered)
+        past.pop_front();
+    m_past = std::move(past);
+}
+
+void TourDraft::undo()
+{
+    if (m_past.empty())
+        return;
+    std::list<TourDraft> past = std::exchange(m_past, {});
+    *this = std::move(past.back());
+    past.pop_back();
+    m_past = std::move(past);
+}
+
 int TourDraft::add(Point place)
 {
+    remember();
     const int city = m_outline.size();
     int position = city;
     double least = INFINITY;
@@ -63,6 +85,7 @@ int TourDraft::add(Point place)
 
 void TourDraft::move(int city, Point place)
 {
+    remember();
     m_outline.places[city] = place;
 }
 
@@ -70,6 +93,7 @@ void TourDraft::remove(int city)
 {
     if (m_outline.size() == 1)
         return;
+    remember();
     --m_outline.distances.cities;
     m_origins.erase(m_origins.begin() + city);
     m_outline.places.erase(m_outline.places.begin() + city);

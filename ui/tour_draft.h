@@ -2,6 +2,8 @@
 
 #include "gpu/tours/tour_problem.h"
 
+#include <list>
+
 namespace evoscope {
 
 /// A tour whose cities the user is changing. Its route always visits each of them once.
@@ -27,13 +29,18 @@ public:
     /// The last city stays.
     void remove(int city);
 
+    /// Takes back the latest change, if there is one left.
+    void undo();
+
 private:
     double span(Point from, Point to) const;
+    void remember();
 
     TourProblem m_outline;
     std::vector<int> m_route;
     std::vector<std::optional<int>> m_origins;
     int m_added = 0;
+    std::list<TourDraft> m_past; ///< Each without a past of its own.
 };
 
 }

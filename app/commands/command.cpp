@@ -76,10 +76,8 @@ int dispatch(const std::string& program, const std::vector<std::shared_ptr<Comma
     } catch (const InputError& error) {
         complain(error.what());
         return exit_status::badInput;
-    } catch (const std::bad_alloc&) {
-        complain("This computer ran out of memory. Lower the population, or close other programs.");
     } catch (const std::exception& error) {
-        complain(error.what());
+        complain(messageOf(error));
     }
     return exit_status::failure;
 }

@@ -7,6 +7,7 @@
 #include "app/runs/run_folder.h"
 
 #include <QTemporaryDir>
+#include <fmt/format.h>
 
 namespace evoscope {
 namespace {
@@ -53,7 +54,16 @@ int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Ou
 {
     if (!run->whyNotGpu().empty())
         complain("Using the CPU. " + run->whyNotGpu());
-    const std::string reason = evolve(*run, rules);
+    std::string reason;
+    try {
+        reason = evolve(*run, rules);
+    } catch (const DeviceError& error) {
+        const Path& file = run->recorder()->path();
+        if (file.empty())
+            throw;
+        throw DeviceError(fmt::format("{}\nThe run is saved up to its last checkpoint. To go on: evoscope resume '{}'",
+                                      error.what(), file.string()));
+    }
     const Entry last = run->rest(reason);
     if (!last.pictures.empty() && last.pictures.begin()->second->atSizeLimit)
         complain("Some genomes cannot grow further. To let them, raise max_hidden or max_connections.");

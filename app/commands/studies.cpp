@@ -43,7 +43,7 @@ int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, i
 
 void printStudy(const Study& study, const Path& file, bool asJson)
 {
-    const int winner = study.winner >= 0 ? study.winner : study.leader();
+    const int winner = study.favourite();
     const double own = winner >= 0 ? study.trials[winner].score : NAN;
     constexpr std::array objectives{"best", "evaluations", "printed"};
     Json json{{"problem", study.name},
@@ -78,10 +78,7 @@ void exportStudy(const Study& study, const Path& file, const Output& output, int
     if (!output.view.empty() && output.view != "tuner" && output.view != "window")
         throw InputError("For a study, --view must be tuner.");
     if (extension == ".toml") {
-        writeFile(output.path, writeTrialToml(study, file,
-                                              trial > 0           ? trial - 1
-                                              : study.winner >= 0 ? study.winner
-                                                                  : study.leader()));
+        writeFile(output.path, writeTrialToml(study, file, trial > 0 ? trial - 1 : study.favourite()));
     } else if (extension == ".csv") {
         writeFile(output.path, writeTrialsCsv(study));
     } else if (isPicturePath(output.path) && extension != ".gif") {

@@ -18,6 +18,11 @@ std::vector<ExampleCard> exampleCards()
     return cards;
 }
 
+QString loadingNotice(const QString& name)
+{
+    return "Reading " + name + "…";
+}
+
 QString titleOf(const std::string& argument)
 {
     return QString::fromStdString(argument.starts_with(programPrefix) ? Input{argument, "program"}.title()
@@ -43,7 +48,7 @@ Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::o
             session->worker.send([device = m_device](Operator& run) { run.setDevice(device); });
     });
     connect(m_window.commands().welcome, &QAction::triggered, this, [this] {
-        const auto open = std::ranges::find(m_sessions, false, &Session::isClosed);
+        const auto open = std::ranges::find_if(m_sessions, [](const auto& session) { return !session->isClosed; });
         bringToFront(m_front || open == m_sessions.end() ? nullptr : open->get());
     });
     connect(&m_window.welcome(), &Welcome::exampleChosen, this,
@@ -51,7 +56,7 @@ Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::o
     connect(&m_window.sidePanel(), &SidePanel::runChosen, this, [this](int index) {
         const auto& runs = m_window.scene().runs;
         if (index >= 0 && index < int(runs.size()))
-            bringToFront(std::ranges::find(m_sessions, runs[index], &Session::data)->get());
+            bringToFront(sessionOf(runs[index]));
     });
 
     m_deviceSearch = std::async(std::launch::async, [this] {
@@ -148,6 +153,7 @@ Session& Controller::addSession(const QString& name, double pace)
         run.setPace(pace);
     });
     m_window.banner().hide();
+    QTimer::singleShot(700, this, [this, run = session->data] { offerToCancel(run); });
     m_formerFront = m_front;
     bringToFront(m_sessions.emplace_back(std::move(session)).get());
     return *m_front;
@@ -164,7 +170,10 @@ void Controller::start(const Request& request, double pace)
     releaseAll();
     Session& session = addSession(titleOf(request.input), pace);
     session.request = request;
-    session.worker.send([request](Operator& run) { run.start(makePlan(request), request.output); });
+    session.worker.send([request, &session](Operator& run) {
+        if (Plan plan = makePlan(request); !session.isClosed)
+            run.start(std::move(plan), request.output);
+    });
     Q_EMIT started(request);
 }
 
@@ -185,6 +194,36 @@ void Controller::askAndRetry(const Session& session, const Message& message)
     else
         pickColumns(&m_window, QString::fromStdString(message.text), *message.preview, asked.settings,
                     [=](const Settings& settings) { retry(settings, asked.trust); });
+}
+
+void Controller::offerToGoOn(const Session& session, const QString& failure)
+{
+    const bool hasFile = !session.status.path.empty();
+    QAction* remedy = hasFile ? m_window.commands().run : m_window.commands().restart;
+    m_window.banner().present({failure + (hasFile ? "\nThe run is saved up to its last checkpoint." : ""), true,
+                               hasFile ? "Go on" : "Try again", [this, remedy, run = session.data] {
+                                   if (Session* failed = sessionOf(run);
+                                       failed && run->state == RunData::State::Failed) {
+                                       bringToFront(failed);
+                                       remedy->trigger();
+                                   }
+                               }});
+}
+
+void Controller::offerToCancel(const std::shared_ptr<RunData>& run)
+{
+    if (!sessionOf(run) || run->isLoaded() || !m_window.banner().text().isEmpty())
+        return;
+    m_window.banner().present({loadingNotice(run->name), false, "Cancel", [this, run] {
+                                   if (Session* session = sessionOf(run))
+                                       close(*session);
+                               }});
+}
+
+Session* Controller::sessionOf(const std::shared_ptr<RunData>& run) const
+{
+    const auto found = std::ranges::find(m_sessions, run, &Session::data);
+    return found == m_sessions.end() || (*found)->isClosed ? nullptr : found->get();
 }
 
 void Controller::evolveDraft(const std::shared_ptr<const TourDraft>& draft)
@@ -285,10 +324,15 @@ void Controller::collectMail()
         const QString name = session->data->name;
         QStringList notes;
         for (const Message& message : session->collect()) {
+            if (session->isClosed && !session->setup)
+                continue; // Its loading was cancelled.
             const QString text = QString::fromStdString(message.text);
             const bool isError = message.kind != Message::Kind::Note;
             if ((message.preview || message.untrustedCode) && session->request)
                 askAndRetry(*session, message);
+            else if (message.kind == Message::Kind::Failure && session->status.state == RunData::State::Failed &&
+                     session->setup)
+                offerToGoOn(*session, text);
             else
                 m_window.banner().present({isError ? text : (notes << text).join('\n'), isError});
             if (isError)
@@ -298,6 +342,8 @@ void Controller::collectMail()
             close(*session);
         else if (session->data->name != name)
             listRuns();
+        if (m_window.banner().text() == loadingNotice(name) && (session->setup || session->isClosed))
+            m_window.banner().hide();
     }
     std::erase_if(m_sessions, [](const auto& session) { return session->isClosed && session->status.hasEnded; });
     m_window.refresh();

@@ -59,18 +59,25 @@ void ExperimentDesk::shutDown()
 {
     m_command.disconnect(this);
     m_command.terminate();
-    if (m_command.state() != QProcess::NotRunning)
+    if (isRunning())
         m_command.waitForFinished(5000);
     m_reading = {};
+}
+
+bool ExperimentDesk::objectsAsBusy() const
+{
+    if (isRunning())
+        m_controller.window().banner().present({"Stop the one that is running first. It can go on later.", true});
+    return isRunning();
 }
 
 void ExperimentDesk::open(const Path& path)
 {
     m_controller.window().showWorkspace(m_workspace);
-    if (m_command.state() != QProcess::NotRunning && absolute(path) != m_path) {
-        m_controller.window().banner().present({"Stop the one that is running first. It can go on later.", true});
+    if (absolute(path) != m_path && objectsAsBusy())
         return;
-    }
+    if (absolute(path) != m_path)
+        m_workspace.picture().fit();
     m_isCutShort = m_isCutShort && absolute(path) == m_path;
     m_path = absolute(path);
     if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.empty())
@@ -109,12 +116,11 @@ void ExperimentDesk::refresh()
 void ExperimentDesk::showStatus(const QString& status, bool isComplete)
 {
     using Activity = Workspace::Activity;
-    const bool isRunning = m_command.state() != QProcess::NotRunning;
     const Path named = m_path.has_filename() ? m_path : m_path.parent_path();
     std::error_code ignored;
-    m_workspace.setStatus(isRunning || exists(m_path, ignored) ? QString::fromStdString(named.filename()) : QString(),
-                          status + (isRunning ? ", running" : ""),
-                          isRunning    ? Activity::Stoppable
+    m_workspace.setStatus(isRunning() || exists(m_path, ignored) ? QString::fromStdString(named.filename()) : QString(),
+                          status + (isRunning() ? ", running" : ""),
+                          isRunning()  ? Activity::Stoppable
                           : isComplete ? Activity::AtRest
                                        : Activity::Resumable);
     m_controller.window().refresh();
@@ -124,10 +130,10 @@ void ExperimentDesk::askToStart()
 {
     MainWindow& window = m_controller.window();
     const Session* front = m_controller.front();
-    if (m_command.state() != QProcess::NotRunning || !front || !front->setup || front->status.path.empty()) {
-        window.banner().present({m_command.state() != QProcess::NotRunning
-                                     ? "Stop the one that is running first. It can go on later."
-                                     : "Under Watch, first start or open a run of the problem."});
+    if (objectsAsBusy())
+        return;
+    if (!front || !front->setup || front->status.path.empty()) {
+        window.banner().present({"Under Watch, first start or open a run of the problem."});
         return;
     }
     m_controller.withConsent([this, &window, front] {
@@ -145,6 +151,7 @@ void ExperimentDesk::askToStart()
 void ExperimentDesk::begin(const ExperimentPlan& plan, const QStringList& problem)
 {
     m_controller.releaseAll();
+    m_workspace.picture().fit();
     m_path = absolute(Path(plan.output.toStdString()));
     start(QStringList{m_kind == Experiment::Sweep ? "sweep" : "tune"} + problem + plan.options +
           QStringList{"-o", QString::fromStdString(m_path)});

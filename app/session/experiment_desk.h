@@ -39,6 +39,8 @@ protected:
     bool isCutShort() const { return m_isCutShort; }
 
 private:
+    bool isRunning() const { return m_command.state() != QProcess::NotRunning; }
+    bool objectsAsBusy() const;
     void askToStart();
     void begin(const ExperimentPlan& plan, const QStringList& problem);
     void commandEnded(int status);

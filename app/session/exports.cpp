@@ -127,7 +127,7 @@ void connectExports(Controller& controller)
             try {
                 work(controller);
             } catch (const std::exception& error) {
-                controller.window().banner().present({error.what(), true});
+                controller.window().banner().present({QString::fromStdString(messageOf(error)), true});
             }
         });
     };

@@ -249,7 +249,7 @@ void Operator::fail(const std::exception& error)
         m_run = nullptr; // Its recorder writes what it has, and Run takes it up from the last checkpoint.
         m_status.state = State::Failed;
     }
-    Message message{isBadInput ? Message::Kind::BadInput : Message::Kind::Failure, error.what()};
+    Message message{isBadInput ? Message::Kind::BadInput : Message::Kind::Failure, messageOf(error)};
     if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
         message.preview = doubt->preview;
     if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))

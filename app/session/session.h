@@ -19,8 +19,8 @@ struct Session {
     std::optional<Setup> setup;
     std::optional<Manifest> manifest;
     WorkerStatus status;
-    bool isNamed = false; ///< Whether the user chose its file.
-    bool isClosed = false;
+    bool isNamed = false;               ///< Whether the user chose its file.
+    std::atomic<bool> isClosed = false; ///< The worker reads it too.
     std::function<void()> announce;
     std::optional<BoundSearch> boundSearch;
     Worker worker;

@@ -64,9 +64,7 @@ private:
 
     std::string dataFor(const std::string& extension) const override
     {
-        return extension == ".csv"
-                   ? writeTrialsCsv(m_study)
-                   : writeTrialToml(m_study, path(), m_study.winner >= 0 ? m_study.winner : m_study.leader());
+        return extension == ".csv" ? writeTrialsCsv(m_study) : writeTrialToml(m_study, path(), m_study.favourite());
     }
 
     TuneWorkspace& m_workspace;

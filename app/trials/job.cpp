@@ -86,7 +86,7 @@ JobResult perform(const Workload& workload, const Job& job, const DeviceRequest&
         result = job.command.empty() ? performRun(workload, job, device, isCancelled)
                                      : performCommand(workload, job, isCancelled);
     } catch (const std::exception& error) {
-        result.error = error.what();
+        result.error = messageOf(error);
     }
     result.id = job.id;
     return result;

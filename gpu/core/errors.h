@@ -47,4 +47,12 @@ public:
     }
 };
 
+/// For the user, to whom "std::bad_alloc" says nothing.
+inline std::string messageOf(const std::exception& error)
+{
+    return dynamic_cast<const std::bad_alloc*>(&error)
+               ? "This computer ran out of memory. Lower the population, or close other programs."
+               : error.what();
+}
+
 }

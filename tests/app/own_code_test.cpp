@@ -116,6 +116,14 @@ private Q_SLOTS:
                        "bare.cuh: the task does not fit the interface");
     }
 
+    void anInputTooManyIsRefused()
+    {
+        std::string text = readFile(shipped("gpu/tasks/cart_pole.h"));
+        const std::size_t names = text.find('"', text.find("inputs ="));
+        text.replace(names, text.find(';', names) - names, "\"a,b,c\"");
+        VERIFY_REFUSED(setupOf(scratchFile("short.cuh", text)), "observe() writes 4 inputs, but inputs names only 3");
+    }
+
     void aNanRanksLastAndEpisodesAreCapped()
     {
         const Setup setup = setupOf(taskWith("return {action[0] > 0.5f ? sqrtf(-action[0]) : 1, false};"));

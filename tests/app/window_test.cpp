@@ -1,71 +1,41 @@
 #include "app/runs/run_folder.h"
-#include "app/session/documents.h"
-#include "app/session/task_editing.h"
+#include "gpu/algorithms.h"
 #include "gpu/core/cpu/cpu_stream.h"
+#include "gpu/core/faults.h"
 #include "gpu/core/stopwatch.h"
-#include "tests/support.h"
+#include "tests/app/window_driver.h"
 #include "ui/panels/timeline.h"
+#include "ui/tour_draft.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDialog>
 #include <QDir>
+#include <QLabel>
 #include <QLineEdit>
-#include <QMessageBox>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
-#include <QSpinBox>
-#include <QTableWidget>
+#include <QScopeGuard>
+#include <QTableView>
 #include <QToolBar>
+#include <QToolButton>
+#include <set>
 
 namespace evoscope {
 
-/// The real window, controller and workers, driven as a user would.
-class WindowTest : public QObject {
+class WindowTest : public WindowDriver {
     Q_OBJECT
-
-    using State = RunData::State;
-
-    std::unique_ptr<Controller> m_controller;
-
-    MainWindow& window() const { return m_controller->window(); }
-    const RunData& run() const { return *window().scene().run; }
-    void press(const QString& keys) const { QTest::keySequence(&window(), keys); }
-
-    bool reaches(State state) const
-    {
-        return QTest::qWaitFor([&] { return window().scene().run && run().state == state; }, 60'000);
-    }
-
-    void type(const QString& key, const QString& text) const
-    {
-        auto* edit = window().sidePanel().findChildren<QLineEdit*>(key).back();
-        edit->selectAll();
-        QTest::keyClicks(edit, text);
-        QTest::keyClick(edit, Qt::Key_Return);
-    }
-
-    static Request endless(const std::string& input, const Settings& settings = {})
-    {
-        return {.input = input, .settings = settings, .stop = {{"seconds", "1000"}, {"target", "none"}}};
-    }
 
     static qsizetype entries(const QString& folder) { return QDir(folder).entryList().size(); }
 
 private Q_SLOTS:
-    void init()
-    {
-        m_controller = std::make_unique<Controller>(DeviceRequest{testDevice()});
-        window().show();
-        window().activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(&window()));
-        QCOMPARE(window().size(), QSize(1280, 720));
-    }
-
-    void cleanup() { m_controller = nullptr; }
+    void init() { launch(); }
+    void cleanup() { quit(); }
 
     void aDroppedTableIsLearntOnceItsColumnIsPicked()
     {
@@ -93,7 +63,6 @@ private Q_SLOTS:
         QFile source(":/resources/tasks/template.cuh");
         QVERIFY(source.open(QIODevice::ReadOnly));
         const std::string text = source.readAll().toStdString();
-        connectTaskEditing(*m_controller);
         m_controller->start({.input = scratchFile("puck.cuh", "oops\n" + text),
                              .settings = {{"population", "20"}},
                              .stop = {{"generations", "2"}}},
@@ -106,7 +75,7 @@ private Q_SLOTS:
         QVERIFY(window().scene().replay());
 
         const Path path = m_controller->front()->status.path;
-        init();
+        launch();
         m_controller->open(path);
         QVERIFY(reaches(State::Finished));
         QVERIFY(!window().scene().network().isEmpty() && !window().scene().replay());
@@ -116,33 +85,6 @@ private Q_SLOTS:
         window().findChild<QDialog*>()->accept();
         QTRY_COMPARE_WITH_TIMEOUT(run().history.generations(), 3, 60'000);
         QVERIFY(window().scene().replay());
-    }
-
-    void aRunIsSweptAndTunedAndATrialIsWatched()
-    {
-        m_controller->start({.input = "xor", .settings = {{"population", "40"}}, .stop = {{"generations", "3"}}}, 0);
-        QVERIFY(reaches(State::Finished));
-        const auto begin = [&](QAction* action, const std::string& output, int count) {
-            action->trigger();
-            auto* dialog = window().findChildren<QDialog*>().back();
-            dialog->findChildren<QLineEdit*>(Qt::FindDirectChildrenOnly).back()->setText(scratchPath(output).c_str());
-            for (QSpinBox* box : dialog->findChildren<QSpinBox*>())
-                box->setValue(box->objectName() == "--generations" ? 10 : count);
-            QTest::keyClick(dialog, Qt::Key_Return);
-        };
-        begin(window().commands().newSweep, "sweep", 2);
-        QTRY_COMPARE_WITH_TIMEOUT(window().compare().status(), "6 runs", 60'000);
-        QCOMPARE(window().workspace(), &window().compare());
-        QCOMPARE(window().compare().table().item(2, 0)->text(), "80");
-
-        begin(window().commands().newStudy, "study.evo", 3);
-        QTRY_VERIFY_WITH_TIMEOUT(window().tune().status().startsWith("On fresh seeds"), 60'000);
-        QTableWidget& trials = window().tune().table();
-        QCOMPARE(trials.rowCount(), 3);
-        trials.setCurrentCell(1, 0);
-        QTest::keyClick(&trials, Qt::Key_Return);
-        QVERIFY(reaches(State::Finished) && !window().workspace());
-        QCOMPARE(QString::fromStdString(run().settings.at("population")), trials.item(1, 2)->text());
     }
 
     void thePaletteFindsACommandAndEveryViewHasItsNumbers()
@@ -174,7 +116,139 @@ private Q_SLOTS:
         QCOMPARE(length, run().history.rows().back().best);
     }
 
-    void theWholeToolbarFits() { QVERIFY(window().findChild<QToolBar*>()->sizeHint().width() <= window().width()); }
+    void nothingIsClippedInEitherLocale()
+    {
+        const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+        for (const QLocale::Language language : {QLocale::English, QLocale::German}) {
+            QLocale::setDefault(language);
+            for (const Algorithm& algorithm : algorithms()) {
+                const char* input = algorithm.suits(setupOf("xor").problem) ? "xor" : "random:20";
+                m_controller->start({.input = input, .algorithm = algorithm.name, .stop = {{"generations", "1"}}}, 0);
+                QVERIFY(reaches(State::Finished));
+                QTest::qWait(1);
+                QCOMPARE(window().size(), QSize(1280, 720));
+                for (const QWidget* widget : window().findChildren<QWidget*>()) {
+                    const auto* label = qobject_cast<const QLabel*>(widget);
+                    if (widget->isVisible() &&
+                        (label ? !label->wordWrap()
+                               : widget->inherits("QAbstractButton") || widget->inherits("QToolBar")))
+                        QVERIFY2(widget->sizeHint().width() <= widget->width() ||
+                                     widget->objectName().startsWith("qt_") || widget->inherits("QLineEditIconButton"),
+                                 qPrintable(widget->property("text").toString()));
+                }
+                for (const Parameter& parameter : run().parameters)
+                    QVERIFY2(parameter.help.size() > 10 &&
+                                 window()
+                                     .sidePanel()
+                                     .findChildren<QWidget*>(parameter.key.c_str())
+                                     .back()
+                                     ->toolTip()
+                                     .contains(QString::fromStdString(parameter.help).toHtmlEscaped()),
+                             parameter.key.c_str());
+            }
+        }
+    }
+
+    void everyActionIsInAMenuAndNoKeyIsTakenTwice()
+    {
+        std::set<const QAction*> listed;
+        std::set<QKeySequence> shortcuts;
+        for (const QAction* title : window().menuBar()->actions()) {
+            std::set<QKeySequence> letters;
+            QVERIFY2(shortcuts.insert(QKeySequence::mnemonic(title->text())).second, qPrintable(title->text()));
+            for (const QAction* action : title->menu()->actions()) {
+                listed.insert(action);
+                const QKeySequence letter = QKeySequence::mnemonic(action->text());
+                QVERIFY2(action->isSeparator() || (!letter.isEmpty() && letters.insert(letter).second),
+                         qPrintable(action->text()));
+                for (const QKeySequence& keys : action->shortcuts())
+                    QVERIFY2(shortcuts.insert(keys).second, qPrintable(action->text()));
+            }
+        }
+        for (const QToolButton* button : window().findChildren<QToolButton*>()) {
+            if (const QAction* action = button->defaultAction(); action && !action->text().isEmpty())
+                QVERIFY2(listed.contains(action), qPrintable(action->text()));
+        }
+    }
+
+    void theMenusReachWhatTheMouseDoes()
+    {
+        m_controller->start({.input = "random:30", .stop = {{"generations", "2"}}}, 0);
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(command("show card fitness") && command("options smooth"));
+        QVERIFY(window().cards().activeView().state().options.at("Smooth the population's scores"));
+        QVERIFY(command("with algorithm ga"));
+        QTRY_COMPARE_WITH_TIMEOUT(run().algorithm, "ga", 60'000);
+        press("C");
+        QCOMPARE(run().colour, 2);
+        QCOMPARE(window().scene().overlay().size(), 2U);
+        QVERIFY(command("together random:30"));
+        QCOMPARE(window().scene().overlay().size(), 1U);
+        QVERIFY(command("front random:30"));
+        QCOMPARE(run().algorithm, "eax");
+    }
+
+    void aWholeDragOfACityIsUndoneAtOnce()
+    {
+        m_controller->start({.input = "random:4"}, 0);
+        QVERIFY(reaches(State::Finished));
+        press("E");
+        ViewWidget* view = &window().cards().activeView();
+        view->repaint();
+        const std::vector<Point>& places = window().scene().draft->outline().places;
+        QTest::mouseClick(view, Qt::LeftButton, {}, {30, 30});
+        const double added = places.at(4).x;
+        QTest::mousePress(view, Qt::LeftButton, {}, {30, 30});
+        for (const int x : {50, 70, 90})
+            QTest::mouseMove(view, {x, 30});
+        QTest::mouseRelease(view, Qt::LeftButton, {}, {90, 30});
+        QVERIFY(places.at(4).x > added);
+        press("Ctrl+Z");
+        QCOMPARE(places.at(4).x, added);
+        press("Ctrl+Z");
+        QCOMPARE(window().scene().draft->route().size(), 4U);
+    }
+
+    void aSlowLoadCanBeCancelled()
+    {
+        const Path script = scratchFile("slow.sh", "until [ -e \"$0.go\" ]; do sleep 0.1; done");
+        m_controller->open("program:sh " + script.string());
+        QTRY_VERIFY(window().banner().text().startsWith("Reading"));
+        click(window().banner(), "Cancel");
+        QVERIFY(!window().scene().run);
+        scratchFile("slow.sh.go", "");
+        QTRY_VERIFY(m_controller->sessions().empty());
+        QCOMPARE(window().banner().text(), "");
+    }
+
+    void aFaultAtAnyStageIsExplainedAndTheRunGoesOn()
+    {
+        for (const Algorithm& algorithm : algorithms()) {
+            const Request request{.input = algorithm.suits(setupOf("xor").problem) ? "xor" : "random:60",
+                                  .algorithm = algorithm.name,
+                                  .settings = {{"population", "20"}},
+                                  .stop = {{"generations", "3"}, {"target", "none"}}};
+            const std::vector<Statistics> expected = evolve(*evolutionOf(makePlan(request).setup), 3);
+            for (const auto& [fault, cause] :
+                 {std::pair{Fault::Allocation, "has no room"}, {Fault::Kernel, "kernel"}}) {
+                for (i64 nth = 1, left = 0; left == 0; nth += 1 + nth / 3) {
+                    injectFault(fault, nth);
+                    m_controller->start(request, 0);
+                    QVERIFY(comes([&] { return run().state == State::Failed || run().state == State::Finished; }));
+                    left = injectFault(fault, 0);
+                    QVERIFY2(left > 0 || window().banner().text().contains(cause),
+                             qPrintable(window().banner().text()));
+                    if (left == 0)
+                        click(window().banner(), m_controller->front()->status.path.empty() ? "Try again" : "Go on");
+                    QVERIFY(comes([&] { return run().state != State::Failed && run().history.generations() >= 3; }));
+                    QVERIFY(isSameHistory({run().history.rows().begin(), run().history.rows().begin() + 3}, expected));
+                    while (m_controller->front())
+                        m_controller->close(*m_controller->front());
+                    QVERIFY(comes([&] { return m_controller->sessions().empty(); }));
+                }
+            }
+        }
+    }
 
     void anExampleRunsAtItsPaceAndObeysTheKeys()
     {
@@ -229,7 +303,7 @@ private Q_SLOTS:
         QTest::mouseClick(window().findChild<Timeline*>(), Qt::LeftButton, {}, {9, 10});
         ViewWidget& view = window().cards().activeView();
         view.repaint();
-        QTest::keyClick(&view, '+');
+        press("+");
         const auto zoom = view.state().zoom;
         const i64 before = run().history.generations();
         QTRY_VERIFY(run().history.generations() > before + 10);
@@ -287,9 +361,8 @@ private Q_SLOTS:
         writer.kill();
         writer.waitForFinished();
         QVERIFY(reaches(State::Finished));
-        m_controller->close(*m_controller->front());
 
-        const Documents documents(*m_controller);
+        launch();
         QTRY_VERIFY(window().banner().text().contains("cut off"));
         QTest::mouseClick(window().banner().findChild<QPushButton*>(), Qt::LeftButton);
         QTRY_VERIFY(run().history.generations() > seen);
@@ -309,21 +382,14 @@ private Q_SLOTS:
 
     void anUnsavedRunIsNotDroppedUnasked()
     {
-        const Documents documents(*m_controller);
         m_controller->start({.input = "xor"}, 0);
         QVERIFY(reaches(State::Finished));
         press("Ctrl+C");
         QVERIFY(!QApplication::clipboard()->image().isNull());
-        for (const auto role : {QMessageBox::RejectRole, QMessageBox::DestructiveRole}) {
-            QTimer::singleShot(0, [role] {
-                const auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
-                for (QAbstractButton* button : question->buttons()) {
-                    if (question->buttonRole(button) == role)
-                        button->click();
-                }
-            });
-            QCOMPARE(window().close(), role == QMessageBox::DestructiveRole);
-        }
+        answer([](QWidget& question) { click(question, "Cancel"); });
+        QVERIFY(!window().close());
+        answer([](QWidget& question) { click(question, "&Don't Save"); });
+        QVERIFY(window().close());
     }
 
     void twoHundredRoundsLeaveNothingBehind()

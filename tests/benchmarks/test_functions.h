@@ -78,4 +78,12 @@ inline std::vector<Observation> randomObservations(const TestFunction& function,
     return observations;
 }
 
+inline std::vector<UnitPoint> uniformPoints(int count, int dimensions)
+{
+    std::vector<UnitPoint> points(count);
+    for (int index = 0; index < count; ++index)
+        points[index] = uniformNumbers(dimensions, 1000 + index);
+    return points;
+}
+
 }

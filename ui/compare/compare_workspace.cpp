@@ -2,9 +2,9 @@
 
 #include "ui/compare/comparison_plot.h"
 #include "ui/numbers.h"
+#include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
 
-#include <QComboBox>
 #include <QEvent>
 #include <QPushButton>
 #include <QTableWidget>
@@ -28,7 +28,7 @@ QString chanceText(double p)
 
 }
 
-CompareWorkspace::CompareWorkspace(const Scene& scene)
+CompareWorkspace::CompareWorkspace(const Scene& scene, const Actions& actions)
     : Workspace(scene, "Sweep",
                 "One run proves little. Run the one that you are watching with many seeds, and compare settings.",
                 Qt::Vertical),
@@ -38,14 +38,16 @@ CompareWorkspace::CompareWorkspace(const Scene& scene)
     m_against->setCurrentIndex(int(Against::Evaluations));
     m_against->setAccessibleName("Horizontal axis");
     addControl(m_against);
-    connect(m_against, &QComboBox::currentIndexChanged, &picture(), qOverload<>(&QWidget::update));
+    connect(m_against, &QComboBox::currentIndexChanged, &picture(), &ZoomableWidget::fit);
+    mirrorInMenu(m_against, actions.comparisonAxes);
     auto* baseline = new QPushButton("Use as Baseline");
     baseline->setToolTip("Test the other rows against the selected one");
     baseline->setEnabled(false);
     addControl(baseline);
     connect(&table(), &QTableWidget::currentCellChanged, baseline,
             [baseline](int row) { baseline->setEnabled(row >= 0); });
-    connect(baseline, &QPushButton::clicked, this, [this] { Q_EMIT baselineChosen(table().currentRow()); });
+    connect(baseline, &QPushButton::clicked, actions.useAsBaseline, &QAction::trigger);
+    connect(actions.useAsBaseline, &QAction::triggered, this, [this] { Q_EMIT baselineChosen(rowToWatch()); });
 }
 
 void CompareWorkspace::present(Comparison comparison)
@@ -101,6 +103,11 @@ void CompareWorkspace::showTable()
     for (int row = 0; row < int(rows.size()); ++row)
         table().item(row, 0)->setData(Qt::DecorationRole, scene().theme->seriesColour(row));
     table().resizeColumnToContents(0);
+}
+
+int CompareWorkspace::rowToWatch() const
+{
+    return m_comparison.groups.empty() ? -1 : std::max(table().currentRow(), 0);
 }
 
 void CompareWorkspace::paint(Canvas& canvas) const

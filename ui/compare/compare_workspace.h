@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/actions.h"
 #include "ui/compare/comparison.h"
 #include "ui/panels/workspace.h"
 
@@ -12,10 +13,11 @@ class CompareWorkspace : public Workspace {
     Q_OBJECT
 
 public:
-    explicit CompareWorkspace(const Scene& scene);
+    CompareWorkspace(const Scene& scene, const Actions& actions);
 
     void present(Comparison comparison);
     const Comparison& comparison() const { return m_comparison; }
+    int rowToWatch() const override;
     void paint(Canvas& canvas) const override;
 
 Q_SIGNALS:

@@ -10,7 +10,7 @@ struct Band {
 };
 
 /// A run that has ended keeps its last score. There is no band until every run has a score.
-std::vector<Band> bandsOf(const RunGroup& group, Against against, double resolution)
+std::vector<Band> bandsOf(const RunGroup& group, Against against, Range shown, double pieces)
 {
     const auto when = [&](const RunCourse::Record& record) { return record.when[int(against)]; };
     double first = 0;
@@ -19,8 +19,12 @@ std::vector<Band> bandsOf(const RunGroup& group, Against against, double resolut
         first = std::max(first, when(run->records.front()));
         last = std::max(last, when(run->records.back()));
     }
+    first = std::max(first, shown.low);
+    last = std::min(last, shown.high);
+    if (first > last)
+        return {};
     std::vector<Band> bands;
-    const int steps = int(clip((last - first) / resolution, 1.0, 2000.0));
+    const int steps = int(clip((last - first) / std::max(shown.width(), 1e-9) * pieces, 1.0, 2000.0));
     for (int step = 0; step <= steps; ++step) {
         const double x = step == steps ? last : first + (last - first) * step / steps;
         std::vector<double> scores;
@@ -87,17 +91,20 @@ void paintComparison(Canvas& canvas, const Comparison& comparison, Against again
         for (const auto& run : group.runs)
             x.range.include(run->records.back().when[int(against)]);
     }
+    const std::optional<QRectF>& zoom = canvas.state.zoom;
+    const Range shown = zoom ? Range{zoom->left(), zoom->right()} : x.range;
     std::vector<std::vector<Band>> curves;
     for (const RunGroup& group : comparison.groups) {
-        curves.push_back(bandsOf(group, against, std::max(x.range.high, 1e-9) * 3 / canvas.area.width()));
+        curves.push_back(bandsOf(group, against, shown, canvas.area.width() / 3));
         for (const Band& band : curves.back()) {
             y.range.include(band.low);
             y.range.include(band.high);
         }
     }
 
-    Canvas below = canvas.part(canvas.area.adjusted(0, paintGroupLegend(canvas, comparison), 0, 0));
+    Canvas below = canvas.zoomedPart(canvas.area.adjusted(0, paintGroupLegend(canvas, comparison), 0, 0));
     const Plot plot(below, x, y);
+    canvas.mapping = below.mapping;
     for (const bool isMedian : {false, true}) {
         for (int group = 0; group < int(curves.size()); ++group) {
             const LegendEntry look = lookOf(comparison, group, canvas.theme);
@@ -106,7 +113,7 @@ void paintComparison(Canvas& canvas, const Comparison& comparison, Against again
             for (const Band& band : curves[group]) {
                 outline.append(plot.clampedAt(band.x, band.high));
                 outline.prepend(plot.clampedAt(band.x, band.low));
-                const QPointF point = plot.clampedAt(band.x, band.median);
+                const QPointF point = plot.at(band.x, band.median);
                 medians << QLineF(medians.empty() ? point : medians.back().p2(), point);
             }
             canvas.painter.setPen(Qt::NoPen);
@@ -114,8 +121,10 @@ void paintComparison(Canvas& canvas, const Comparison& comparison, Against again
             if (!isMedian) {
                 canvas.painter.drawPolygon(outline);
             } else if (!medians.empty()) {
-                canvas.lines(medians, canvas.area, look.colour, 2, look.style);
-                canvas.dot(medians.back().p2(), 3, look.colour);
+                const QRectF frame = plot.frame().adjusted(-1, -1, 1, 1);
+                canvas.lines(medians, frame, look.colour, 2, look.style);
+                if (frame.contains(medians.back().p2()))
+                    canvas.dot(medians.back().p2(), 3, look.colour);
             }
         }
     }

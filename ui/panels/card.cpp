@@ -1,8 +1,7 @@
 #include "ui/panels/card.h"
 
+#include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
-
-#include <QMenu>
 
 namespace evoscope {
 namespace {
@@ -20,6 +19,7 @@ QToolButton* headerButton(const QString& name)
 QMenu* menuOf(QToolButton* button)
 {
     button->setMenu(new QMenu(button));
+    button->menu()->setLayoutDirection(Qt::LeftToRight);
     button->setPopupMode(QToolButton::InstantPopup);
     return button->menu();
 }
@@ -33,8 +33,8 @@ Card::Card(const Scene& scene)
     withRole(this, "card");
     m_title->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_title->setLayoutDirection(Qt::RightToLeft); // Puts the chevron after the title.
-    connect(menuOf(m_title), &QMenu::aboutToShow, this, &Card::listViews);
-    connect(menuOf(m_options), &QMenu::aboutToShow, this, &Card::listOptions);
+    fillOnShow(menuOf(m_title), [this](QMenu& menu) { listViews(menu); });
+    fillOnShow(menuOf(m_options), [this](QMenu& menu) { listOptions(menu); });
     connect(m_maximise, &QToolButton::clicked, this, &Card::maximiseRequested);
 
     auto* header = spaced(new QHBoxLayout, 0, 0);
@@ -62,29 +62,23 @@ void Card::applyTheme()
     m_maximise->setIcon(m_scene.theme->icon("arrows-angle-expand"));
 }
 
-void Card::listViews()
+void Card::listViews(QMenu& menu)
 {
-    m_title->menu()->clear();
-    m_title->menu()->setLayoutDirection(Qt::LeftToRight);
     for (const ViewKind& kind : viewKinds()) {
         if (!kind.suits(*m_scene.run))
             continue;
-        m_title->menu()->addAction(kind.title, this, [this, &kind] {
+        addTick(menu, kind.title, &kind == m_view->kind(), [this, &kind](bool) {
             setKind(&kind);
             Q_EMIT kindChosen();
         });
     }
 }
 
-void Card::listOptions()
+void Card::listOptions(QMenu& menu)
 {
-    m_options->menu()->clear();
-    for (const ViewOption& option : m_view->kind()->options) {
-        QAction* action = m_options->menu()->addAction(option.label);
-        action->setCheckable(true);
-        action->setChecked(m_view->state().options.at(option.label));
-        connect(action, &QAction::toggled, this, [this, &option](bool isOn) { m_view->setOption(option.label, isOn); });
-    }
+    for (const ViewOption& option : m_view->kind()->options)
+        addTick(menu, option.label, m_view->state().options.at(option.label),
+                [this, &option](bool isOn) { m_view->setOption(option.label, isOn); });
 }
 
 }

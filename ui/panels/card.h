@@ -2,6 +2,7 @@
 
 #include "ui/panels/view_widget.h"
 
+class QMenu;
 class QToolButton;
 
 namespace evoscope {
@@ -17,14 +18,14 @@ public:
     void setKind(const ViewKind* kind);
     void applyTheme();
 
+    void listViews(QMenu& menu);
+    void listOptions(QMenu& menu);
+
 Q_SIGNALS:
     void kindChosen();
     void maximiseRequested();
 
 private:
-    void listViews();
-    void listOptions();
-
     const Scene& m_scene;
     ViewWidget* m_view;
     QToolButton* m_title;

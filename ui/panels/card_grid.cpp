@@ -2,6 +2,8 @@
 
 #include "ui/views/projection.h"
 
+#include <QApplication>
+
 namespace evoscope {
 namespace {
 
@@ -42,13 +44,14 @@ CardGrid::CardGrid(const Scene& scene) : QSplitter(Qt::Vertical), m_scene(scene)
         Card* card = m_cards[index] = new Card(scene);
         m_rows[index / 2]->addWidget(card);
         connect(card, &Card::kindChosen, this, &CardGrid::remember);
-        connect(card, &Card::maximiseRequested, this, [this, card] {
-            m_active = card;
-            toggleMaximised();
-        });
+        connect(card, &Card::maximiseRequested, this, [this, card] { toggleMaximised(*card); });
         connect(&card->view(), &ViewWidget::clicked, this, &CardGrid::focusChosen);
     }
     m_active = m_cards.front();
+    connect(qApp, &QApplication::focusChanged, this, [this](const QWidget*, const QWidget* focused) {
+        for (Card* card : m_cards)
+            m_active = card->isAncestorOf(focused) ? card : m_active;
+    });
 }
 
 void CardGrid::arrange()
@@ -116,8 +119,7 @@ void CardGrid::refresh()
 void CardGrid::refreshAnimated()
 {
     for (const Card* card : m_cards) {
-        if (const ViewKind* kind = card->view().kind();
-            kind && QStringList{"replay", "network", "plane"}.contains(kind->name))
+        if (const ViewKind* kind = card->view().kind(); kind && kind->movesWithReplay)
             card->view().update();
     }
 }
@@ -128,17 +130,16 @@ void CardGrid::applyTheme()
         card->applyTheme();
 }
 
-ViewWidget& CardGrid::activeView()
+Card& CardGrid::activeCard()
 {
-    for (Card* card : m_cards)
-        m_active = card->isAncestorOf(window()->focusWidget()) ? card : m_active;
     for (Card* card : m_cards)
         m_active = card->isVisible() && card->underMouse() ? card : m_active;
-    return m_active->view();
+    return *m_active;
 }
 
-void CardGrid::toggleMaximised()
+void CardGrid::toggleMaximised(Card& card)
 {
+    m_active = &card;
     m_isMaximised = !m_isMaximised;
     showCards();
 }

@@ -22,8 +22,9 @@ public:
     void applyTheme();
 
     /// The one under the pointer or with the keyboard's focus, or else the last such.
-    ViewWidget& activeView();
-    void toggleMaximised();
+    Card& activeCard();
+    ViewWidget& activeView() { return activeCard().view(); }
+    void toggleMaximised(Card& card);
     void fitAll();
 
     QVariantMap layouts() const { return m_layouts; }

@@ -1,13 +1,10 @@
 #include "ui/panels/column_picker.h"
 
-#include "ui/panels/widgets.h"
+#include "ui/panels/dialogs.h"
 
 #include <QComboBox>
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QHeaderView>
-#include <QPushButton>
 #include <QSpinBox>
 #include <QTableWidget>
 
@@ -67,23 +64,15 @@ public:
         m_skip->setValue(QString::fromStdString(m_given["skip"]).toInt());
         format->addRow("Lines to skip", m_skip);
 
-        auto* buttons = new QDialogButtonBox;
-        m_confirm = buttons->addButton("Evolve", QDialogButtonBox::AcceptRole);
-        buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
-        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-
-        QLabel* label = plainLabel(cause);
-        label->setWordWrap(true);
         auto* forms = spaced(new QHBoxLayout, 0, 32);
         forms->addLayout(m_columns, 1);
         forms->addLayout(format, 1);
-        auto* layout = spaced(new QVBoxLayout(this), 16, 12);
-        layout->addWidget(label);
-        layout->addWidget(gridOf(preview, titles), 1);
-        layout->addLayout(forms);
-        layout->addWidget(buttons);
-        m_confirm->setDefault(true);
+        QVBoxLayout* column = columnUnder(cause, *this);
+        column->addWidget(gridOf(preview, titles), 1);
+        column->addLayout(forms);
+        const DialogButtons buttons(*this, "Evolve");
+        column->addWidget(buttons.box);
+        m_confirm = buttons.confirm;
         for (const QComboBox* box : {m_kind, m_across, m_up})
             connect(box, &QComboBox::currentIndexChanged, this, &ColumnPicker::showKind);
         showKind();
@@ -155,9 +144,7 @@ QDialog* pickColumns(QWidget* parent, const QString& cause, const TablePreview& 
                      std::function<void(const Settings&)> onChosen)
 {
     auto* picker = new ColumnPicker(parent, cause, preview, given);
-    picker->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(picker, &QDialog::accepted, [picker, use = std::move(onChosen)] { use(picker->settings()); });
-    picker->open();
+    openDialog(picker, [picker, use = std::move(onChosen)] { use(picker->settings()); });
     return picker;
 }
 

@@ -54,10 +54,14 @@ private:
     {
         for (QAction* action : actions) {
             const QString name = QString(action->text()).replace("&&", "\n").remove('&').replace('\n', '&');
-            if (action->menu())
-                gather(action->menu()->actions(), path + name + " › ");
-            else if (action->isEnabled() && !action->isSeparator())
+            if (!action->isEnabled() || action->isSeparator())
+                continue;
+            if (QMenu* menu = action->menu()) {
+                Q_EMIT menu->aboutToShow(); // Some are filled only then.
+                gather(menu->actions(), path + name + " › ");
+            } else {
                 m_commands.push_back({path + name, action});
+            }
         }
     }
 

@@ -1,14 +1,11 @@
 #include "ui/panels/experiment_dialog.h"
 
 #include "gpu/core/text.h"
-#include "ui/panels/widgets.h"
+#include "ui/panels/dialogs.h"
 
 #include <QComboBox>
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QSpinBox>
 
 namespace evoscope {
@@ -50,10 +47,11 @@ public:
         std::ranges::copy_if(run.parameters, std::back_inserter(m_parameters), [&](const Parameter& parameter) {
             return parameter.key != "seed" && parameter.key != "warm_start" && (isSweep || isNumeric(parameter));
         });
-        QLabel* sentence = plainLabel(run.name + " will run with its present settings, but for those below. " +
-                                      (isSweep ? "List the values to compare, as in 100,200,400."
-                                               : "Give each a range, as in 0:1 or 0.001:1:log."));
-        sentence->setWordWrap(true);
+        QVBoxLayout* column = columnUnder(run.name + " will run with its present settings, but for those below. " +
+                                              (isSweep ? "List the values to compare, as in 100,200,400."
+                                                       : "Give each a range, as in 0:1 or 0.001:1:log."),
+                                          *this);
+        column->addLayout(m_rows);
         addRow(int(std::ranges::find(m_parameters, "population", &Parameter::key) - m_parameters.begin()));
         addRow(-1);
 
@@ -64,18 +62,8 @@ public:
         addCount(form, "Generations, at most", "--generations",
                  int(clip<i64>(2 * run.history.generations(), 100, 100'000)), 1'000'000'000);
         form->addRow(isSweep ? "Folder" : "File", m_output);
-        auto* buttons = new QDialogButtonBox;
-        QPushButton* confirm = buttons->addButton("Start", QDialogButtonBox::AcceptRole);
-        buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
-        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-
-        auto* layout = spaced(new QVBoxLayout(this), 16, 12);
-        layout->addWidget(sentence);
-        layout->addLayout(m_rows);
-        layout->addLayout(form);
-        layout->addWidget(buttons);
-        confirm->setDefault(true);
+        column->addLayout(form);
+        column->addWidget(DialogButtons(*this, "Start").box);
     }
 
     ExperimentPlan plan() const
@@ -118,6 +106,10 @@ private:
                 addRow(-1);
         });
         m_rows->addRow(key, values);
+        if (m_varied.size() > 1) {
+            setTabOrder(std::prev(m_varied.end(), 2)->second, key);
+            setTabOrder(key, values);
+        }
     }
 
     static void addCount(QFormLayout* form, const QString& label, const QString& option, int value, int most)
@@ -143,9 +135,7 @@ void askForExperiment(QWidget* parent, Experiment kind, const RunData& run, cons
                       std::function<void(const ExperimentPlan&)> onChosen)
 {
     auto* dialog = new ExperimentDialog(parent, kind, run, output);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QDialog::accepted, [dialog, use = std::move(onChosen)] { use(dialog->plan()); });
-    dialog->open();
+    openDialog(dialog, [dialog, use = std::move(onChosen)] { use(dialog->plan()); });
 }
 
 }

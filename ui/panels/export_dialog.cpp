@@ -1,11 +1,9 @@
 #include "ui/panels/export_dialog.h"
 
-#include "ui/panels/widgets.h"
+#include "ui/panels/dialogs.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QPushButton>
 #include <QSpinBox>
 
 namespace evoscope {
@@ -40,14 +38,6 @@ ExportDialog::ExportDialog(const Scene& scene, Figure figure, QWidget* parent)
     for (QComboBox* box : {m_view, m_theme})
         connect(box, &QComboBox::currentIndexChanged, this, &ExportDialog::showPreview);
 
-    auto* buttons = new QDialogButtonBox;
-    buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true);
-    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
-    connect(buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
-            &ExportDialog::copyRequested);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-
     auto* form = spaced(new QFormLayout);
     form->addRow("&View", m_view);
     form->addRow("&Format", m_format);
@@ -60,6 +50,9 @@ ExportDialog::ExportDialog(const Scene& scene, Figure figure, QWidget* parent)
     auto* layout = spaced(new QGridLayout(this), 16, 16);
     layout->addWidget(m_preview, 0, 0);
     layout->addLayout(form, 0, 1);
+    QDialogButtonBox* buttons = DialogButtons(*this, "Save…").box;
+    connect(buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
+            &ExportDialog::copyRequested);
     layout->addWidget(buttons, 1, 0, 1, 2);
     showPreview();
 }

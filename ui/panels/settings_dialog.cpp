@@ -1,10 +1,6 @@
 #include "ui/panels/settings_dialog.h"
 
-#include "ui/panels/widgets.h"
-
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QPushButton>
+#include "ui/panels/dialogs.h"
 
 namespace evoscope {
 
@@ -14,25 +10,18 @@ std::optional<Settings> askForSettings(QWidget* parent, const QString& verb, con
     QDialog dialog(parent);
     dialog.setWindowTitle(verb);
     dialog.resize(380, 480);
-    QLabel* label = plainLabel(sentence);
-    label->setWordWrap(true);
     auto* form = new ParameterForm;
     form->setParameters(parameters, values);
-    auto* buttons = new QDialogButtonBox;
-    QPushButton* confirm = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
-    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, [&] {
-        confirm->setFocus(); // Ends an edit that is under way.
+    QVBoxLayout* column = columnUnder(sentence, dialog);
+    column->addWidget(form, 1);
+    const DialogButtons buttons(dialog, verb);
+    column->addWidget(buttons.box);
+    QObject::disconnect(buttons.box, &QDialogButtonBox::accepted, &dialog, nullptr);
+    QObject::connect(buttons.box, &QDialogButtonBox::accepted, &dialog, [&] {
+        buttons.confirm->setFocus(); // Ends an edit that is under way.
         if (form->isValid())
             dialog.accept();
     });
-
-    auto* layout = spaced(new QVBoxLayout(&dialog), 16, 12);
-    layout->addWidget(label);
-    layout->addWidget(form, 1);
-    layout->addWidget(buttons);
-    confirm->setDefault(true);
     return dialog.exec() == QDialog::Accepted ? std::optional(form->values()) : std::nullopt;
 }
 

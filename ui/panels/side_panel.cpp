@@ -1,9 +1,8 @@
 #include "ui/panels/side_panel.h"
 
+#include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
 
-#include <QAction>
-#include <QComboBox>
 #include <QListWidget>
 #include <QPainter>
 #include <QPushButton>
@@ -36,7 +35,7 @@ QLayout* headingWith(const QString& title, QWidget* control)
 
 }
 
-SidePanel::SidePanel(const Scene& scene, QAction* close, QAction* restart)
+SidePanel::SidePanel(const Scene& scene, const Actions& actions)
     : m_scene(scene), m_runs(new QListWidget), m_algorithm(new QComboBox), m_form(new ParameterForm),
       m_restart(new QPushButton("Restart to apply"))
 {
@@ -48,15 +47,17 @@ SidePanel::SidePanel(const Scene& scene, QAction* close, QAction* restart)
     connect(m_runs, &QListWidget::currentRowChanged, this, &SidePanel::runChosen, Qt::QueuedConnection);
     connect(m_runs, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
         m_scene.runs[m_runs->row(item)]->isOverlaid = item->checkState() == Qt::Checked;
-        Q_EMIT overlayChanged();
+        Q_EMIT lookChanged();
     });
 
     m_algorithm->setAccessibleName("Algorithm");
     m_algorithm->setToolTip("Starts a new run of this problem with another algorithm.");
     m_algorithm->setMinimumWidth(92);
-    connect(m_algorithm, &QComboBox::textActivated, this, [this](const QString& name) {
-        if (name.toStdString() != m_scene.run->algorithm)
-            Q_EMIT algorithmChosen(name.toStdString());
+    connect(m_algorithm, &QComboBox::activated, this, [this] {
+        const std::string name = m_algorithm->currentText().toStdString();
+        m_algorithm->setCurrentText(QString::fromStdString(m_scene.run->algorithm)); // The user may yet decline.
+        if (name != m_scene.run->algorithm)
+            Q_EMIT algorithmChosen(name);
     });
     connect(m_form, &ParameterForm::edited, this, [this](const Parameter& parameter, const std::string& value) {
         if (parameter.live)
@@ -64,21 +65,43 @@ SidePanel::SidePanel(const Scene& scene, QAction* close, QAction* restart)
         offerRestart();
     });
     m_restart->setDefault(true);
-    connect(m_restart, &QPushButton::clicked, restart, &QAction::trigger);
-    auto* defaults = new QAction("Defaults", this);
-    defaults->setToolTip("Put every parameter back to its default.");
-    connect(defaults, &QAction::triggered, m_form, &ParameterForm::resetToDefaults);
+    connect(m_restart, &QPushButton::clicked, actions.restart, &QAction::trigger);
+    connectMenus(actions);
 
     auto* footer = spaced(new QHBoxLayout);
     footer->addWidget(plainLabel("* needs a restart", "note"), 1);
-    footer->addWidget(buttonFor(defaults, Qt::ToolButtonTextOnly));
+    footer->addWidget(buttonFor(actions.defaults, Qt::ToolButtonTextOnly));
     auto* layout = spaced(new QVBoxLayout(this), 10, 6);
-    layout->addLayout(headingWith("Runs", buttonFor(close)));
+    layout->addLayout(headingWith("Runs", buttonFor(actions.closeRun)));
     layout->addWidget(m_runs);
     layout->addLayout(headingWith("Parameters", m_algorithm));
     layout->addWidget(m_form, 1);
     layout->addLayout(footer);
     layout->addWidget(m_restart);
+}
+
+void SidePanel::connectMenus(const Actions& actions)
+{
+    mirrorInMenu(m_algorithm, actions.algorithms);
+    connect(actions.defaults, &QAction::triggered, m_form, &ParameterForm::resetToDefaults);
+    connect(actions.recolour, &QAction::triggered, this, [this] {
+        m_scene.run->colour = (m_scene.run->colour + 1) % int(m_scene.theme->series.size());
+        listRuns();
+        Q_EMIT lookChanged();
+    });
+    fillOnShow(actions.runs, [this](QMenu& menu) {
+        for (int row = 0; row < m_runs->count(); ++row)
+            addTick(menu, m_runs->item(row)->text(), row == m_runs->currentRow(),
+                    [this, row](bool) { Q_EMIT runChosen(row); });
+    });
+    fillOnShow(actions.overlays, [this](QMenu& menu) {
+        for (int row = 0; row < m_runs->count(); ++row) {
+            addTick(menu, m_runs->item(row)->text(), m_scene.runs[row]->isOverlaid, [this, row](bool isOn) {
+                if (QListWidgetItem* item = m_runs->item(row))
+                    item->setCheckState(isOn ? Qt::Checked : Qt::Unchecked);
+            });
+        }
+    });
 }
 
 void SidePanel::listRuns()

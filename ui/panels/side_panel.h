@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/actions.h"
 #include "ui/panels/parameter_form.h"
 #include "ui/scene.h"
 
@@ -14,7 +15,7 @@ class SidePanel : public QWidget {
     Q_OBJECT
 
 public:
-    SidePanel(const Scene& scene, QAction* close, QAction* restart);
+    SidePanel(const Scene& scene, const Actions& actions);
 
     void listRuns();
     void showParameters();
@@ -24,11 +25,12 @@ public:
 
 Q_SIGNALS:
     void runChosen(int index);
-    void overlayChanged();
+    void lookChanged();
     void algorithmChosen(const std::string& name);
     void settingChanged(const std::string& key, const std::string& value);
 
 private:
+    void connectMenus(const Actions& actions);
     void offerRestart();
 
     const Scene& m_scene;

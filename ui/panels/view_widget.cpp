@@ -7,16 +7,19 @@
 
 namespace evoscope {
 
-ViewWidget::ViewWidget(const Scene& scene) : m_scene(scene)
+ViewWidget::ViewWidget(const Scene& scene) : ZoomableWidget(scene)
 {
-    setMouseTracking(true);
-    setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(200, 110);
+}
+
+bool ViewWidget::hasView() const
+{
+    return m_kind && m_scene.run && m_scene.run->isLoaded() && m_kind->suits(*m_scene.run);
 }
 
 ViewState ViewWidget::state() const
 {
-    return m_kind && m_scene.run ? m_kind->completed(m_state, *m_scene.run) : m_state;
+    return hasView() ? m_kind->completed(m_state, *m_scene.run) : m_state;
 }
 
 void ViewWidget::setKind(const ViewKind* kind)
@@ -34,45 +37,11 @@ void ViewWidget::setOption(const QString& label, bool isOn)
     update();
 }
 
-void ViewWidget::fit()
+void ViewWidget::paint(Canvas& canvas)
 {
-    m_state.zoom.reset();
-    update();
-}
-
-void ViewWidget::paintEvent(QPaintEvent*)
-{
-    if (!m_kind || !m_scene.run || !m_scene.run->isLoaded() || !m_kind->suits(*m_scene.run))
-        return;
-    QPainter painter(this);
-    const ViewState completed = state();
-    Canvas canvas(painter, rect(), m_scene, completed, false);
-    m_kind->paint(canvas);
-    m_mapping = canvas.mapping;
+    if (hasView())
+        m_kind->paint(canvas);
     m_focusAtPointer = canvas.focusAtPointer;
-    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
-        painter.setPen(m_scene.theme->accent());
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(QRectF(rect()).adjusted(1.5, 0.5, -1.5, -1.5), 6, 6);
-    }
-}
-
-void ViewWidget::setWindow(QRectF window)
-{
-    const double finest = 1e-11 * (std::abs(window.x()) + std::abs(window.y())) + 1e-200;
-    if (!m_mapping || std::min(window.width(), window.height()) < finest || window.width() + window.height() > 1e100)
-        return;
-    m_state.zoom = m_mapping->window = window;
-    update();
-}
-
-void ViewWidget::zoom(QPointF centre, double factor)
-{
-    if (!m_mapping)
-        return;
-    const QPointF fixed = m_mapping->fromPixels(centre);
-    const QRectF window = m_mapping->window;
-    setWindow({fixed + (window.topLeft() - fixed) * factor, window.size() * factor});
 }
 
 TourDraft* ViewWidget::draft() const
@@ -108,69 +77,45 @@ void ViewWidget::deleteCityAt(QPointF pixel)
     update();
 }
 
-void ViewWidget::wheelEvent(QWheelEvent* event)
-{
-    zoom(event->position(), std::pow(0.8, event->angleDelta().y() / 120.0));
-}
-
 void ViewWidget::mousePressEvent(QMouseEvent* event)
 {
-    m_dragFrom = event->position();
-    m_isDragging = false;
-    m_heldCity = draft() ? cityAt(m_dragFrom) : std::nullopt;
+    ZoomableWidget::mousePressEvent(event);
+    m_heldCity = draft() ? cityAt(event->position()) : std::nullopt;
+    m_hasMovedCity = false;
     if (draft() && event->button() == Qt::RightButton)
-        deleteCityAt(m_dragFrom);
+        deleteCityAt(event->position());
 }
 
-void ViewWidget::mouseMoveEvent(QMouseEvent* event)
+void ViewWidget::drag(QPointF from, QPointF to)
 {
-    const QPointF here = event->position();
-    m_state.pointer = here;
-    if (m_mapping && event->buttons() & Qt::LeftButton && (m_isDragging || (here - m_dragFrom).manhattanLength() > 4)) {
-        m_isDragging = true;
-        m_state.pointer.reset();
-        if (draft() && m_heldCity && *m_heldCity < draft()->outline().size())
-            draft()->move(*m_heldCity, placeAt(here));
-        else
-            setWindow(m_mapping->window.translated(m_mapping->fromPixels(m_dragFrom) - m_mapping->fromPixels(here)));
-        m_dragFrom = here;
-    }
-    update();
-}
-
-void ViewWidget::mouseReleaseEvent(QMouseEvent* event)
-{
-    if (m_isDragging || event->button() != Qt::LeftButton)
+    if (!draft() || !m_heldCity || *m_heldCity >= draft()->outline().size()) {
+        ZoomableWidget::drag(from, to);
         return;
-    m_state.pointer = event->position();
-    if (draft() && !cityAt(event->position()) && draft()->outline().size() < mostCities)
-        draft()->add(placeAt(event->position()));
+    }
+    if (std::exchange(m_hasMovedCity, true))
+        draft()->undo(); // A whole drag is one change.
+    draft()->move(*m_heldCity, placeAt(to));
+}
+
+void ViewWidget::click(QPointF place)
+{
+    if (draft() && !cityAt(place) && draft()->outline().size() < mostCities)
+        draft()->add(placeAt(place));
     repaint(); // Painting finds out what is under the pointer.
     Q_EMIT clicked(m_focusAtPointer.value_or(Focus()));
 }
 
 void ViewWidget::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    if (draft())
-        mousePressEvent(event);
-    else
-        fit();
+    draft() ? mousePressEvent(event) : fit();
 }
 
 void ViewWidget::keyPressEvent(QKeyEvent* event)
 {
-    if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal || event->key() == Qt::Key_Minus)
-        zoom(rect().center(), event->key() == Qt::Key_Minus ? 1.25 : 0.8);
-    else if (draft() && m_state.pointer && (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace))
+    if (draft() && m_state.pointer && (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace))
         deleteCityAt(*m_state.pointer);
     else
         QWidget::keyPressEvent(event);
-}
-
-void ViewWidget::leaveEvent(QEvent*)
-{
-    m_state.pointer.reset();
-    update();
 }
 
 }

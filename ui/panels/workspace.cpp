@@ -10,26 +10,19 @@
 namespace evoscope {
 namespace {
 
-class WorkspacePicture : public QWidget {
+class WorkspacePicture : public ZoomableWidget {
 public:
-    WorkspacePicture(const Workspace& workspace, const Scene& scene) : m_workspace(workspace), m_scene(scene)
+    WorkspacePicture(const Workspace& workspace, const Scene& scene) : ZoomableWidget(scene), m_workspace(workspace)
     {
         setMinimumSize(480, 260);
         setAccessibleName("Plots");
     }
 
 protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        const ViewState state;
-        Canvas canvas(painter, rect(), m_scene, state, false);
-        m_workspace.paint(canvas);
-    }
+    void paint(Canvas& canvas) override { m_workspace.paint(canvas); }
 
 private:
     const Workspace& m_workspace;
-    const Scene& m_scene;
 };
 
 QWidget* onCard(QWidget* content)
@@ -46,7 +39,7 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
       m_title(plainLabel({}, "figure")), m_status(plainLabel({}, "note")),
       m_picture(new WorkspacePicture(*this, scene)), m_table(new QTableWidget)
 {
-    const auto addButton = [this](QBoxLayout* row, const QString& text, void (Workspace::*request)()) {
+    const auto addButton = [this](QBoxLayout* row, const QString& text, auto request) {
         auto* button = new QPushButton(text);
         connect(button, &QPushButton::clicked, this, request);
         row->addWidget(button);
@@ -69,6 +62,9 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
     heading->addWidget(m_status, 1);
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     heading->addLayout(m_controls);
+    m_watch = addButton(heading, "Watch Run", [this] { Q_EMIT rowOpened(rowToWatch()); });
+    m_watch->setToolTip("Show the first run of the selected row under Watch");
+    m_watch->hide();
     m_stop = addButton(heading, "Stop", &Workspace::stopRequested);
     m_resume = addButton(heading, "Continue", &Workspace::resumeRequested);
     addButton(heading, "New…", &Workspace::newRequested);
@@ -99,6 +95,8 @@ void Workspace::setStatus(const QString& title, const QString& status, Activity 
     m_title->setText(Canvas::elided(title, 260, 18));
     m_status->setText(status);
     m_status->setToolTip(plainTip(status));
+    m_activity = activity;
+    m_watch->setVisible(rowToWatch() >= 0);
     m_stop->setVisible(activity == Activity::Stoppable);
     m_resume->setVisible(activity == Activity::Resumable);
 }

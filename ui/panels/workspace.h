@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/panels/zoomable_widget.h"
 #include "ui/plots/canvas.h"
 
 #include <QWidget>
@@ -21,8 +22,13 @@ public:
 
     void setStatus(const QString& title, const QString& status, Activity activity);
     QString status() const;
+    Activity activity() const { return m_activity; }
     bool isEmpty() const;
     QTableWidget& table() const { return *m_table; }
+    ZoomableWidget& picture() const { return *m_picture; }
+
+    /// The selected row, or else the likeliest; -1 if none has a run to watch.
+    virtual int rowToWatch() const = 0;
 
     /// The picture, for the screen and for exports.
     virtual void paint(Canvas& canvas) const = 0;
@@ -43,15 +49,15 @@ protected:
     void fillTable(const QStringList& headings, const std::vector<QStringList>& rows);
 
     const Scene& scene() const { return m_scene; }
-    QWidget& picture() const { return *m_picture; }
 
 private:
     const Scene& m_scene;
     QStackedWidget* m_pages;
     QHBoxLayout* m_controls;
     QLabel *m_title, *m_status;
-    QPushButton *m_stop, *m_resume;
-    QWidget* m_picture;
+    QPushButton *m_watch, *m_stop, *m_resume;
+    Activity m_activity = Activity::AtRest;
+    ZoomableWidget* m_picture;
     QTableWidget* m_table;
 };
 

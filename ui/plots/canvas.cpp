@@ -53,6 +53,12 @@ Canvas::Canvas(QPainter& painter, QRectF area, const Scene& scene, const ViewSta
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
 }
 
+Canvas Canvas::part(QRectF smaller) const
+{
+    static const ViewState untouched;
+    return {painter, smaller, scene, untouched, isExport};
+}
+
 void Canvas::mapEvenly(QRectF pixels, QRectF content)
 {
     content = state.zoom.value_or(content);

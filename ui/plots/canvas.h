@@ -36,8 +36,9 @@ class Canvas {
 public:
     Canvas(QPainter& painter, QRectF area, const Scene& scene, const ViewState& state, bool isExport);
 
-    /// For a plot among several.
-    Canvas part(QRectF smaller) const { return {painter, smaller, scene, state, isExport}; }
+    /// For a plot among several, of which only one can have the user's zoom.
+    Canvas zoomedPart(QRectF smaller) const { return {painter, smaller, scene, state, isExport}; }
+    Canvas part(QRectF smaller) const;
 
     bool isOn(const QString& option) const { return state.options.contains(option) && state.options.at(option); }
 

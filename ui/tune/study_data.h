@@ -46,6 +46,9 @@ struct StudyData {
     /// The trial with the best score; -1 if none has one.
     int leader() const;
 
+    /// The winner or, until there is one, the leader.
+    int favourite() const { return winner >= 0 ? winner : leader(); }
+
     /// What the model is fitted to: lower is better, and evaluations are taken as logarithms.
     std::vector<Observation> observations() const;
     UnitPoint pointOf(const Trial& trial) const;

@@ -26,8 +26,7 @@ QString objectiveName(const StudyData& study)
     return names[int(study.objective)];
 }
 
-StudyPlots::StudyPlots(StudyData study)
-    : m_study(std::move(study)), m_centre(m_study.winner >= 0 ? m_study.winner : m_study.leader())
+StudyPlots::StudyPlots(StudyData study) : m_study(std::move(study)), m_centre(m_study.favourite())
 {
     std::vector<double> losses;
     for (const Trial& trial : m_study.trials) {
@@ -68,7 +67,9 @@ void StudyPlots::paint(Canvas& canvas, std::optional<int> selected) const
     const QRectF area = canvas.area;
     const double top = area.height() * (rows == 1 ? 0.54 : 0.42);
     const double split = area.width() * (count > 4 ? 0.4 : 0.5);
-    paintProgress(canvas.part({area.topLeft(), QSizeF(split, top)}), selected);
+    Canvas progress = canvas.zoomedPart({area.topLeft(), QSizeF(split, top)});
+    paintProgress(progress, selected);
+    canvas.mapping = progress.mapping;
     paintCoordinates(canvas.part({area.left() + split, area.top(), area.width() - split, top}), selected);
 
     const QString caption =
@@ -86,7 +87,7 @@ void StudyPlots::paint(Canvas& canvas, std::optional<int> selected) const
     }
 }
 
-void StudyPlots::paintProgress(Canvas canvas, std::optional<int> selected) const
+void StudyPlots::paintProgress(Canvas& canvas, std::optional<int> selected) const
 {
     const Theme& theme = canvas.theme;
     const auto count = double(std::max<std::size_t>(m_study.wanted, m_study.trials.size()));
@@ -103,8 +104,10 @@ void StudyPlots::paintProgress(Canvas canvas, std::optional<int> selected) const
         const double before = std::exchange(
             best, std::isnan(best) || m_study.lossOf(trial.score) < m_study.lossOf(best) ? trial.score : best);
         if (!std::isnan(before))
-            steps << QLineF(plot.clampedAt(index, before), plot.clampedAt(index + 1, before))
-                  << QLineF(plot.clampedAt(index + 1, before), plot.clampedAt(index + 1, best));
+            steps << QLineF(plot.at(index, before), plot.at(index + 1, before))
+                  << QLineF(plot.at(index + 1, before), plot.at(index + 1, best));
+        if (canvas.state.zoom && !plot.frame().contains(plot.at(index + 1, trial.score)))
+            continue;
         if (!trial.error.empty())
             canvas.text({plot.at(index + 1, m_scores.low).x(), plot.frame().top() + 6}, Qt::AlignCenter, "×",
                         theme.error, 13);
@@ -112,7 +115,7 @@ void StudyPlots::paintProgress(Canvas canvas, std::optional<int> selected) const
             canvas.dot(plot.clampedAt(index + 1, trial.score), index == selected ? 5 : 2.6,
                        index == selected ? theme.series[1] : withAlpha(theme.muted, 0.7));
     }
-    canvas.lines(steps, canvas.area, theme.accent(), 2);
+    canvas.lines(steps, plot.frame(), theme.accent(), 2);
     plot.legend(legend);
 }
 

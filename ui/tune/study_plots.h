@@ -14,7 +14,7 @@ public:
     void paint(Canvas& canvas, std::optional<int> selected) const;
 
 private:
-    void paintProgress(Canvas canvas, std::optional<int> selected) const;
+    void paintProgress(Canvas& canvas, std::optional<int> selected) const;
     void paintCoordinates(Canvas canvas, std::optional<int> selected) const;
     void paintSlice(Canvas canvas, std::size_t dimension) const;
 

@@ -3,24 +3,14 @@
 #include "ui/numbers.h"
 #include "ui/panels/widgets.h"
 
-#include <QPushButton>
 #include <QTableWidget>
 
 namespace evoscope {
 
 TuneWorkspace::TuneWorkspace(const Scene& scene)
     : Workspace(scene, "Study", "Let Evoscope search for the best settings of the run that you are watching.",
-                Qt::Horizontal),
-      m_openTrial(new QPushButton("Watch Trial"))
+                Qt::Horizontal)
 {
-    m_openTrial->setToolTip("Repeat the first run of the selected trial, or of the best, under Watch");
-    addControl(m_openTrial);
-    connect(m_openTrial, &QPushButton::clicked, this, [this] {
-        const StudyData& study = m_plots->study();
-        Q_EMIT rowOpened(table().currentRow() >= 0 ? table().currentRow()
-                         : study.winner >= 0       ? study.winner
-                                                   : study.leader());
-    });
     connect(&table(), &QTableWidget::currentCellChanged, &picture(), qOverload<>(&QWidget::update));
     present(nullptr);
 }
@@ -29,7 +19,6 @@ void TuneWorkspace::present(std::shared_ptr<const StudyPlots> plots)
 {
     m_plots = std::move(plots);
     const StudyData study = m_plots ? m_plots->study() : StudyData();
-    m_openTrial->setVisible(study.objective != StudyData::Objective::Printed && study.leader() >= 0);
     QStringList headings{"Trial", "Score"};
     for (const Dimension& range : study.space)
         headings << QString::fromStdString(range.name);
@@ -48,6 +37,13 @@ void TuneWorkspace::present(std::shared_ptr<const StudyPlots> plots)
         if (const std::string& error = study.trials[row].error; !error.empty())
             table().item(row, 1)->setToolTip(plainTip(QString::fromStdString(error)));
     }
+}
+
+int TuneWorkspace::rowToWatch() const
+{
+    if (!m_plots || m_plots->study().objective == StudyData::Objective::Printed)
+        return -1;
+    return table().currentRow() >= 0 ? table().currentRow() : m_plots->study().favourite();
 }
 
 void TuneWorkspace::paint(Canvas& canvas) const

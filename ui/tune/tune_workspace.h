@@ -11,11 +11,11 @@ public:
     explicit TuneWorkspace(const Scene& scene);
 
     void present(std::shared_ptr<const StudyPlots> plots);
+    int rowToWatch() const override;
     void paint(Canvas& canvas) const override;
 
 private:
     std::shared_ptr<const StudyPlots> m_plots;
-    QPushButton* m_openTrial;
 };
 
 /// Where it stands, in a line.

@@ -3,6 +3,7 @@
 #include "gpu/tables/dataset.h"
 #include "gpu/tasks/replay.h"
 #include "ui/numbers.h"
+#include "ui/views/network_layout.h"
 
 namespace evoscope {
 namespace {
@@ -20,15 +21,8 @@ DataGrid denseWeightGrid(const Network& network, const Task& task)
                     firstWhere(shape.layers, [&](int each) { return shape.firstWeight(each + 1) > index; });
                 const int from = int(index - shape.firstWeight(layer)) / shape.widths[layer + 1];
                 const int to = int(index - shape.firstWeight(layer)) % shape.widths[layer + 1];
-                const QString source = from == shape.fanIn(layer) ? "bias"
-                                       : layer > 0                ? formatNumber(from + 1)
-                                       : from < task.inputCount()
-                                           ? QString::fromStdString(task.inputs[from])
-                                           : formatNumber(from - task.inputCount() + 1) + ", a step earlier";
-                return QStringList{formatNumber(layer + 1), source,
-                                   layer + 1 == shape.layers ? QString::fromStdString(task.outputs[to])
-                                                             : formatNumber(to + 1),
-                                   formatNumber(network.weights[index])};
+                const auto [source, target] = denseEndNames(task, shape, layer, from, to);
+                return QStringList{formatNumber(layer + 1), source, target, formatNumber(network.weights[index])};
             }};
 }
 
@@ -69,13 +63,8 @@ DataGrid weightGrid(const Scene& scene)
     const Task& task = *scene.run->problem.task;
     if (network.isDense())
         return denseWeightGrid(network, task);
-    const auto nameOf = [&](u32 id) {
-        const int place = placeOf(network.genome().neurons, id);
-        const int output = place - (int(network.neurons.size()) - task.outputCount());
-        return place < task.inputCount() ? QString::fromStdString(task.inputs[place])
-               : output >= 0             ? QString::fromStdString(task.outputs[output])
-                                         : "hidden " + formatNumber(place - task.inputCount() + 1);
-    };
+    const Genome genome = network.genome();
+    const auto nameOf = [&](u32 id) { return neuronName(task, genome, placeOf(genome.neurons, id)); };
     std::vector<QStringList> rows;
     rows.reserve(network.connections.size() + network.neurons.size());
     for (const Connection& connection : network.connections)

@@ -63,7 +63,7 @@ void paintFitness(Canvas& canvas)
     const RunData& run = *canvas.scene.run;
     const Theme& theme = canvas.theme;
     if (run.history.generations() == 0) {
-        canvas.message("The first generation is on its way.");
+        canvas.message(beforeFirstGeneration);
         return;
     }
     const Column x = canvas.isOn(bySeconds)       ? &Statistics::seconds

@@ -29,6 +29,19 @@ QString neuronName(const Task& task, const Genome& genome, int slot)
     return QString::fromStdString(slot < firstOutput ? task.inputs[slot] : task.outputs[slot - firstOutput]);
 }
 
+std::pair<QString, QString> denseEndNames(const Task& task, const DenseShape& shape, int layer, int from, int to)
+{
+    const auto nameOf = [&](int depth, int neuron) {
+        return depth == 0              ? QString::fromStdString(task.inputs[neuron])
+               : depth == shape.layers ? QString::fromStdString(task.outputs[neuron])
+                                       : QString("hidden %1.%2").arg(depth).arg(neuron + 1);
+    };
+    const QString source = from == shape.fanIn(layer)   ? "bias"
+                           : from < shape.widths[layer] ? nameOf(layer, from)
+                                                        : nameOf(1, from - shape.widths[0]) + ", a step earlier";
+    return {source, nameOf(layer + 1, to)};
+}
+
 std::vector<NeuronPlace> layOut(const Genome& genome)
 {
     std::vector<int> depths;

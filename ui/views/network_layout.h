@@ -17,4 +17,7 @@ std::vector<NeuronPlace> layOut(const Genome& genome);
 
 QString neuronName(const Task& task, const Genome& genome, int slot);
 
+/// What a weight of a dense layer leads from, and to.
+std::pair<QString, QString> denseEndNames(const Task& task, const DenseShape& shape, int layer, int from, int to);
+
 }

@@ -176,7 +176,7 @@ void paintNetwork(Canvas& canvas)
 {
     const Network network = canvas.scene.network();
     if (network.isEmpty())
-        canvas.message("The first generation is on its way.");
+        canvas.message(beforeFirstGeneration);
     else if (network.isDense())
         paintWeights(canvas);
     else
@@ -193,6 +193,7 @@ ViewKind networkView()
                   paintNetwork,
                   {{showDisabled, [](const RunData&) { return true; }}}};
     kind.tabulate = weightGrid;
+    kind.movesWithReplay = true;
     return kind;
 }
 

@@ -86,7 +86,7 @@ void paintPlane(Canvas& canvas)
         return;
     }
     if (!replay) {
-        canvas.message("The first generation is on its way.");
+        canvas.message(beforeFirstGeneration);
         return;
     }
     std::array<Range, 2> visited;
@@ -123,6 +123,7 @@ ViewKind planeView()
         [](const RunData& run) { return (run.dataset() || run.replayOf) && run.problem.task->inputCount() == 2; },
         paintPlane};
     kind.tabulate = [](const Scene& scene) { return scene.run->dataset() ? predictionGrid(scene) : replayGrid(scene); };
+    kind.movesWithReplay = true;
     return kind;
 }
 

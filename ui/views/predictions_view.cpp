@@ -84,7 +84,7 @@ void paintPredictions(Canvas& canvas)
 {
     const Network network = canvas.scene.network();
     if (network.isEmpty()) {
-        canvas.message("The first generation is on its way.");
+        canvas.message(beforeFirstGeneration);
         return;
     }
     const Task& task = *canvas.scene.run->problem.task;

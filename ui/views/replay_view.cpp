@@ -36,7 +36,7 @@ void paintReplay(Canvas& canvas)
     const auto replay = canvas.scene.replay();
     if (!replay) {
         canvas.message(canvas.scene.run->awaitsTrust ? "A replay runs the task's code. Allow it with Run, or --trust."
-                       : canvas.scene.network().isEmpty() ? "The first generation is on its way."
+                       : canvas.scene.network().isEmpty() ? beforeFirstGeneration
                                                           : "The task crashed in its replay.");
         return;
     }
@@ -72,6 +72,7 @@ ViewKind replayView()
 {
     ViewKind kind{"replay", "Replay", [](const RunData& run) { return run.replayOf || run.awaitsTrust; }, paintReplay};
     kind.tabulate = replayGrid;
+    kind.movesWithReplay = true;
     return kind;
 }
 

@@ -5,6 +5,8 @@
 
 namespace evoscope {
 
+inline constexpr const char* beforeFirstGeneration = "The first generation is on its way.";
+
 struct ViewOption {
     QString label;
     bool (*isOnAtFirst)(const RunData&) = [](const RunData&) { return false; };
@@ -19,6 +21,7 @@ struct ViewKind {
     std::vector<ViewOption> options;
     bool optionsMoveAxes = false; ///< Then a zoom means nothing after one has changed.
     DataGrid (*tabulate)(const Scene&) = historyGrid;
+    bool movesWithReplay = false;
 
     /// `state`, with the options that the user has not touched filled in.
     ViewState completed(ViewState state, const RunData& run) const;

@@ -1,4 +1,5 @@
 #include "ui/numbers.h"
+#include "ui/views/network_layout.h"
 #include "ui/views/view.h"
 
 namespace evoscope {
@@ -38,6 +39,17 @@ std::vector<WeightMatrix> matricesOf(const Network& network, int inputs)
     return matrices;
 }
 
+QString nameOfWeight(const Task& task, const Network& network, int layer, int from, int to)
+{
+    if (network.isDense()) {
+        const auto [source, target] = denseEndNames(task, network.dense().shape, layer, from, to);
+        return source + " → " + target;
+    }
+    const Genome genome = network.genome();
+    return (from == genome.neurons.size ? "bias" : neuronName(task, genome, from)) + " → " +
+           neuronName(task, genome, task.inputCount() + to);
+}
+
 /// Transposed, so that the signal runs left to right: sources across, targets down.
 void drawMatrix(Canvas& canvas, const WeightMatrix& matrix, QRectF box, double largest)
 {
@@ -59,8 +71,7 @@ void paintWeights(Canvas& canvas)
 {
     const Network network = canvas.scene.network();
     if (network.isEmpty() || network.neurons.size() > 2'000) {
-        canvas.message(network.isEmpty() ? "The first generation is on its way."
-                                         : "This network is too large for a heat map.");
+        canvas.message(network.isEmpty() ? beforeFirstGeneration : "This network is too large for a heat map.");
         return;
     }
     const std::vector<WeightMatrix> matrices = matricesOf(network, canvas.scene.run->problem.task->inputCount());
@@ -88,9 +99,9 @@ void paintWeights(Canvas& canvas)
         if (const auto& pointer = canvas.state.pointer; pointer && box.contains(*pointer)) {
             const int source = std::min(int((pointer->x() - box.left()) / side), matrix.rows - 1);
             const int target = std::min(int((pointer->y() - box.top()) / side), matrix.columns - 1);
-            description = {source == matrix.rows - 1 ? QString("Bias of neuron %1").arg(target + 1)
-                                                     : QString("Neuron %1 → neuron %2").arg(source + 1).arg(target + 1),
-                           formatNumber(matrix.cells[source * matrix.columns + target], 3)};
+            description = {
+                nameOfWeight(*canvas.scene.run->problem.task, network, int(&matrix - matrices.data()), source, target),
+                formatNumber(matrix.cells[source * matrix.columns + target], 3)};
         }
     }
 

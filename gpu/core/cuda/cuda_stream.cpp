@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <limits>
 #include <mutex>
+#include <regex>
 
 namespace evoscope {
 namespace {
@@ -56,6 +57,18 @@ void checkCuda(cudaError_t result, const char* operation, const char* file, int 
     cudaGetLastError(); // Otherwise the next launch would report it again.
     throw DeviceError(fmt::format("{} ({}) in {} at {}:{}", cudaGetErrorName(result), cudaGetErrorString(result),
                                   operation, file, line));
+}
+
+void checkLaunch(std::string_view launcher, const char* file, int line)
+{
+    const cudaError_t result = cudaGetLastError();
+    if (result == cudaSuccess)
+        return;
+    // The whole name runs to hundreds of letters.
+    static const std::regex kernel(R"(kernel = (?:withoutScratch<)?(?:\w+::)*(\w+))");
+    std::cmatch match;
+    std::regex_search(launcher.begin(), launcher.end(), match, kernel);
+    checkCuda(result, ("the kernel " + match.str(1)).c_str(), file, line);
 }
 
 std::vector<DeviceInfo> describeGpus()

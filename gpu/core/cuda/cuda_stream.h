@@ -12,6 +12,9 @@ namespace evoscope {
 
 void checkCuda(cudaError_t result, const char* operation, const char* file, int line);
 
+/// The same for the launch just made. `launcher` is the name of a function whose template argument `kernel` it was.
+void checkLaunch(std::string_view launcher, const char* file, int line);
+
 /// Throws a DeviceError with the cause and its remedy when there are none.
 std::vector<DeviceInfo> describeGpus();
 

@@ -30,7 +30,7 @@ void launch(Stream& stream, Grid grid, const Args&... args)
         EVO_CHECK(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, plan.sharedToAskFor));
     const Items items{grid.count, scratchBytes, plan.globalScratch, stream.gate()};
     function<<<plan.blocks, plan.threads, plan.sharedBytes, cuda.handle()>>>(items, args...);
-    checkCuda(cudaGetLastError(), __PRETTY_FUNCTION__, __FILE__, __LINE__);
+    checkLaunch(__PRETTY_FUNCTION__, __FILE__, __LINE__);
 }
 
 template <auto kernel, class... Args>
