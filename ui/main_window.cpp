@@ -79,7 +79,7 @@ void MainWindow::buildToolBar()
 {
     QToolBar* bar = addToolBar("Run");
     bar->setMovable(false);
-    bar->setIconSize({16, 16});
+    bar->setIconSize({20, 16}); // The spare width parts an icon from its text.
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar->addActions({m_actions.run, m_actions.step, m_actions.restart, m_actions.branch});
     bar->widgetForAction(m_actions.run)->setMinimumWidth(78);

@@ -55,9 +55,9 @@ void HostPolicy::operator()(const float* inputs, float* outputs)
 
 std::vector<float> HostPolicy::values() const
 {
-    std::vector<float> all(m_parts->graph ? m_parts->graph->neuronCount() : 0);
+    std::vector<float> all(m_parts->graph ? m_parts->graph->neuronCount() : m_parts->networks.shape.neuronCount());
     for (int neuron = 0; neuron < int(all.size()); ++neuron)
-        all[neuron] = m_parts->graph->value(neuron);
+        all[neuron] = m_parts->graph ? m_parts->graph->value(neuron) : m_parts->dense->value(neuron);
     return all;
 }
 

@@ -15,7 +15,7 @@ public:
     void reset();
     void operator()(const float* inputs, float* outputs);
 
-    /// Of a graph's neurons, after the latest call.
+    /// Of all neurons, from the inputs to the outputs, after the latest call.
     std::vector<float> values() const;
 
 private:

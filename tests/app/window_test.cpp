@@ -149,6 +149,20 @@ private Q_SLOTS:
         }
     }
 
+    void numbersAreTypedAsTheLocaleWritesThem()
+    {
+        const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+        QLocale::setDefault(QLocale::German);
+        m_controller->start({.input = "xor", .stop = {{"generations", "1"}}}, 0);
+        QVERIFY(reaches(State::Finished));
+        type("population", "2.000");
+        type("survival", "0,25");
+        type("weight_power", "1.500");
+        const Settings& typed = window().sidePanel().settings();
+        QCOMPARE(typed.at("population") + " " + typed.at("survival") + " " + typed.at("weight_power"), "2000 0.25 1.5");
+        QCOMPARE(window().sidePanel().findChild<QLineEdit*>("weight_power")->text(), "1,5");
+    }
+
     void everyActionIsInAMenuAndNoKeyIsTakenTwice()
     {
         std::set<const QAction*> listed;

@@ -1,5 +1,6 @@
 #include "app/session/run_data.h"
 #include "gpu/algorithms.h"
+#include "gpu/tasks/replay.h"
 #include "tests/support.h"
 #include "ui/figure.h"
 #include "ui/plots/plot.h"
@@ -148,6 +149,20 @@ private Q_SLOTS:
         const TourProblem pacific{.places = {{178, -18}, {-172, -14}, {-175, -21}}, .isGeographic = true};
         QVERIFY(Projection(pacific).bounds().width() < 10);
         QVERIFY(std::abs(Projection(pacific).unproject(Projection(pacific).project({-172, -14})).x + 172) < 1e-9);
+    }
+
+    void aDenseNetworkIsDrawnAsWhatItComputes()
+    {
+        const Scene scene = sceneOf(setupOf("pendulum", "es", {{"hidden", "5,3"}, {"population", "8"}}), 3);
+        const Network graph = asGraph(scene.network());
+        QVERIFY(isSound(graph, 3, 1));
+        const std::vector<float>& values = scene.replay()->frames.at(7).neurons;
+        std::vector<float> sums(graph.neurons.size());
+        for (const Connection& link : graph.connections)
+            sums[placeOf(view(graph.neurons), link.to)] +=
+                link.weight * values.at(placeOf(view(graph.neurons), link.from));
+        for (std::size_t slot = 3; slot < sums.size(); ++slot)
+            VERIFY_NEAR(values[slot], std::tanh(sums[slot] + graph.neurons[slot].bias), 1e-3);
     }
 
     void networksRunLeftToRight()

@@ -48,7 +48,7 @@ public:
             return parameter.key != "seed" && parameter.key != "warm_start" && (isSweep || isNumeric(parameter));
         });
         QVBoxLayout* column = columnUnder(run.name + " will run with its present settings, but for those below. " +
-                                              (isSweep ? "List the values to compare, as in 100,200,400."
+                                              (isSweep ? "List the values to compare, as in 0.1,0.2,0.4."
                                                        : "Give each a range, as in 0:1 or 0.001:1:log."),
                                           *this);
         column->addLayout(m_rows);

@@ -39,7 +39,7 @@ Facts connectionFacts(const Task& task, const Genome& genome, const Connection& 
 std::pair<QString, Facts> factsOf(const Scene& scene)
 {
     const Focus& focus = scene.focus;
-    const Network network = scene.network();
+    const Network network = asGraph(scene.network());
     const Genome genome = network.genome();
     const Task& task = *scene.run->problem.task;
     if (focus.neuron && holdsGene(genome.neurons, *focus.neuron))

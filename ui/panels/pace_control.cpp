@@ -17,7 +17,7 @@ PaceControl::PaceControl() : m_slider(new QSlider(Qt::Horizontal)), m_value(plai
     m_slider->setAccessibleName("Pace");
     m_slider->setRange(0, paces.size() - 1);
     m_slider->setPageStep(1);
-    m_slider->setFixedWidth(110);
+    m_slider->setFixedWidth(90);
     m_slider->setFocusPolicy(Qt::TabFocus);
     m_value->setFixedWidth(60);
     connect(m_slider, &QSlider::valueChanged, this, [this](int index) { Q_EMIT paceChosen(paces[index]); });

@@ -27,6 +27,21 @@ QString labelOf(const Parameter& parameter)
     return words + (parameter.live ? "" : " *");
 }
 
+/// Numbers are shown and typed as the user's locale writes them. In a real number, a point is always decimal too.
+QString toLocale(const Parameter& parameter, QString text)
+{
+    return parameter.type == Parameter::Type::Real ? text.replace('.', QLocale().decimalPoint()) : text;
+}
+
+std::string fromLocale(const Parameter& parameter, QString text)
+{
+    bool isWhole = false;
+    if (const qlonglong whole = QLocale().toLongLong(text, &isWhole);
+        isWhole && parameter.type == Parameter::Type::Integer)
+        return std::to_string(whole);
+    return (parameter.type == Parameter::Type::Real ? text.replace(QLocale().decimalPoint(), ".") : text).toStdString();
+}
+
 QString tipOf(const Parameter& parameter)
 {
     const std::string initial = parameter.initial.empty() ? "empty" : parameter.initial;
@@ -102,7 +117,7 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
         edit->setMaxLength(std::numeric_limits<int>::max()); // A warm start is a long text.
         connect(edit, &QLineEdit::editingFinished, this, [commit, edit] { commit(edit->text()); });
         row.editor = edit;
-        row.show = [edit](const QString& text) { edit->setText(text); };
+        row.show = [edit, parameter](const QString& text) { edit->setText(toLocale(parameter, text)); };
     }
 
     QLabel* label = plainLabel(labelOf(parameter));
@@ -122,11 +137,11 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
 void ParameterForm::accept(const Row& row, const QString& text)
 {
     const Parameter parameter = row.parameter;
-    const bool mayHaveComma = parameter.type == Parameter::Type::Real && QLocale().decimalPoint() == ",";
     std::string value = m_values[parameter.key];
     row.error->clear();
     try {
-        value = parameter.canonical((mayHaveComma ? QString(text).replace(',', '.') : text).toStdString());
+        value = parameter.canonical(fromLocale(parameter, text));
+        row.show(QString::fromStdString(value));
     } catch (const InputError& error) {
         row.error->setText(error.what());
     }
@@ -139,10 +154,8 @@ void ParameterForm::accept(const Row& row, const QString& text)
 
 void ParameterForm::resetToDefaults()
 {
-    for (const Row& row : m_rows) {
-        row.show(QString::fromStdString(row.parameter.initial));
+    for (const Row& row : m_rows)
         accept(row, QString::fromStdString(row.parameter.initial));
-    }
 }
 
 bool ParameterForm::isValid() const

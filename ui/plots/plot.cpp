@@ -90,7 +90,7 @@ void Plot::drawAxes(const Axis& x, const Axis& y)
     const Theme& theme = m_canvas.theme;
     const QRectF window = m_mapping.window;
     const Range up{window.top(), window.bottom()};
-    const double rows = std::max(frame().height() / 34, 5.0);
+    const double rows = std::clamp(frame().height() / 34, 5.0, 12.0);
     QList<QLineF> grid;
     for (const Tick& tick : m_isLogarithmic ? logarithmicTicks(up, rows) : linearTicks(up, rows, y.isWhole)) {
         const double pixel = at(0, tick.value).y();

@@ -10,6 +10,13 @@ const QString smoothly = "Smooth the population's scores";
 const QString byEvaluations = "Against evaluations";
 const QString bySeconds = "Against seconds";
 
+/// Then an even scale would flatten all but the last step.
+bool isGoalFarAbove(const RunData& run)
+{
+    const double start = run.history.generations() > 0 ? run.history.at(1).median : NAN;
+    return start > 0 && run.goalScore() > 200 * start;
+}
+
 Axis scoreAxis(const Canvas& canvas)
 {
     const RunData& run = *canvas.scene.run;
@@ -120,7 +127,7 @@ ViewKind fitnessView()
             "Fitness",
             [](const RunData&) { return true; },
             paintFitness,
-            {{logarithmic}, {smoothly}, {byEvaluations}, {bySeconds}},
+            {{logarithmic, isGoalFarAbove}, {smoothly}, {byEvaluations}, {bySeconds}},
             true};
 }
 

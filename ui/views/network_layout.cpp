@@ -42,7 +42,33 @@ std::pair<QString, QString> denseEndNames(const Task& task, const DenseShape& sh
     return {source, nameOf(layer + 1, to)};
 }
 
-std::vector<NeuronPlace> layOut(const Genome& genome)
+Network asGraph(Network network)
+{
+    constexpr std::size_t mostWeights = 300;
+    if (!network.isDense() || network.isRecurrent || network.weights.size() > mostWeights)
+        return network;
+    const DenseShape shape = network.dense().shape;
+    const auto idOf = [&](int depth, int neuron) {
+        return depth == shape.layers ? outputId(neuron, shape.widths[depth]) : depth * firstHiddenId + neuron;
+    };
+    Network graph;
+    for (int input = 0; input < shape.widths[0]; ++input)
+        graph.neurons.push_back({idOf(0, input)});
+    for (int layer = 0; layer < shape.layers; ++layer) {
+        const int width = shape.widths[layer + 1];
+        for (int to = 0; to < width; ++to) {
+            const auto weightFrom = [&](int row) {
+                return network.weights[shape.firstWeight(layer) + row * width + to];
+            };
+            graph.neurons.push_back({idOf(layer + 1, to), weightFrom(shape.fanIn(layer)), 1, Activation::Tanh});
+            for (int from = 0; from < shape.fanIn(layer); ++from)
+                graph.connections.push_back({idOf(layer, from), idOf(layer + 1, to), weightFrom(from)});
+        }
+    }
+    return graph;
+}
+
+std::vector<NeuronPlace> layOut(const Genome& genome, bool isEven)
 {
     std::vector<int> depths;
     for (const Neuron& neuron : genome.neurons)
@@ -62,16 +88,16 @@ std::vector<NeuronPlace> layOut(const Genome& genome)
 
     std::vector<NeuronPlace> places(genome.neurons.size);
     for (auto& [depth, slots] : layers) {
-        const bool isHidden = depth > 0 && depth <= deepest;
+        const bool isScattered = !isEven && depth > 0 && depth <= deepest;
         const auto wish = [&](int slot) { return double(scramble(genome.neurons[slot].id) >> 40) * 0x1p-24; };
-        if (isHidden)
+        if (isScattered)
             std::ranges::sort(slots, {}, wish);
         for (std::size_t rank = 0; rank < slots.size(); ++rank) {
             // A hidden neuron stays near the height that its id wishes for, and clear of straight lines.
             const double even = (double(rank) + 0.5) / double(slots.size());
-            const double height = isHidden ? (even + wish(slots[rank])) / 2 : even;
+            const double height = isScattered ? (even + wish(slots[rank])) / 2 : even;
             places[slots[rank]].place = {double(depth) / (deepest + 1),
-                                         1 - (isHidden ? 0.5 + (height - 0.5) * 1.05 : height)};
+                                         1 - (isScattered ? 0.5 + (height - 0.5) * 1.05 : height)};
         }
     }
     markWhatMatters(genome, places);

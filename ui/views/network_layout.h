@@ -13,7 +13,10 @@ struct NeuronPlace {
 };
 
 /// Left to right by depth. Within a layer the order follows the neurons' ids, so it holds as a network grows.
-std::vector<NeuronPlace> layOut(const Genome& genome);
+std::vector<NeuronPlace> layOut(const Genome& genome, bool isEven = false);
+
+/// For drawing and inspecting: dense layers become neurons and connections, unless they are recurrent or too many.
+Network asGraph(Network network);
 
 QString neuronName(const Task& task, const Genome& genome, int slot);
 

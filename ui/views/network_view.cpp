@@ -26,8 +26,8 @@ std::vector<double> glowsOf(const Scene& scene)
 
 class NetworkPainter {
 public:
-    NetworkPainter(Canvas& canvas, const Task& task, const Genome& genome)
-        : m_canvas(canvas), m_theme(canvas.theme), m_task(task), m_genome(genome), m_places(layOut(genome))
+    NetworkPainter(Canvas& canvas, const Task& task, const Genome& genome, bool isLayered)
+        : m_canvas(canvas), m_theme(canvas.theme), m_task(task), m_genome(genome), m_places(layOut(genome, isLayered))
     {
         const auto marginFor = [&](const std::vector<std::string>& names) {
             double width = 0;
@@ -38,9 +38,11 @@ public:
         m_mapping = {canvas.area.adjusted(marginFor(task.inputs), 16, -marginFor(task.outputs), -34),
                      canvas.state.zoom.value_or(QRectF(0, 0, 1, 1))};
         canvas.mapping = m_mapping;
-        const double rows = std::max<double>(task.inputCount(), std::sqrt(double(genome.neurons.size)) * 1.5);
-        m_rowHeight = m_mapping.pixels.height() / m_mapping.window.height() / rows;
-        m_radius = std::clamp(m_rowHeight / 3.5, 2.0, 9.0);
+        const double height = m_mapping.pixels.height() / m_mapping.window.height();
+        m_rowHeight = height / std::max(task.inputCount(), task.outputCount());
+        const double crowd =
+            isLayered ? double(genome.neurons.size) * 0.7 : std::sqrt(double(genome.neurons.size)) * 1.5;
+        m_radius = std::clamp(std::min(m_rowHeight, height / crowd) / 3.5, 2.0, 9.0);
     }
 
     void paint()
@@ -174,13 +176,14 @@ private:
 
 void paintNetwork(Canvas& canvas)
 {
-    const Network network = canvas.scene.network();
+    const Network network = asGraph(canvas.scene.network());
     if (network.isEmpty())
         canvas.message(beforeFirstGeneration);
     else if (network.isDense())
         paintWeights(canvas);
     else
-        NetworkPainter(canvas, *canvas.scene.run->problem.task, network.genome()).paint();
+        NetworkPainter(canvas, *canvas.scene.run->problem.task, network.genome(), canvas.scene.network().isDense())
+            .paint();
 }
 
 }

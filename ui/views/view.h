@@ -29,7 +29,7 @@ struct ViewKind {
 
 const std::vector<ViewKind>& viewKinds();
 
-/// A heat map for each layer, which is also how the network view shows a dense one.
+/// A heat map for each layer, which is also how the network view shows a large dense one.
 void paintWeights(Canvas& canvas);
 
 /// Null if there is none of that name.

@@ -70,6 +70,11 @@ public:
             action[output] = 0.5f + 0.5f * in[output];
     }
 
+    EVO_DEVICE float value(int neuron) const
+    {
+        return m_values[neuron < m_shape.widths[0] ? neuron : neuron - m_shape.widths[0] + m_shape.fanIn(0)];
+    }
+
 private:
     EVO_DEVICE void compute(const float* weights, const float* in, int inputs, float* out, int outputs) const
     {
