@@ -1,4 +1,5 @@
 #include "gpu/algorithms.h"
+#include "gpu/core/cpu/machine.h"
 #include "tests/gpu/probes.h"
 #include "tests/support.h"
 
@@ -21,6 +22,23 @@ class CoreTest : public QObject {
     std::unique_ptr<Stream> m_stream = openTestDevice();
 
 private Q_SLOTS:
+    void aBatchSystemsLimitOnMemoryCounts()
+    {
+        const auto lay = [](const std::string& name, const char* content) {
+            create_directories(scratchPath("root/" + name).parent_path());
+            scratchFile("root/" + name, content);
+        };
+        lay("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n");
+        lay("proc/self/status", "VmRSS:\t 100 kB\n");
+        lay("proc/self/cgroup", "4:memory:/old\n0::/slurm/job/step\n");
+        lay("sys/fs/cgroup/slurm/job/step/memory.max", "max\n");
+        QCOMPARE(memoryToSpare(scratchPath("root")), 8'192'000);
+        lay("sys/fs/cgroup/slurm/job/memory.max", "5102400\n");
+        QCOMPARE(memoryToSpare(scratchPath("root")), 5'000'000);
+        lay("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "3102400\n");
+        QCOMPARE(memoryToSpare(scratchPath("root")), 3'000'000);
+    }
+
     void cleanup() { QVERIFY(m_stream->bytesInUse() < 4 << 20); }
 
     void kernelsRunOnTheirOwnSide()

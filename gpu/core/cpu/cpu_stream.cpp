@@ -1,12 +1,10 @@
 #include "gpu/core/cpu/cpu_stream.h"
 
+#include "gpu/core/cpu/machine.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/faults.h"
-#include "gpu/core/text.h"
 
 #include <algorithm>
-#include <fstream>
-#include <sys/resource.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -16,24 +14,6 @@ namespace evoscope {
 namespace {
 
 constexpr std::align_val_t cacheLine{64};
-
-/// The value on the first line of a /proc file that starts with `key`.
-std::string systemFact(const char* path, std::string_view key)
-{
-    std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) {
-        if (line.starts_with(key))
-            return std::string(trimmed(std::string_view(line).substr(line.find(':') + 1)));
-    }
-    return {};
-}
-
-i64 systemBytes(const char* path, std::string_view key, i64 otherwise)
-{
-    const std::string value = systemFact(path, key);
-    const auto kibibytes = parseInteger(value.substr(0, value.find(' ')));
-    return kibibytes ? *kibibytes * 1024 : otherwise;
-}
 
 void* threadScratch(i64 bytes)
 {
@@ -46,8 +26,7 @@ void* threadScratch(i64 bytes)
 
 DeviceInfo describeCpu()
 {
-    const std::string model = systemFact("/proc/cpuinfo", "model name");
-    return {.name = model.empty() ? "CPU" : model,
+    return {.name = processorName(),
             .memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE),
             .processors = tbb::info::default_concurrency()};
 }
@@ -66,12 +45,7 @@ CpuStream::~CpuStream() = default;
 
 i64 CpuStream::bytesFree() const
 {
-    i64 bytes = systemBytes("/proc/meminfo", "MemAvailable", device().memory);
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = std::min(bytes, i64(limit.rlim_cur) - systemBytes("/proc/self/status", "VmSize", 0));
-    if (i64 containerLimit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit)
-        bytes = std::min(bytes, containerLimit - systemBytes("/proc/self/status", "VmRSS", 0));
-    return bytes;
+    return std::min(device().memory, memoryToSpare());
 }
 
 void CpuStream::zeroAsync(void* device, i64 bytes)
