@@ -11,7 +11,10 @@
 namespace evoscope {
 namespace {
 
-constexpr std::string_view answerTag = "@evoscope ";
+[[noreturn]] void blameProgram(const std::string& command, const std::string& cause)
+{
+    throw TaskFailure(fmt::format("The program “{}” {}", command, cause));
+}
 
 std::vector<std::string> wordsOfCommand(const std::string& command)
 {
@@ -35,23 +38,27 @@ std::string nameListOf(const std::string& given, const std::string& noun)
 
 }
 
-Simulator::Simulator(const Program& program)
-    : m_program(program), m_process(wordsOfCommand(program.command), program.folder)
+SimulatorAnswer::SimulatorAnswer(std::string command, std::string_view line, std::string word)
+    : m_command(std::move(command)), m_word(std::move(word)), m_rest(split(line.substr(tag.size()), ' '))
 {
+    std::erase(m_rest, "");
+    if (m_rest.empty() || m_rest.front() != m_word)
+        blameProgram(m_command, fmt::format("answered {}, where {}{} was due.", inQuotes(line), tag, m_word));
+    m_rest.erase(m_rest.begin());
 }
 
-OutlinedTask Simulator::greet(const std::string& name)
+SimulatorAnswer::Greeting SimulatorAnswer::greeting(const std::string& name) const
 {
     Settings given;
-    for (const std::string& word : answer("task")) {
+    for (const std::string& word : m_rest) {
         const std::size_t equals = word.find('=');
         if (equals == std::string::npos)
-            fail("must greet with KEY=VALUE words, not " + inQuotes(word) + ".");
+            blameProgram(m_command, "must greet with KEY=VALUE words, not " + inQuotes(word) + ".");
         given[word.substr(0, equals)] = word.substr(equals + 1);
     }
     for (const char* key : {"inputs", "outputs", "steps"}) {
         if (!given.contains(key))
-            fail(fmt::format("must greet with {}=…", key));
+            blameProgram(m_command, fmt::format("must greet with {}=…", key));
     }
     TaskFacts facts;
     std::string inputs, outputs, algorithm;
@@ -68,7 +75,7 @@ OutlinedTask Simulator::greet(const std::string& name)
         for (const auto& setting : given)
             findParameter(declare.parameters(), setting.first);
     } catch (const InputError& error) {
-        fail(std::string("greeted wrongly. ") + error.what());
+        blameProgram(m_command, std::string("greeted wrongly. ") + error.what());
     }
     inputs = nameListOf(inputs, "input");
     outputs = nameListOf(outputs, "output");
@@ -76,68 +83,73 @@ OutlinedTask Simulator::greet(const std::string& name)
     facts.outputs = outputs.c_str();
     facts.algorithm = algorithm.c_str();
     facts.settings = algorithm == "cmaes" ? "" : "population=100"; // Every step is a round trip.
-    m_steps = facts.steps;
-    return outlinedTask(name, m_program.command, facts);
+    return {outlinedTask(name, m_command, facts), facts.steps};
+}
+
+std::vector<float> SimulatorAnswer::numbers(i64 count) const
+{
+    std::vector<float> values;
+    for (const std::string& text : m_rest) {
+        double value = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error != std::errc() || end != text.data() + text.size())
+            blameProgram(m_command,
+                         fmt::format("answered a {} with {}, which is not a number.", m_word, inQuotes(text)));
+        values.push_back(float(value));
+    }
+    if (i64(values.size()) != count)
+        blameProgram(m_command, fmt::format("answered a {} with {} numbers, where {} were due: {}the inputs.", m_word,
+                                            values.size(), count, m_word == "step" ? "the reward, done, and " : ""));
+    return values;
+}
+
+Simulator::Simulator(const Program& program)
+    : m_program(program), m_process(wordsOfCommand(program.command), program.folder)
+{
+}
+
+OutlinedTask Simulator::greet(const std::string& name)
+{
+    const auto [task, steps] = answer("task").greeting(name);
+    m_steps = steps;
+    return task;
 }
 
 void Simulator::reset(u32 seed, Span<float> inputs)
 {
     m_process.send(fmt::format("reset {}\n", seed));
-    std::ranges::copy(numbers("reset", inputs.size), inputs.begin());
+    std::ranges::copy(answer("reset").numbers(inputs.size), inputs.begin());
 }
 
 Step Simulator::step(Span<float> outputs, Span<float> inputs)
 {
     m_process.send(fmt::format("step {}\n", fmt::join(outputs, " ")));
-    const std::vector<float> values = numbers("step", 2 + inputs.size);
+    const std::vector<float> values = answer("step").numbers(2 + inputs.size);
     if (values[1] != 0 && values[1] != 1)
-        fail("must answer a step with the reward, 0 or 1 for done, and then the inputs.");
+        blameProgram(m_program.command, "must answer a step with the reward, 0 or 1 for done, and then the inputs.");
     std::copy(values.begin() + 2, values.end(), inputs.begin());
     return {values[0], values[1] != 0};
 }
 
-std::vector<std::string> Simulator::answer(const std::string& word)
+SimulatorAnswer Simulator::answer(const std::string& word)
 {
     for (const Stopwatch waited; waited.seconds() < m_program.timeout;) {
         const std::optional<std::string> line = m_process.readLine(m_program.timeout - waited.seconds());
         if (!line)
             break;
-        const std::size_t tag = line->find(answerTag); // What was printed without a line's end may stand before it.
+        const std::size_t tag =
+            line->find(SimulatorAnswer::tag); // What was printed without a line's end may stand before it.
         if (tag != 0)
             m_process.passOn(line->substr(0, tag));
         if (tag == std::string::npos)
             continue;
-        std::vector<std::string> words = split(line->substr(tag + answerTag.size()), ' ');
-        std::erase(words, "");
-        if (words.empty() || words.front() != word)
-            fail(fmt::format("answered {}, where {}{} was due.", inQuotes(line->substr(tag)), answerTag, word));
-        words.erase(words.begin());
-        return words;
+        return {m_program.command, std::string_view(*line).substr(tag), word};
     }
-    fail(m_process.hasEnded() ? m_process.ending()
-                              : fmt::format("gave no line “{}{} …” within {} s. Flush its output, or raise timeout.",
-                                            answerTag, word, m_program.timeout));
-}
-
-std::vector<float> Simulator::numbers(const std::string& word, i64 count)
-{
-    std::vector<float> values;
-    for (const std::string& text : answer(word)) {
-        double value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-        if (error != std::errc() || end != text.data() + text.size())
-            fail(fmt::format("answered a {} with {}, which is not a number.", word, inQuotes(text)));
-        values.push_back(float(value));
-    }
-    if (i64(values.size()) != count)
-        fail(fmt::format("answered a {} with {} numbers, where {} were due: {}the inputs.", word, values.size(), count,
-                         word == "step" ? "the reward, done, and " : ""));
-    return values;
-}
-
-void Simulator::fail(const std::string& cause) const
-{
-    throw TaskFailure(fmt::format("The program “{}” {}", m_program.command, cause));
+    blameProgram(m_program.command,
+                 m_process.hasEnded()
+                     ? m_process.ending()
+                     : fmt::format("gave no line “{}{} …” within {} s. Flush its output, or raise timeout.",
+                                   SimulatorAnswer::tag, word, m_program.timeout));
 }
 
 }

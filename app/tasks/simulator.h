@@ -11,6 +11,28 @@ struct Program {
     float timeout = 60; ///< For each answer.
 };
 
+/// One line from a simulator, from its tag on. What is wrong with it is a TaskFailure that names `command`.
+class SimulatorAnswer {
+public:
+    static constexpr std::string_view tag = "@evoscope ";
+
+    struct Greeting {
+        OutlinedTask task;
+        int steps;
+    };
+
+    /// `word` is the kind of answer that is due.
+    SimulatorAnswer(std::string command, std::string_view line, std::string word);
+
+    Greeting greeting(const std::string& name) const;
+    std::vector<float> numbers(i64 count) const;
+
+private:
+    std::string m_command;
+    std::string m_word;
+    std::vector<std::string> m_rest;
+};
+
 /// Evoscope's side of the protocol in docs/simulators.md. What goes wrong is a TaskFailure.
 class Simulator {
 public:
@@ -24,9 +46,7 @@ public:
     Step step(Span<float> outputs, Span<float> inputs);
 
 private:
-    std::vector<std::string> answer(const std::string& word);
-    std::vector<float> numbers(const std::string& word, i64 count);
-    [[noreturn]] void fail(const std::string& cause) const;
+    SimulatorAnswer answer(const std::string& word);
 
     Program m_program;
     ChildProcess m_process;
