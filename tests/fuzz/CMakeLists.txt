@@ -1,0 +1,13 @@
+if(NOT EVOSCOPE_FUZZ)
+    # Never built, but it gives .ci/lint the command that compiles the harness.
+    add_library(evoscope_fuzz OBJECT EXCLUDE_FROM_ALL fuzz.cpp sample.cpp seeds.cpp)
+else()
+    add_executable(evoscope_fuzz fuzz.cpp sample.cpp seeds.cpp)
+    target_link_options(evoscope_fuzz PRIVATE -fsanitize=fuzzer)
+    target_compile_options(evoscope_app PRIVATE -fsanitize=fuzzer-no-link)
+    # Tracing the comparisons of kernels would take most of the time.
+    target_compile_options(evoscope_engine PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+endif()
+target_link_libraries(evoscope_fuzz PRIVATE evoscope_app)
+target_compile_definitions(evoscope_fuzz PRIVATE EVOSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_target_properties(evoscope_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,259 @@
+// The targets of libFuzzer. A sample may be refused with one of our own errors; anything else is a finding.
+// No input is ever trusted, so none is compiled or started, and none names a file that is written.
+
+#include "app/commands/options.h"
+#include "app/formats/data_formats.h"
+#include "app/formats/neat_python_config.h"
+#include "app/formats/study_files.h"
+#include "app/formats/tour_file.h"
+#include "app/problems/fresh_rows.h"
+#include "app/problems/network_text.h"
+#include "app/problems/route_options.h"
+#include "app/session/run.h"
+#include "app/studies/study_file.h"
+#include "app/sweeps/compare.h"
+#include "app/sweeps/sweep.h"
+#include "app/tasks/simulator.h"
+#include "app/tasks/task_source.h"
+#include "gpu/core/text.h"
+#include "tests/fuzz/sample.h"
+#include "tests/fuzz/seeds.h"
+
+#include <QTemporaryDir>
+#include <fmt/format.h>
+#include <numeric>
+
+namespace evoscope {
+namespace {
+
+const DeviceRequest oneThread{"cpu", 1};
+constexpr const char* scratchRun = "runs/sample.evo";
+
+void mayRefuse(const std::function<void()>& work)
+{
+    try {
+        work();
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const TaskFailure&) { // NOLINT(bugprone-empty-catch)
+    }
+}
+
+Settings assignmentsIn(const std::string& lines)
+{
+    return SettingOptions{split(lines, '\n')}.settings();
+}
+
+/// A large run is rightly slow, and would pass for a hang.
+bool isSmall(const Setup& setup)
+{
+    const auto count = [&](const char* key) {
+        return setup.recipe.settings.contains(key) ? std::stod(setup.recipe.settings.at(key)) : 1;
+    };
+    const Problem& problem = setup.problem;
+    return count("population") <= 32 && count("episodes") * count("children") <= 256 &&
+           (!problem.tour || problem.tour->size() <= 64) &&
+           setup.algorithm().bytesNeeded(problem, setup.recipe.settings) < 32e6;
+}
+
+void exportChampion(const Setup& setup, const Snapshot& picture)
+{
+    for (const DataFormat& format : dataFormats()) {
+        if (format.isChampion && format.suits(setup.problem))
+            mayRefuse([&] { format.write({setup, {}, picture}); });
+    }
+}
+
+void advanceTwice(Run& run)
+{
+    run.skipPictures();
+    run.advance(1);
+    run.advance(1);
+    run.rest({});
+}
+
+/// What is accepted must also be safe to evolve.
+Setup tryOut(const Recipe& recipe)
+{
+    Setup setup = prepare(recipe);
+    if (isSmall(setup)) {
+        Run run(setup, oneThread);
+        advanceTwice(run);
+    }
+    return setup;
+}
+
+Setup tryOutFile(const char* format, const std::string& content, const std::string& assignments)
+{
+    return tryOut({std::make_shared<Input>("sample", format, content), {}, assignmentsIn(assignments)});
+}
+
+void fuzzStops(const Sample& sample)
+{
+    const Setup setup = tryOutFile("table", sample[1], sample[0]);
+    if (!setup.problem.tour)
+        return;
+    Snapshot picture{.route = std::vector<int>(setup.problem.tour->size())};
+    std::iota(picture.route.begin(), picture.route.end(), 0);
+    exportChampion(setup, picture);
+}
+
+void fuzzLearning(const Sample& sample)
+{
+    const auto task = tryOutFile("table", sample[1], sample[0]).problem.task;
+    std::vector<std::string> notes;
+    for (const bool wantsLabels : {false, true}) {
+        if (task)
+            readFreshRows(*task->data, "fresh", decodeText("fresh", sample[2]), {}, wantsLabels, notes);
+    }
+}
+
+void fuzzTsplib(const Sample& sample)
+{
+    mayRefuse([&] { tryOutFile("time-zones", sample[3], {}); });
+    const auto tour = tryOutFile("tsplib", sample[1], sample[0]).problem.tour;
+    const std::vector<int> route = readTour("tour", decodeText("tour", sample[2]), tour->size());
+    requireAllowed("tour", *tour, route);
+    writeTour("tour", *tour, route);
+}
+
+void fuzzSettings(const Sample& sample)
+{
+    mayRefuse([&] {
+        if (sample[2].size() < 100 && sample[2].find("warm_start") == std::string::npos) // It would read a file.
+            const Sweep sweep({.input = "xor"}, split(sample[2], '\n'), 2, "sweep");
+    });
+    mayRefuse([&] {
+        Study study{.recipe = {std::make_shared<Input>("xor", "task")}};
+        for (const std::string& range : split(sample[3], '\n'))
+            study.space.push_back(parseDimension(range));
+        requireSensible(study);
+        study.settingsOf({study.space.front().valueAt(0.5)});
+    });
+    const SettingsFile file = readToml("sample", decodeText("sample", sample[0]));
+    parseStopRules(file.stop);
+    if (file.input.find('/') != std::string::npos)
+        return; // Only the scratch folder is read.
+    const Setup setup = tryOut({std::make_shared<Input>(readInput(file.input)), file.algorithm,
+                                overridden(file.settings, assignmentsIn(sample[1])), file.changes});
+    readToml("written", writeToml(setup, file.input, file.stop));
+}
+
+void fuzzNeatPython(const Sample& sample)
+{
+    const SettingsFile file = readNeatPythonConfig("sample", decodeText("sample", sample.whole()));
+    parseStopRules(file.stop);
+    tryOut({std::make_shared<Input>("xor", "task"), file.algorithm, file.settings});
+}
+
+void resumeScratchRun()
+{
+    RunReader reader(scratchRun);
+    const RunRecord record = reader.verify();
+    if (!isSmall(record.setup))
+        return;
+    const auto champion = reader.champion();
+    exportChampion(record.setup, *champion);
+    if (record.setup.problem.task && reader.checkpoints().empty()) {
+        Recipe warm = record.setup.recipe;
+        warm.settings["warm_start"] = networkText(champion->network);
+        tryOut(warm);
+    }
+    Run run(reader, record.manifest.generations, oneThread);
+    advanceTwice(run);
+}
+
+void fuzzDatabase(const Sample& sample)
+{
+    Database::removeLogsOf(scratchRun);
+    writeFile(scratchRun, sample.whole());
+    if (isStudyFile(scratchRun))
+        readStudy(scratchRun);
+    else
+        RunWriter::reopen(scratchRun, RunReader(scratchRun).verify().manifest);
+}
+
+void fuzzRun(const Sample& sample)
+{
+    sample.writeRunFile(scratchRun);
+    resumeScratchRun();
+}
+
+void fuzzExperiments(const Sample& sample)
+{
+    sample.writeRunFile(scratchRun);
+    std::vector<std::string> warnings;
+    const Comparison comparison = compare(SweepFolder("runs").read(warnings));
+    writeComparisonCsv(comparison);
+    writeSummaryCsv(comparison);
+
+    Study study = readStudy(scratchRun);
+    study.rescore();
+    study.observations();
+    study.commandText();
+    writeTrialsCsv(study);
+    if (const int leader = study.leader(); leader >= 0 && study.recipe.input)
+        prepare(study.recipeOf(leader));
+    else if (leader >= 0)
+        study.commandOf(study.trials[leader].values);
+}
+
+void fuzzOwnCode(const Sample& sample)
+{
+    const std::string tag(SimulatorAnswer::tag);
+    mayRefuse([&] { SimulatorAnswer("sample", tag + sample[0], "task").greeting("sample"); });
+    mayRefuse([&] { SimulatorAnswer("sample", tag + sample[1], "step").numbers(4); });
+    findTaskStruct(decodeText("sample", sample[2]));
+}
+
+struct FuzzTarget {
+    std::string_view name;
+    void (*consume)(const Sample&);
+    Seeds (*seeds)();
+};
+
+constexpr FuzzTarget fuzzTargets[] = {{"stops", fuzzStops, stopsSeeds},
+                                      {"learning", fuzzLearning, learningSeeds},
+                                      {"tsplib", fuzzTsplib, tsplibSeeds},
+                                      {"settings", fuzzSettings, settingsSeeds},
+                                      {"neat-python", fuzzNeatPython, neatPythonSeeds},
+                                      {"database", fuzzDatabase, databaseSeeds},
+                                      {"run", fuzzRun, runSeeds},
+                                      {"experiments", fuzzExperiments, runSeeds},
+                                      {"own-code", fuzzOwnCode, ownCodeSeeds}};
+
+const FuzzTarget* chosenTarget = nullptr;
+
+}
+}
+
+/// evoscope_fuzz --TARGET CORPUS [libFuzzer's options], with absolute paths. With no target, it lists them.
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) // NOLINT(readability-identifier-naming)
+{
+    using namespace evoscope;
+    for (const FuzzTarget& target : fuzzTargets) {
+        if (*count < 3)
+            fmt::print("{}\n", target.name);
+        else if ((*arguments)[1] == fmt::format("--{}", target.name))
+            chosenTarget = &target;
+    }
+    if (!chosenTarget)
+        std::exit(*count < 3 ? 0 : 2);
+
+    static const QTemporaryDir scratch;
+    current_path(Path(scratch.path().toStdString()));
+    create_directory(Path(scratchRun).parent_path());
+    if (const Path corpus = (*arguments)[2]; is_directory(corpus)) {
+        int number = 0;
+        for (const std::string& seed : chosenTarget->seeds())
+            writeFile(corpus / fmt::format("seed-{}", ++number), seed);
+    }
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
+                                      std::size_t size) // NOLINT(readability-identifier-naming)
+{
+    evoscope::mayRefuse(
+        [&] { evoscope::chosenTarget->consume(evoscope::Sample({reinterpret_cast<const char*>(data), size})); });
+    return 0;
+}

@@ -1,0 +1,117 @@
+#include "tests/fuzz/seeds.h"
+
+#include "tests/fuzz/sample.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+Seeds fromStoredRuns(std::string (*read)(const Path&))
+{
+    Seeds seeds;
+    for (const auto& entry : std::filesystem::directory_iterator(EVOSCOPE_SOURCE_DIR "/tests/app/run_files")) {
+        writeFile("seed.evo", readFile(entry.path())); // SQLite may write to what it opens.
+        seeds.push_back(read("seed.evo"));
+    }
+    return seeds;
+}
+
+}
+
+Seeds stopsSeeds()
+{
+    using namespace std::string_literals;
+    return {Sample::of({"population=4\nstart=A\npath=open\nend=#3", "name,x,y\nA,1.5,2\nB,-3,4.25\nC,1200,6\nD,0,0"}),
+            Sample::of({"decimal=comma\nskip=1", "Stops;;\nWeek;12;\n;;\nName;X;Y\nA;1,5;2\nB;−3;4,25\nC;1.200,0;6"}),
+            Sample::of({"x=b\ny=3\nname=none", "\xef\xbb\xbfsep=|\na|b|c\n\"A \"\"a\"\"\"|1 200|2\nTotal|1'200|2\r\n"}),
+            Sample::of({"latitude=1\nlongitude=2\npopulation=4", "1°N\t10° E\n0°30'0\"S\tE10\n-0,5\t-170\n3\t170"}),
+            Sample::of({"warm_start=2,1,3\noptimum=9\nseparator=space", "# stops\n1 1.5 2\n2  -3 4.25\n3 1200 6"}),
+            Sample::of({"", "id,city,street,lat,lon\n1,M\xfcnchen,a,48.1,11.6\n2,\"B\nb\",c,52.5,13.4"}),
+            Sample::of({"", "\xff\xfex\0,\0y\0\n\0001\0,\0002\0"s}),
+            Sample::of({"goal=maximize\npopulation=4", "Minutes;;;\n;A;B;C\nA;-;1,5;2\nB;3;-;4\nC;5;6;-"}),
+            Sample::of({"table=matrix\nheader=yes", ",1,2,3\n1,,5,6\n2,5,,7\n3,6,7,"}),
+            Sample::of({"population=4", "0,1,2,3,4\n1,0,4,5,6\n2,4,0,7,8\n3,5,7,0,9\n4,6,8,9,0"}),
+            Sample::of({"", "C,A,B\nA,2,0,1.5\nB,4,3,0\nC,0,5,6"})};
+}
+
+Seeds learningSeeds()
+{
+    std::string table = "id,size,price,colour,kind\n";
+    for (int row = 1; row <= 24; ++row)
+        table += fmt::format("{},{}.5,${},{},{}\n", row, row % 7, row * row, row % 3 ? "red" : "blue", row % 2);
+    return {
+        Sample::of({"label=kind\npopulation=4", table, "size,price,colour,kind\n1,NA,green,1\n,,,\n2,3%,red,7"}),
+        Sample::of({"label=price\nignore=size\nkeep=id\nvalidation=0.5", table + "Total,1,2,,", "colour,id\nred,3"}),
+        Sample::of({"label=#3\nlearn=classes\nheader=no", "1;2,5;a\n2;?;b\n4;1,5;A\n", "1;2\n3;4"}),
+        Sample::of({"label=2\nlearn=values\nsplit=3\nnoise=0", ",0,1,2,3\n0,1,2,3,4\n1,5,6,7,8", "0,2,3\n1,2,3"})};
+}
+
+Seeds tsplibSeeds()
+{
+    Seeds seeds;
+    for (const char* type : {"EUC_2D", "CEIL_2D", "MAN_2D", "ATT", "GEO", "MAX_3D", "XRAY1", "XRAY2"}) {
+        const bool hasHeights = std::string_view(type).find_first_of("3Y") != std::string_view::npos;
+        seeds.push_back(Sample::of({"population=4",
+                                    fmt::format("NAME: a\nTYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: {0}\n"
+                                                "NODE_COORD_SECTION\n1 0 0{1}\n2 3.5 4{1}\n3 -1 2e1{1}\n4 7 7{1}\n"
+                                                "FIXED_EDGES_SECTION\n1 2\n-1\nEOF",
+                                                type, hasHeights ? " 1" : ""),
+                                    "TYPE : TOUR\nDIMENSION : 4\nTOUR_SECTION\n1\n2\n4\n3\n-1\nEOF"}));
+    }
+    for (const char* matrix :
+         {"FULL_MATRIX\nEDGE_WEIGHT_SECTION\n0 1 2 3 0 4 5 6 0", "UPPER_ROW\nEDGE_WEIGHT_SECTION 1 2 3",
+          "LOWER_DIAG_COL\nEDGE_WEIGHT_SECTION\n0 1.5 2 0 3 0"})
+        seeds.push_back(Sample::of({"path=open\nstart=1\nend=2\ngoal=maximize",
+                                    fmt::format("TYPE: ATSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\n"
+                                                "EDGE_WEIGHT_FORMAT: {}\nDISPLAY_DATA_SECTION\n1 0 0\n2 1 1\n3 2 0",
+                                                matrix),
+                                    "1 3 2 1", "# zones\nAA\t+4230+00131\tHere/A_b\nBB\t-343600-0582700\tThere/C"}));
+    return seeds;
+}
+
+Seeds settingsSeeds()
+{
+    return {
+        Sample::of({"input = 'xor'\nalgorithm = 'es'\ngenerations = 5\ntarget = 'none'\n[settings]\nhidden = [2, 3]\n"
+                    "population = 4\nrecurrent = true\n[[changes]]\nafter_generation = 2\nsigma = 0.5",
+                    "seed=2", "population=4,6\nalgorithm=es,neat", "sigma=0.1:1:log\nseed=1:9:int"}),
+        Sample::of({"input = \"random:9\"\nalgorithm = 'ga'\nseconds = 1.5\nevaluations = 1e3\npopulation = 6",
+                    "warm_start=1 2 3 4 5 6 7 8 9\npath=open", "seed=1", "x=-1:1"}),
+        Sample::of({"input = 'parity'\npopulation = 4\nactivations = ['tanh', 'relu']", "recurrent=on"}),
+        Sample::of({"input = 'xor'\nalgorithm = 'cmaes'\npopulation = 4", "hidden=2"}),
+        Sample::of({"input = 'program:python3 \"a b.py\" -x'\ntimeout = 3"})};
+}
+
+Seeds neatPythonSeeds()
+{
+    return {"[NEAT]\nfitness_criterion = max\nfitness_threshold = 3.9\npop_size = 6\nno_fitness_termination = False\n"
+            "[DefaultGenome] # genes\nnum_inputs = 2\nnum_outputs: 1\nnum_hidden = 1\nfeed_forward = False\n"
+            "initial_connection = partial_direct 0.5\nactivation_default = sin\nactivation_options = gauss cube\n"
+            "enabled_mutate_rate = 0.1\nenabled_default = True\nweight_init_type = uniform\nweight_init_stdev = 1\n"
+            "weight_max_value = 30\nweight_min_value = -30\nbias_mutate_power = 0.5\nconn_add_prob = 0.5\n"
+            "node_delete_prob = 0.2\n[DefaultStagnation]\nspecies_fitness_func = max\nmax_stagnation = 2\n"
+            "species_elitism = 1\nelitism = 2\nsurvival_threshold = 0.2\nmin_species_size = 2\n"
+            "compatibility_threshold = 3"};
+}
+
+Seeds databaseSeeds()
+{
+    return fromStoredRuns(readFile);
+}
+
+Seeds runSeeds()
+{
+    return fromStoredRuns(Sample::ofRunFile);
+}
+
+Seeds ownCodeSeeds()
+{
+    return {Sample::of({"task inputs=2 outputs=push,turn steps=100 solved=1.5 episodes=2 test_episodes=3 algorithm=es",
+                        "step 1 0 nan -2e3", readFile(EVOSCOPE_SOURCE_DIR "/resources/tasks/template.cuh")}),
+            Sample::of(
+                {"task inputs=a outputs=1 steps=1", "step 0 1 2 3",
+                 "namespace a::b { /* } */ class C : D { char e = '{'; static constexpr auto inputs = \"}\"; }; }"})};
+}
+
+}
