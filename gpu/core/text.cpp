@@ -39,11 +39,12 @@ std::size_t editDistance(std::string_view a, std::string_view b)
 
 std::string_view trimmed(std::string_view text)
 {
-    constexpr std::string_view blanks = " \t\r\n\f\v";
-    const std::size_t first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos)
-        return {};
-    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+    const auto isBlank = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
+    while (!text.empty() && isBlank(text.front()))
+        text.remove_prefix(1);
+    while (!text.empty() && isBlank(text.back()))
+        text.remove_suffix(1);
+    return text;
 }
 
 std::string lowercase(std::string_view text)
@@ -111,12 +112,14 @@ std::string bytesToText(double bytes)
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates)
 {
     const std::string lower = lowercase(word.substr(0, 100));
-    const auto distance = [&](const std::string& candidate) {
-        const bool abbreviates = lower.size() >= 3 && candidate.starts_with(lower);
-        return abbreviates ? 1 : editDistance(lower, lowercase(candidate));
+    const std::size_t reach = std::max<std::size_t>(2, lower.size() / 2);
+    const auto distance = [&](const std::string& candidate) -> std::size_t {
+        if (lower.size() >= 3 && candidate.starts_with(lower))
+            return 1;
+        return candidate.size() > lower.size() + reach ? reach + 1 : editDistance(lower, lowercase(candidate));
     };
     const auto nearest = std::ranges::min_element(candidates, {}, distance);
-    if (nearest == candidates.end() || distance(*nearest) > std::max<std::size_t>(2, lower.size() / 2))
+    if (nearest == candidates.end() || distance(*nearest) > reach)
         return {};
     return " Did you mean " + inQuotes(*nearest) + "?";
 }

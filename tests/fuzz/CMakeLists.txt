@@ -7,6 +7,7 @@ else()
     target_compile_options(evoscope_app PRIVATE -fsanitize=fuzzer-no-link)
     # Tracing the comparisons of kernels would take most of the time.
     target_compile_options(evoscope_engine PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+    target_compile_options(evoscope_engine PRIVATE -fno-sanitize=object-size) # Thrust binds its policies to null.
 endif()
 target_link_libraries(evoscope_fuzz PRIVATE evoscope_app)
 target_compile_definitions(evoscope_fuzz PRIVATE EVOSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

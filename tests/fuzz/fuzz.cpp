@@ -166,10 +166,12 @@ void fuzzDatabase(const Sample& sample)
 {
     Database::removeLogsOf(scratchRun);
     writeFile(scratchRun, sample.whole());
-    if (isStudyFile(scratchRun))
+    if (isStudyFile(scratchRun)) {
         readStudy(scratchRun);
-    else
-        RunWriter::reopen(scratchRun, RunReader(scratchRun).verify().manifest);
+        return;
+    }
+    const Manifest manifest = RunReader(scratchRun).verify().manifest;
+    RunWriter::reopen(scratchRun, manifest);
 }
 
 void fuzzRun(const Sample& sample)
