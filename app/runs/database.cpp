@@ -46,6 +46,7 @@ void Database::connect(const std::string& name, int flags)
          {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA})
         sqlite3_db_config(connection, feature, 0, nullptr);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+    sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, 128 << 20); // A generated column can make a value of any size.
 }
 
 void Database::run(std::string_view sql, const Values& values, const std::function<void(const Row&)>& visit)

@@ -5,9 +5,43 @@
 namespace evoscope {
 namespace {
 
-double numberOrNan(const Json& value)
+bool isCount(i64 number)
 {
-    return value.is_null() ? NAN : value.get<double>();
+    return number >= 0 && number < i64(1) << 60;
+}
+
+std::vector<i64> generationsIn(const StoredJson& list)
+{
+    auto generations = list.get<std::vector<i64>>();
+    requireSound(std::ranges::all_of(generations, isCount) &&
+                     std::ranges::adjacent_find(generations, std::greater_equal()) == generations.end(),
+                 "a list of generations");
+    return generations;
+}
+
+StoredManifest storedManifestFrom(const StoredJson& json)
+{
+    if (const auto kind = json.at("kind").get<std::string>(); kind != "run")
+        throw InputError("this file holds a " + inQuotes(kind) + ", not a run");
+
+    const StoredJson& input = json.at("input");
+    Manifest manifest{
+        .recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "", input.value("outline", "")),
+                   json.at("algorithm"), json.at("settings").get<Settings>()},
+        .generations = json.at("generations"),
+        .evaluations = json.at("evaluations"),
+        .seconds = json.at("seconds"),
+        .best = numberOr(json.at("best"), NAN),
+        .stopped = json.at("stopped"),
+        .rules = json.value("rules", "")};
+    for (const StoredJson& change : json.at("changes"))
+        manifest.recipe.changes[change.at("generation")] = change.at("settings").get<Settings>();
+    for (const StoredJson& sitting : json.at("sittings"))
+        manifest.sittings.push_back(
+            {sitting.at("generation"), sitting.at("device"), sitting.at("device_name"), sitting.at("version")});
+    requireSound(isCount(manifest.generations) && isCount(manifest.evaluations) && !manifest.sittings.empty(),
+                 "manifest");
+    return {manifest, generationsIn(json.at("pictures")), generationsIn(json.at("checkpoints"))};
 }
 
 }
@@ -43,30 +77,8 @@ std::string toJson(const StoredManifest& stored)
 }
 
 StoredManifest manifestFromJson(std::string_view text)
-try {
-    const Json json = Json::parse(text);
-    if (const auto kind = json.at("kind").get<std::string>(); kind != "run")
-        throw InputError("this file holds a " + inQuotes(kind) + ", not a run");
-
-    const Json& input = json.at("input");
-    Manifest manifest{
-        .recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "", input.value("outline", "")),
-                   json.at("algorithm"), json.at("settings").get<Settings>()},
-        .generations = json.at("generations"),
-        .evaluations = json.at("evaluations"),
-        .seconds = json.at("seconds"),
-        .best = numberOrNan(json.at("best")),
-        .stopped = json.at("stopped"),
-        .rules = json.value("rules", "")};
-    for (const Json& change : json.at("changes"))
-        manifest.recipe.changes[change.at("generation")] = change.at("settings").get<Settings>();
-    for (const Json& sitting : json.at("sittings"))
-        manifest.sittings.push_back(
-            {sitting.at("generation"), sitting.at("device"), sitting.at("device_name"), sitting.at("version")});
-    requireSound(manifest.generations >= 0 && !manifest.sittings.empty(), "manifest");
-    return {manifest, json.at("pictures").get<std::vector<i64>>(), json.at("checkpoints").get<std::vector<i64>>()};
-} catch (const Json::exception& error) {
-    throw InputError(std::string("the manifest is damaged (") + error.what() + ")");
+{
+    return readJson(text, "the manifest", storedManifestFrom);
 }
 
 }

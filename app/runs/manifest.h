@@ -27,7 +27,7 @@ struct Manifest {
 /// A manifest and the list of what else the file holds, so that a lost row is noticed.
 struct StoredManifest {
     Manifest manifest;
-    std::vector<i64> pictures;
+    std::vector<i64> pictures; ///< Their generations, in order.
     std::vector<i64> checkpoints;
 };
 

@@ -50,6 +50,7 @@ std::string flattened(const Archive& archive)
 
 Archive unflattened(std::string_view bytes)
 {
+    constexpr std::size_t mostArrays = 1000;
     Archive archive;
     while (!bytes.empty()) {
         const std::size_t lineEnd = bytes.substr(0, 1000).find('\n');
@@ -58,7 +59,8 @@ Archive unflattened(std::string_view bytes)
         bytes.remove_prefix(lineEnd + 1);
         const i64 size = header.size() == 3 ? parseInteger(header[2]).value_or(-1) : -1;
         requireSound(size >= 0 && size <= i64(bytes.size()), "an array's size");
-        archive[header[0]] = {header[1], std::string(bytes.substr(0, size))};
+        const bool isNew = archive.emplace(header[0], TypedArray{header[1], std::string(bytes.substr(0, size))}).second;
+        requireSound(isNew && archive.size() <= mostArrays, "the list of arrays");
         bytes.remove_prefix(size);
     }
     return archive;

@@ -37,7 +37,7 @@ RunReader::RunReader(const Path& path, Trust trust)
 Input RunReader::input()
 {
     Input input = *manifest().recipe.input;
-    input.content = naming(m_path, [&] { return std::move(m_tables.readArchive("input", 0)["content"].bytes); });
+    input.content = naming(m_path, [&] { return m_tables.readInput(); });
     input.isTrusted = m_trust == Trust::Given;
     return input;
 }
@@ -56,10 +56,8 @@ std::shared_ptr<const Snapshot> RunReader::champion()
 {
     if (m_stored.pictures.empty())
         throw InputError(m_path, 0, "the run has no champion yet.");
-    const i64 last = std::ranges::max(m_stored.pictures);
-    const Pictures found = pictures(setup().problem, std::max<i64>(last, 0) - 1);
-    requireSound(found.contains(last), "the list of pictures");
-    return found.at(last);
+    const i64 last = m_stored.pictures.back();
+    return pictures(setup().problem, last - 1).at(last);
 }
 
 std::vector<Statistics> RunReader::history(i64 after)
@@ -71,14 +69,20 @@ Pictures RunReader::pictures(const Problem& problem, i64 after)
 {
     return naming(m_path, [&] {
         Pictures pictures;
+        i64 bytes = 0;
         for (const i64 generation : m_stored.pictures) {
             if (generation <= after)
                 continue;
-            auto picture =
-                std::make_shared<Snapshot>(loaded<Snapshot>(m_tables.readArchive("picture", generation), "picture"));
+            const Archive archive = m_tables.readArchive("picture", generation);
+            for (const auto& [name, array] : archive)
+                bytes += i64(array.bytes.size());
+            if (bytes > 8 * pictureAllowance.bytes)
+                requireRoomToUnpack("the pictures", double(bytes));
+            auto picture = std::make_shared<Snapshot>(loaded<Snapshot>(archive, "picture"));
             const Histogram& histogram = picture->histogram;
             requireSound(picture->generation == generation && generation <= manifest().generations &&
                              histogram.range.size() == (histogram.counts.empty() ? 0 : 2) &&
+                             histogram.counts.size() <= Histogram::bins &&
                              (problem.tour ? suits(*picture, *problem.tour) : suits(*picture, *problem.task)),
                          "the picture of generation " + std::to_string(generation));
             pictures[generation] = std::move(picture);

@@ -1,6 +1,7 @@
 #include "app/runs/run_tables.h"
 
 #include "app/runs/packing.h"
+#include "gpu/core/cpu/cpu_stream.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -47,6 +48,13 @@ RunTables::RunTables(const Path& path, Database::Access access) : m_database(pat
                                      version, formatVersion));
     else
         requireSound(version > 0, "format version");
+}
+
+void requireRoomToUnpack(const std::string& what, double bytes)
+{
+    if (const auto free = double(CpuStream(describeCpu()).bytesFree()); 2 * bytes > free)
+        throw InputError(fmt::format("unpacking {} needs {} or more, and this computer has {} to spare", what,
+                                     bytesToText(2 * bytes), bytesToText(free)));
 }
 
 RunTables openForReading(const Path& path)
@@ -96,7 +104,7 @@ std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
     std::vector<Statistics> rows;
     if (after >= last)
         return rows;
-    rows.reserve(std::min<i64>(last - after, 1 << 21));
+    rows.reserve(std::min<i64>(last - after, 1 << 16));
     const auto append = [&](const Database::Row& block) {
         const std::string_view data = block.bytes(2);
         requireSound(checksumOf({block.bytes(0), data}) == block.integer(1), "the history's checksum");
@@ -120,6 +128,16 @@ std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
                    {after - blockRows + 1, last}, append);
     requireSound(i64(rows.size()) == last - after, "generations are missing from the history");
     return rows;
+}
+
+void RunTables::writeInput(const std::string& content)
+{
+    writeArchive("input", 0, {{"content", {"u1", content}}});
+}
+
+std::string RunTables::readInput()
+{
+    return std::move(readArchive("input", 0)["content"].bytes);
 }
 
 i64 RunTables::writeArchive(std::string_view kind, i64 generation, const Archive& archive)
@@ -149,6 +167,13 @@ Archive RunTables::readArchive(std::string_view kind, i64 generation)
                        parts = row.integer(0);
                        const std::string key = fmt::format("{} {} {} {}", kind, generation, part++, parts);
                        requireSound(checksumOf({key, row.bytes(2)}) == row.integer(1), "the checksum of " + name);
+                       if (part == 1 && parts > 1) {
+                           requireSound(kind != "input" || parts <= i64(largestInputBytes / partBytes) + 1,
+                                        "the size of the input");
+                           requireRoomToUnpack(name, double(parts - 1) * partBytes);
+                           bytes.reserve(parts * partBytes);
+                       }
+                       requireSound(part <= parts, "the parts of " + name);
                        bytes += decompressed(row.bytes(2), partBytes);
                    });
     requireSound(part == parts, name + " is missing");

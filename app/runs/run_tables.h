@@ -28,6 +28,9 @@ public:
     /// The generations after `after`, up to `last`.
     std::vector<Statistics> readHistory(i64 after, i64 last);
 
+    void writeInput(const std::string& content);
+    std::string readInput();
+
     /// `kind` is input, picture or checkpoint. Returns the bytes that it takes.
     i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
     Archive readArchive(std::string_view kind, i64 generation);
@@ -40,6 +43,9 @@ public:
 private:
     Database m_database;
 };
+
+/// A small file may unpack to a great deal. Throws an InputError if that would not fit twice into free memory.
+void requireRoomToUnpack(const std::string& what, double bytes);
 
 /// Every read sees the same moment. Any failure is an InputError.
 RunTables openForReading(const Path& path);

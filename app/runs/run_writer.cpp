@@ -50,7 +50,7 @@ void writeManifest(RunTables& tables, const Manifest& manifest)
 void writeBeginning(RunTables& tables, const Manifest& manifest)
 {
     tables.database().transact([&] {
-        tables.writeArchive("input", 0, {{"content", {"u1", manifest.recipe.input->content}}});
+        tables.writeInput(manifest.recipe.input->content);
         writeManifest(tables, manifest);
     });
 }

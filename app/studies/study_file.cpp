@@ -17,11 +17,6 @@ Enum enumeratorOf(const std::vector<std::string>& names, const std::string& name
     return Enum(found - names.begin());
 }
 
-double numberOr(const Json& value, double otherwise)
-{
-    return value.is_null() ? otherwise : value.get<double>();
-}
-
 std::string manifestOf(const Study& study)
 {
     Json json{{"kind", "study"},
@@ -68,7 +63,7 @@ std::string manifestOf(const Study& study)
     return toText(json);
 }
 
-Study studyFrom(const Json& json)
+Study studyFrom(const StoredJson& json)
 {
     if (json.at("kind") != "study")
         throw InputError("this file holds a run, not a study");
@@ -96,10 +91,10 @@ Study studyFrom(const Json& json)
     json.at("winner").get_to(study.winner);
     study.confirmed = numberOr(json.at("confirmed"), NAN);
     study.defaults = numberOr(json.at("defaults"), NAN);
-    for (const Json& range : json.at("space"))
+    for (const StoredJson& range : json.at("space"))
         study.space.push_back({range.at("name"), range.at("low"), range.at("high"),
                                enumeratorOf<Dimension::Scale>(scaleNames, range.at("scale"))});
-    for (const Json& trial : json.at("trials"))
+    for (const StoredJson& trial : json.at("trials"))
         study.trials.push_back({trial.at("values").get<std::vector<double>>(), numberOr(trial.at("score"), NAN),
                                 trial.at("error"), trial.at("seconds"), numberOr(trial.at("mean_best"), NAN),
                                 trial.at("evaluations"), trial.at("successes"), numberOr(trial.at("best_variance"), 0),
@@ -111,7 +106,8 @@ Study studyFrom(const Json& json)
 
 bool isStudyFile(const Path& path)
 try {
-    return extensionOf(path) == ".evo" && Json::parse(openForReading(path).readManifestText()).at("kind") == "study";
+    return extensionOf(path) == ".evo" &&
+           StoredJson::parse(openForReading(path).readManifestText()).at("kind") == "study";
 } catch (const std::exception&) {
     return false;
 }
@@ -120,18 +116,14 @@ Study readStudy(const Path& path, Trust trust)
 {
     return naming(path, [&] {
         RunTables tables = openForReading(path);
-        try {
-            const Json json = Json::parse(tables.readManifestText());
+        return readJson(tables.readManifestText(), "the manifest", [&](const StoredJson& json) {
             Study study = studyFrom(json);
             if (const auto input = json.find("input"); input != json.end())
-                study.recipe.input = std::make_shared<Input>(input->at("name"), input->at("format"),
-                                                             tables.readArchive("input", 0)["content"].bytes,
+                study.recipe.input = std::make_shared<Input>(input->at("name"), input->at("format"), tables.readInput(),
                                                              input->at("outline"), trust == Trust::Given);
             requireSensible(study);
             return study;
-        } catch (const Json::exception& error) {
-            throw InputError(std::string("the manifest is damaged (") + error.what() + ")");
-        }
+        });
     });
 }
 
@@ -139,7 +131,7 @@ void StudyWriter::create(const Study& study)
 {
     RunTables tables({}, Database::Access::Create);
     if (study.recipe.input)
-        tables.writeArchive("input", 0, {{"content", {"u1", study.recipe.input->content}}});
+        tables.writeInput(study.recipe.input->content);
     tables.writeManifestText(manifestOf(study));
     Database::removeLogsOf(m_path);
     writeFile(m_path, tables.database().bytes());

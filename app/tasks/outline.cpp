@@ -24,7 +24,7 @@ OutlinedTask outlinedTask(const std::string& name, const std::string& origin, co
 
 Task taskFromOutline(const std::string& name, const std::string& origin, std::string_view outline)
 try {
-    const Json json = Json::parse(outline);
+    const StoredJson json = StoredJson::parse(outline);
     const auto text = [&](const char* key) { return json.at(key).get_ref<const std::string&>().c_str(); };
     return taskOf(name, TaskFacts{text("summary"),
                                   text("inputs"),
@@ -35,10 +35,10 @@ try {
                                   json.at("episodes"),
                                   json.at("cases"),
                                   json.at("test_episodes"),
-                                  json.at("solved").is_null() ? NAN : json.at("solved").get<float>(),
+                                  float(numberOr(json.at("solved"), NAN)),
                                   {},
                                   json.at("judge")});
-} catch (const Json::exception&) {
+} catch (const StoredJson::exception&) {
     throw InputError(origin, 0, "the task's outline is damaged.");
 } catch (const InputError& error) {
     throw InputError(origin, 0, error.what());

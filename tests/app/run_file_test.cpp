@@ -1,3 +1,4 @@
+#include "app/formats/json.h"
 #include "app/session/run.h"
 #include "app/studies/study_file.h"
 #include "gpu/tables/dataset.h"
@@ -138,6 +139,23 @@ private Q_SLOTS:
             }
             QVERIFY(refused > 150);
         }
+    }
+
+    void aManifestIsCheckedBeyondItsChecksum()
+    {
+        const auto altered = [](const std::string& kind, const char* key, const Json& value) {
+            const Path path = scratchFile(
+                "altered.evo", readFile(EVOSCOPE_SOURCE_DIR "/tests/app/run_files/format-1-" + kind + ".evo"));
+            RunTables tables(path, Database::Access::Write);
+            Json manifest = Json::parse(tables.readManifestText());
+            manifest[key] = value;
+            tables.writeManifestText(toText(manifest));
+            return scratchPath("altered.evo");
+        };
+        VERIFY_REFUSED(RunReader(altered("ga", "evaluations", 7e118)), "a whole number");
+        VERIFY_REFUSED(RunReader(altered("ga", "evaluations", -1)), "damaged");
+        VERIFY_REFUSED(RunReader(altered("ga", "checkpoints", {6, 6})), "a list of generations");
+        VERIFY_REFUSED(readStudy(altered("study", "batch", (i64(1) << 32) + 4)), "a whole number");
     }
 
     void foreignAndNewerFilesAreRefused()
