@@ -26,12 +26,12 @@ std::string fromWindows1252(std::string_view bytes)
 
 std::string toUtf8(std::string_view bytes)
 {
-    if (std::ranges::all_of(bytes, [](char byte) { return byte > 0; }))
-        return std::string(bytes);
     const QByteArrayView data(bytes.data(), qsizetype(bytes.size()));
     auto encoding = QStringConverter::encodingForData(data);
     if (!encoding && bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0))
         encoding = bytes[0] == 0 ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
+    if (!encoding && data.isValidUtf8())
+        return std::string(bytes);
     QStringDecoder decoder(encoding.value_or(QStringConverter::Utf8), QStringConverter::Flag::Stateless);
     const QString text = decoder(data);
     return decoder.hasError() && !encoding ? fromWindows1252(bytes) : text.toStdString();
@@ -47,12 +47,12 @@ std::string readFile(const Path& path)
     if (!file.open(QIODevice::ReadOnly))
         throw InputError(path, 0, file.errorString().toStdString() + ".");
 
+    requireSize(path, "an input", file.size(), largestInputBytes);
     std::string bytes;
-    bytes.reserve(std::min<i64>(file.size(), largestInputBytes));
+    bytes.reserve(file.size());
     for (QByteArray piece; !(piece = file.read(1 << 20)).isEmpty();) {
+        requireSize(path, "an input", bytes.size() + piece.size(), largestInputBytes); // A pipe tells no size.
         bytes.append(piece.data(), piece.size());
-        if (std::max<i64>(file.size(), i64(bytes.size())) > largestInputBytes)
-            throw InputError(path, 0, "an input may be at most " + bytesToText(largestInputBytes) + ".");
     }
     if (file.error() != QFile::NoError)
         throw InputError(path, 0, file.errorString().toStdString() + ".");
@@ -80,6 +80,12 @@ void requireWritable(const Path& output, const Path& input)
         throw InputError(output, 0, "its folder is read-only.");
 }
 
+void requireSize(const std::string& name, const char* what, std::size_t bytes, std::size_t limit)
+{
+    if (bytes > limit)
+        throw InputError(name, 0, std::string(what) + " may be at most " + bytesToText(double(limit)) + ".");
+}
+
 std::string extensionOf(const Path& path)
 {
     return lowercase(path.extension().string());
@@ -87,8 +93,12 @@ std::string extensionOf(const Path& path)
 
 std::string decodeText(const std::string& name, std::string_view bytes)
 {
-    if (bytes.starts_with("\x1f\x8b"))
-        throw InputError(name, 0, "this file is compressed. Unpack it first, with gunzip.");
+    constexpr std::pair<std::string_view, const char*> packers[] = {
+        {"\x1f\x8b", "gunzip"}, {"\x28\xb5\x2f\xfd", "unzstd"}, {"\xfd\x37zXZ", "unxz"}};
+    for (const auto& [mark, tool] : packers) {
+        if (bytes.starts_with(mark))
+            throw InputError(name, 0, std::string("this file is compressed. Unpack it first, with ") + tool + ".");
+    }
     if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))
         throw InputError(name, 0, "this is a workbook or an archive. In the spreadsheet, choose Save As and then CSV.");
 
@@ -98,13 +108,13 @@ std::string decodeText(const std::string& name, std::string_view bytes)
     if (text.find('\0') != std::string::npos)
         throw InputError(name, 0, "this is not a text file.");
 
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const std::string_view rest = std::string_view(text).substr(i, 3);
-        if (rest.starts_with("\r\n") || rest == "\r\r\n")
+    std::size_t kept = std::min({text.find('\r'), text.find("\u00a0"), text.size()});
+    for (std::size_t i = kept; i < text.size(); ++i) {
+        const char letter = text[i];
+        if (letter == '\r' && (text[i + 1] == '\n' || (text[i + 1] == '\r' && text[i + 2] == '\n')))
             continue;
-        const bool isNoBreakSpace = rest.starts_with("\u00a0");
-        text[kept++] = isNoBreakSpace ? ' ' : text[i] == '\r' ? '\n' : text[i];
+        const bool isNoBreakSpace = letter == '\xc2' && text[i + 1] == '\xa0';
+        text[kept++] = isNoBreakSpace ? ' ' : letter == '\r' ? '\n' : letter;
         i += isNoBreakSpace;
     }
     text.resize(kept);

@@ -21,6 +21,9 @@ void requireWritable(const Path& output, const Path& input = {});
 /// In lower case, with its dot.
 std::string extensionOf(const Path& path);
 
+/// Throws an InputError that names `what`, such as "an input", if `bytes` is more than `limit`.
+void requireSize(const std::string& name, const char* what, std::size_t bytes, std::size_t limit);
+
 /// UTF-8 with \n line ends, from UTF-8 or UTF-16 with or without a mark, or Windows-1252.
 std::string decodeText(const std::string& name, std::string_view bytes);
 

@@ -231,6 +231,7 @@ bool isNeatPythonConfig(std::string_view text)
 
 SettingsFile readNeatPythonConfig(const std::string& name, std::string_view text)
 {
+    requireSize(name, "neat-python's settings", text.size(), 1 << 20);
     return NeatPythonReader(name, text).read();
 }
 

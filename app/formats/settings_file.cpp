@@ -87,6 +87,20 @@ private:
     SettingsFile m_file;
 };
 
+/// toml++ recurses once for each part of a dotted key, without a limit. A number holds one dot, so that one is free.
+void requireFewDots(const std::string& name, std::string_view text)
+{
+    constexpr int mostDots = 5000;
+    int dots = 0;
+    bool isFirstOfLine = true;
+    for (const char letter : text) {
+        isFirstOfLine |= letter == '\n';
+        dots += letter == '.' && !std::exchange(isFirstOfLine, false);
+    }
+    if (dots > mostDots)
+        throw InputError(name, 0, "this holds far too many dots to be a settings file.");
+}
+
 std::string tomlString(const std::string& text)
 {
     std::ostringstream stream;
@@ -104,6 +118,8 @@ std::string lineOf(const Parameter& parameter, const std::string& value)
 
 SettingsFile readToml(const std::string& name, std::string_view text)
 try {
+    requireSize(name, "a settings file", text.size(), 32 << 20); // warm_start may hold a whole network.
+    requireFewDots(name, text);
     return TomlReader(name).read(toml::parse(text));
 } catch (const toml::parse_error& error) {
     throw InputError(name, error.source().begin.line, std::string(error.description()) + ".");
@@ -118,7 +134,9 @@ std::string tomlKey(const std::string& name)
 std::string nameToFind(const Input& input, const Path& copy)
 {
     try {
-        if (input.format != "program" && readInput(input.name) == input) // A program would start in another folder.
+        // A program would start in another folder, and a pipe would be waited for.
+        std::error_code ignored;
+        if (input.format != "program" && !is_other(Path(input.name), ignored) && readInput(input.name) == input)
             return input.name;
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is gone.
     }

@@ -6,135 +6,6 @@
 #include <fmt/format.h>
 
 namespace evoscope {
-namespace {
-
-/// In the order of the enumerators, which is also that of preference: names and numbers often hold commas.
-constexpr std::string_view cellSeparators = "\t;| ,";
-constexpr int sampledRows = 60;
-
-std::string_view afterLine(std::string_view text)
-{
-    return text.substr(std::min(text.find('\n'), text.size() - 1) + 1);
-}
-
-}
-
-void TableOptions::declare(Declarations& declare)
-{
-    declare.choice("header", header, {"auto", "yes", "no"}, "Whether a row of headings comes before the data.");
-    declare.choice("decimal", decimal, {"auto", "point", "comma"}, "Whether one and a half is 1.5 or 1,5.");
-    declare.choice("separator", separator, {"auto", "tab", "semicolon", "bar", "space", "comma"},
-                   "What stands between the cells of a row.");
-    declare.integer("skip", skip, 0, 1000, "How many lines at the top of the file are not part of the table.");
-}
-
-Table::Table(std::string name, std::string_view text, const TableOptions& options)
-    : m_name(std::move(name)), m_options(options)
-{
-    long line = 1;
-    for (; line <= options.skip && !text.empty(); ++line)
-        text = afterLine(text);
-    const bool hasExcelHint = lowercase(text.substr(0, 4)) == "sep=" && text.find('\n') == 5;
-    if (hasExcelHint) {
-        m_separator = text[4];
-        text = afterLine(text);
-        ++line;
-    }
-    if (options.separator != TableOptions::Separator::Auto)
-        m_separator = cellSeparators[int(options.separator) - 1];
-    else if (!hasExcelHint)
-        m_separator = guessSeparator(text, line);
-    m_letters.reserve(text.size());
-    parse(text, line, std::numeric_limits<std::size_t>::max());
-    if (m_rows.empty())
-        throw error(-1, "the file is empty.");
-}
-
-/// The one that sets the most numbers free, or else splits the most rows.
-char Table::guessSeparator(std::string_view text, long firstLine) const
-{
-    char best = ',';
-    std::pair<int, int> bestScore;
-    for (const char separator : cellSeparators) {
-        Table sample;
-        sample.m_separator = separator;
-        try {
-            sample.parse(text, firstLine, sampledRows);
-        } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the rows before it still count.
-        }
-        std::pair<int, int> score;
-        for (int row = 0; row < sample.rows(); ++row) {
-            const int numbers = sample.numbersIn(row);
-            const int words = sample.filled(row) - numbers;
-            // Spaces are in any text, so they only separate rows of numbers with at most a name.
-            if (sample.m_rows[row].cells < 2 || (separator == ' ' && (numbers < 2 || words > 1)))
-                continue;
-            score = {score.first + numbers, score.second + 1};
-        }
-        if (score > bestScore) {
-            bestScore = score;
-            best = separator;
-        }
-    }
-    return best;
-}
-
-void Table::parse(std::string_view text, long line, std::size_t mostRows)
-{
-    for (std::size_t at = 0; at < text.size() && m_rows.size() < mostRows; ++at, ++line) {
-        Row row{u32(m_ends.size() - 1), 0, u32(line)};
-        const bool isMarked = text[at] == '#';
-        const bool isQuoted = text[at] == '"';
-        for (bool isMore = true; isMore; at += isMore) {
-            at = parseCell(text, at, line);
-            isMore = at < text.size() && text[at] != '\n';
-            m_ends.push_back(u32(m_letters.size()));
-            ++row.cells;
-        }
-        if (m_ends.back() > m_ends[row.firstCell] && !(isMarked && row.cells == 1)) {
-            m_rows.push_back(row);
-        } else {
-            if (row.cells > 1 || isQuoted)
-                m_blankLines.push_back(row.line);
-            m_letters.resize(m_ends[row.firstCell]);
-            m_ends.resize(row.firstCell + 1);
-        }
-    }
-}
-
-/// Returns where it ends.
-std::size_t Table::parseCell(std::string_view text, std::size_t at, long& line)
-{
-    const auto endOfCell = [&](std::size_t end) {
-        while (end < text.size() && text[end] != m_separator && text[end] != '\n')
-            ++end;
-        return end;
-    };
-    at = std::min(text.find_first_not_of(' ', at), text.size());
-    if (at == text.size() || text[at] != '"') {
-        const std::size_t end = endOfCell(at);
-        m_letters += trimmed(text.substr(at, end - at));
-        return end;
-    }
-
-    std::string quoted;
-    const long firstLine = line;
-    for (bool isOpen = true; isOpen;) {
-        const std::size_t quote = text.find('"', ++at);
-        if (quote == std::string_view::npos)
-            throw InputError(m_name, firstLine, "a quotation mark opens a cell, and none closes it.");
-        isOpen = text.substr(quote + 1).starts_with('"');
-        quoted += text.substr(at, quote + isOpen - at);
-        at = quote + 1;
-    }
-    line += std::ranges::count(quoted, '\n');
-    const std::size_t end = endOfCell(at);
-    const std::string_view tail = text.substr(at, end - at);
-    if (line > firstLine && !trimmed(tail).empty()) // Or it would swallow the rows between.
-        throw InputError(m_name, firstLine, "a quotation mark opens a cell, and none closes it.");
-    m_letters += trimmed(quoted += tail);
-    return end;
-}
 
 std::string_view Table::cell(int row, int column) const
 {
@@ -224,6 +95,8 @@ void Table::findHeader(const std::function<bool(std::string_view)>& isKnown)
         m_columns = std::max(m_columns, width(row));
     if (!m_header.empty())
         m_header.resize(m_columns);
+    for (int column = 0; column < int(m_header.size()); ++column)
+        m_columnsByHeading[lowercase(m_header[column])].push_back(column);
 }
 
 /// A stray separator shifts the cells after it, and they might still read as numbers.
@@ -250,14 +123,16 @@ std::string Table::titleOf(int column) const
                                                         : inQuotes(m_header[column]);
 }
 
+std::vector<int> Table::columnsCalled(std::string_view heading) const
+{
+    const auto found = m_columnsByHeading.find(lowercase(heading));
+    return found == m_columnsByHeading.end() ? std::vector<int>() : found->second;
+}
+
 int Table::findColumn(const std::string& key, const std::string& text) const
 {
-    const auto number = parseInteger(std::string_view(text).substr(text.starts_with('#')));
-    std::vector<int> found;
-    for (int column = 0; column < int(m_header.size()) && !(number && text.starts_with('#')); ++column) {
-        if (lowercase(m_header[column]) == lowercase(text))
-            found.push_back(column);
-    }
+    const auto number = parseOrdinal(text);
+    const std::vector<int> found = number && text.starts_with('#') ? std::vector<int>() : columnsCalled(text);
     if (found.size() > 1)
         doubt(-1, fmt::format("two columns are called {}. Give a number, as in {}=#{}.", inQuotes(text), key,
                               found[0] + 1));
@@ -309,11 +184,11 @@ double Table::number(int row, int column, Decimal mark, const std::function<std:
 TablePreview Table::preview() const
 {
     constexpr int mostRows = 12;
-    constexpr int mostColumns = 1100;
+    constexpr int mostShown = 1100;
     int columns = int(m_header.size());
     for (int row = 0; row < std::min(rows(), mostRows); ++row)
         columns = std::max(columns, width(row));
-    columns = std::min(columns, mostColumns);
+    columns = std::min(columns, mostShown);
 
     TablePreview preview{.header = m_header};
     for (int row = 0; row < std::min(rows(), mostRows); ++row) {

@@ -31,8 +31,12 @@ public:
 /// The cells of delimited text, trimmed and unquoted, without empty rows and comments. Rows and columns count from 0.
 class Table {
 public:
-    /// `text` comes from decodeText(). `name` is for error messages.
-    Table(std::string name, std::string_view text, const TableOptions& options);
+    static constexpr int mostLines = 50'000'000;
+    static constexpr int longestLine = 64 << 20;
+    static constexpr int mostColumns = 100'000;
+
+    /// `text` comes from decodeText(). `name` is for error messages. Rows beyond `rowsToRead` are not looked at.
+    Table(std::string name, std::string_view text, const TableOptions& options, int rowsToRead = mostLines);
 
     const TableOptions& options() const { return m_options; }
     int rows() const { return int(m_rows.size()) - m_first; }
@@ -65,6 +69,9 @@ public:
     int columns() const { return m_columns; }
     std::string titleOf(int column) const;
 
+    /// In any case of letters.
+    std::vector<int> columnsCalled(std::string_view heading) const;
+
     /// The column that the setting `key` names, by heading or by number from 1. "#2" is always the second.
     int findColumn(const std::string& key, const std::string& text) const;
 
@@ -81,6 +88,8 @@ public:
     [[noreturn]] void doubt(int row, const std::string& cause) const;
 
 private:
+    static constexpr int sampledRows = 60;
+
     struct Row {
         u32 firstCell;
         u32 cells;
@@ -89,7 +98,7 @@ private:
 
     Table() = default;
     char guessSeparator(std::string_view text, long firstLine) const;
-    void parse(std::string_view text, long line, std::size_t mostRows);
+    void parse(std::string_view text, long line, int mostRows);
     std::size_t parseCell(std::string_view text, std::size_t at, long& line);
     int numbersIn(int row) const;
     std::optional<int> headerRow(const std::function<bool(std::string_view)>& isKnown) const;
@@ -106,6 +115,7 @@ private:
     int m_first = 0;
     int m_columns = 0;
     std::vector<std::string> m_header;
+    std::map<std::string, std::vector<int>> m_columnsByHeading; ///< In lower case.
 };
 
 }

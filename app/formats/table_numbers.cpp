@@ -21,8 +21,11 @@ std::string withPlainSigns(std::string_view cell)
     return text;
 }
 
-/// Longer cells are text, and are not worth searching.
-constexpr std::size_t longestNumber = 64;
+/// Other cells are text, and are not worth searching.
+bool mayBeNumber(std::string_view cell)
+{
+    return cell.size() <= 64 && std::ranges::any_of(cell, [](char letter) { return letter >= '0' && letter <= '9'; });
+}
 
 }
 
@@ -31,7 +34,7 @@ std::optional<double> parseNumber(std::string_view cell, Decimal mark)
     const bool isComma = mark == Decimal::Comma;
     if (const auto plain = parseReal(cell); plain && (!isComma || cell.find('.') == std::string_view::npos))
         return plain;
-    if (cell.size() > longestNumber)
+    if (!mayBeNumber(cell))
         return std::nullopt;
 
     std::string text = withPlainSigns(cell);
@@ -56,7 +59,7 @@ std::optional<double> parseNumber(std::string_view cell, Decimal mark)
 
 std::optional<double> parseAngle(std::string_view cell, std::string_view hemispheres)
 {
-    if (const auto plain = parseReal(cell); plain || cell.size() > longestNumber)
+    if (const auto plain = parseReal(cell); plain || !mayBeNumber(cell))
         return plain;
     std::string text = withPlainSigns(cell);
     std::ranges::replace(text, ',', '.');
@@ -101,6 +104,11 @@ std::string_view withoutUnit(std::string_view cell)
         return isNumber(rest) ? rest : cell;
     }
     return cell;
+}
+
+std::optional<i64> parseOrdinal(std::string_view text)
+{
+    return parseInteger(text.substr(text.starts_with('#')));
 }
 
 bool isNumber(std::string_view cell)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/core/portable.h"
+
 #include <optional>
 #include <string_view>
 
@@ -17,6 +19,9 @@ std::optional<double> parseAngle(std::string_view cell, std::string_view hemisph
 
 /// The number in a percentage or a sum of money; any other cell as it is.
 std::string_view withoutUnit(std::string_view cell);
+
+/// The number of a column or a stop, as 3 or #3.
+std::optional<i64> parseOrdinal(std::string_view text);
 
 /// With either mark.
 bool isNumber(std::string_view cell);

@@ -1,5 +1,6 @@
 #include "app/formats/time_zones.h"
 
+#include "app/formats/files.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 
@@ -25,6 +26,7 @@ std::optional<double> radiansOf(std::string_view angle, std::size_t degreeDigits
 
 TourProblem readTimeZones(const std::string& name, std::string_view text)
 {
+    requireSize(name, "a table of time zones", text.size(), 1 << 20); // A run file may hold anything in its place.
     TourProblem problem;
     problem.distances.metric = Metric::GreatCircle;
     long number = 0;

@@ -125,7 +125,8 @@ private:
     bool atSectionEnd() const
     {
         const std::string_view next = m_words.peek();
-        return next.empty() || lowercase(next) == "eof" || next.find('_') != std::string_view::npos;
+        return next.empty() || (next.size() == 3 && lowercase(next) == "eof") ||
+               next.find('_') != std::string_view::npos;
     }
 
     Coordinates readCoordinates(const std::string& section, int dimensions)
@@ -186,6 +187,8 @@ private:
     void readFixedEdges(const std::string& section)
     {
         while (m_words.peek() != "-1" && !atSectionEnd()) {
+            if (m_problem.fixedEdges.size() > 2 * std::size_t(mostCities))
+                m_words.fail("there are more fixed edges than a route can use.");
             const int from = m_words.integer("a fixed edge's city", 1, cityCount(section));
             m_problem.fixedEdges.emplace_back(from - 1, m_words.integer("a fixed edge's city", 1, m_cities) - 1);
         }

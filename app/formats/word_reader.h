@@ -16,8 +16,15 @@ public:
     /// The next word, which may be on a later line; empty at the end.
     std::string_view peek() const
     {
-        const std::string_view rest = m_rest.substr(std::min(m_rest.find_first_not_of(blanks), m_rest.size()));
-        return rest.substr(0, rest.starts_with(':') ? 1 : rest.find_first_of(" \t\n\f\v:"));
+        const auto first = std::ranges::find_if_not(m_rest, isBlank);
+        const std::string_view rest(first, m_rest.end());
+        if (rest.starts_with(':'))
+            return rest.substr(0, 1);
+        const std::string_view head = rest.substr(0, longestWord + 1);
+        const auto end = std::ranges::find_if(head, [](char letter) { return isBlank(letter) || letter == ':'; });
+        if (std::size_t(end - head.begin()) > longestWord)
+            fail(inQuotes(head) + " is too long to be a keyword or a number.");
+        return {head.begin(), end};
     }
 
     std::string_view word()
@@ -31,8 +38,8 @@ public:
 
     bool atLineEnd() const
     {
-        const std::size_t next = m_rest.find_first_not_of(" \t\f\v");
-        return next == std::string_view::npos || m_rest[next] == '\n';
+        const auto next = std::ranges::find_if(m_rest, [](char letter) { return letter == '\n' || !isBlank(letter); });
+        return next == m_rest.end() || *next == '\n';
     }
 
     void skipColon()
@@ -72,7 +79,9 @@ public:
     [[noreturn]] void fail(const std::string& cause) const { throw InputError(m_name, m_line, cause); }
 
 private:
-    static constexpr std::string_view blanks = " \t\n\f\v";
+    static constexpr std::size_t longestWord = 100'000;
+
+    static bool isBlank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\f'); }
 
     std::string m_name;
     std::string_view m_rest;

@@ -20,12 +20,12 @@ class MatrixFrame {
 public:
     explicit MatrixFrame(const Table& table) : m_table(table), m_left(table.width(0))
     {
-        int right = 0;
-        for (int row = 0; row < table.rows(); ++row)
-            right = std::max(right, table.filled(row));
-        while (m_top + 1 < table.rows() && isTitle(m_top, right))
+        bool isWide = false;
+        for (int row = 0; row < table.rows() && !isWide; ++row)
+            isWide = table.filled(row) > 4;
+        while (m_top + 1 < table.rows() && isTitle(m_top, isWide))
             ++m_top;
-        right = 0;
+        int right = 0;
         for (int row = m_top; row < table.rows(); ++row) {
             right = std::max(right, table.width(row));
             int column = 0;
@@ -60,13 +60,13 @@ public:
     int columns = 0;
 
 private:
-    bool isTitle(int row, int fullest) const
+    bool isTitle(int row, bool isWide) const
     {
         const int filled = m_table.filled(row);
         int first = 0;
         while (m_table.cell(row, first).empty())
             ++first;
-        return isWordCell(m_table.cell(row, first)) && (filled == 1 || (filled == 2 && fullest > 4)) &&
+        return isWordCell(m_table.cell(row, first)) && (filled == 1 || (filled == 2 && isWide)) &&
                !isNumber(m_table.cell(row, first + 1));
     }
 
@@ -177,6 +177,7 @@ TourProblem readCostMatrix(const Table& table)
     const Decimal mark = table.decimalMark(columns, frame.rowAt(0));
 
     std::vector<double> costs;
+    costs.reserve(i64(cities) * cities);
     for (int from = 0; from < cities; ++from) {
         for (int to = 0; to < cities; ++to) {
             const auto what = [&] {

@@ -4,7 +4,6 @@
 
 #include <QRegularExpression>
 #include <fmt/format.h>
-#include <set>
 #include <unordered_set>
 
 namespace evoscope {
@@ -42,10 +41,12 @@ std::vector<ColumnCensus> takeCensus(const Table& table, const std::vector<int>&
         for (std::size_t index = 0; index < columns.size(); ++index) {
             ColumnCensus& census = found[index];
             const std::string_view cell = table.cell(row, columns[index]);
+            if (cell.empty())
+                continue;
             const bool isNumeric = isNumber(cell);
             census.numbers += isNumeric;
             census.filled += isNumeric || !isMissingNumber(cell);
-            if (!cell.empty() && census.texts.size() <= mostCategories)
+            if (census.texts.size() <= mostCategories)
                 census.texts.insert(cell);
         }
     }
@@ -77,7 +78,7 @@ std::string nameOfColumn(const Table& table, int column)
     return isUnnamed ? fmt::format("column {}", column + 1) : table.header()[column];
 }
 
-std::vector<Feature> findFeatures(const Table& table, const std::vector<int>& columns, const std::vector<int>& kept,
+std::vector<Feature> findFeatures(const Table& table, const std::vector<int>& columns, const std::set<int>& kept,
                                   std::span<const int> rows, std::vector<std::string>& notes)
 {
     const std::vector<ColumnCensus> found = takeCensus(table, columns, rows);
@@ -91,7 +92,7 @@ std::vector<Feature> findFeatures(const Table& table, const std::vector<int>& co
         };
         // A few words among many numbers are slips, which reading reports; among a few, such as 1, 2, 3+, categories.
         const bool isNumeric = numbers == filled || (numbers >= 0.8 * double(filled) && texts.size() > 12);
-        const bool mayLeave = columns.size() > 1 && std::ranges::count(kept, column) == 0;
+        const bool mayLeave = columns.size() > 1 && !kept.contains(column);
         if (filled == 0) {
             leaveOut("it is empty");
         } else if (isNumeric && mayLeave && holdsIds(table, column, rows)) {
@@ -118,12 +119,18 @@ int inputCountOf(const std::vector<Feature>& features)
     return count;
 }
 
+void requireFewCells(const Table& table, i64 rows, i64 inputs)
+{
+    if (rows * inputs > Dataset::mostCells)
+        throw table.error(-1, fmt::format("rows times inputs may be at most {}, and here are {} times {}.",
+                                          Dataset::mostCells, rows, inputs));
+}
+
 std::vector<float> readFeatures(const Table& table, const std::vector<Feature>& features, std::span<const int> rows,
                                 std::vector<std::string>& notes)
 {
     const i64 inputs = inputCountOf(features);
-    if (inputs * i64(rows.size()) > Dataset::mostCells)
-        throw table.error(-1, fmt::format("rows times inputs may be at most {}.", Dataset::mostCells));
+    requireFewCells(table, i64(rows.size()), inputs);
     std::vector<int> numeric;
     for (const Feature& feature : features) {
         if (feature.categories.empty())

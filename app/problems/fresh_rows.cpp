@@ -4,6 +4,7 @@
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace evoscope {
 namespace {
@@ -12,14 +13,14 @@ namespace {
 int matchColumn(const Table& table, const Dataset& learnt, const Feature& feature)
 {
     const std::vector<std::string>& header = table.header();
-    const auto isSame = [&](const std::string& heading) { return lowercase(heading) == lowercase(feature.name); };
     if (learnt.hasHeader && !header.empty() && feature.name != fmt::format("column {}", feature.column + 1)) {
         if (feature.column < table.columns() && header[feature.column] == feature.name)
             return feature.column;
-        if (const auto count = std::ranges::count_if(header, isSame); count != 1)
+        const std::vector<int> found = table.columnsCalled(feature.name);
+        if (found.size() != 1)
             throw table.error(-1, fmt::format("the network needs one column called {}, and there are {}.{}",
-                                              inQuotes(feature.name), count, suggestion(feature.name, header)));
-        return int(std::ranges::find_if(header, isSame) - header.begin());
+                                              inQuotes(feature.name), found.size(), suggestion(feature.name, header)));
+        return found.front();
     }
     const bool lacksLabel = table.columns() == learnt.columns - 1 && feature.column != learnt.label.column;
     if (table.columns() != learnt.columns && !lacksLabel)
@@ -27,6 +28,31 @@ int matchColumn(const Table& table, const Dataset& learnt, const Feature& featur
                                           "their order, and it has {}.",
                                           learnt.columns, table.columns()));
     return feature.column - (lacksLabel && feature.column > learnt.label.column);
+}
+
+/// Adds the labels, and returns the rows that have one.
+std::vector<int> readFreshLabels(const Table& table, const Dataset& learnt, std::vector<double>& labels)
+{
+    const int label = matchColumn(table, learnt, learnt.label);
+    const Decimal mark = table.decimalMark({&label, 1});
+    const std::vector<std::string>& classes = learnt.label.categories;
+    std::vector<int> rows;
+    for (int row = 0; row < table.rows(); ++row) {
+        const std::string_view cell = table.cell(row, label);
+        const auto number = parseNumber(cell, mark);
+        const auto found = std::ranges::find_if(classes, [&](const std::string& known) {
+            return withoutUnit(known) == cell ||
+                   (number && *number == std::trunc(*number) && number == parseReal(withoutUnit(known)));
+        });
+        if (found == classes.end() && isMissingNumber(cell))
+            continue;
+        rows.push_back(row);
+        if (learnt.hasClasses())
+            labels.push_back(found == classes.end() ? -1 : double(found - classes.begin()));
+        else
+            labels.push_back(table.number(row, label, mark, [&] { return table.titleOf(label); }));
+    }
+    return rows;
 }
 
 /// So that each prediction stays beside its row.
@@ -40,6 +66,7 @@ void insertBlankRows(const Table& table, const Dataset& learnt, std::vector<floa
     const auto blanks = linesBefore(table.line(table.rows() - 1)) - linesBefore(top);
     if (blanks == 0)
         return;
+    requireFewCells(table, table.rows() + blanks, learnt.inputs);
     std::vector<float> spread((table.rows() + blanks) * learnt.inputs, NAN);
     for (int row = 0; row < table.rows(); ++row)
         std::copy_n(&values[i64(row) * learnt.inputs], learnt.inputs,
@@ -59,33 +86,20 @@ FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::str
     if (options.separator == TableOptions::Separator::Auto && firstLine == learnt.features.front().name)
         options.separator = TableOptions::Separator::Tab; // One column, whose commas are decimal.
     Table table(name, text, options);
-    table.findHeader(
-        [&](std::string_view cell) { return std::ranges::count(learnt.features, cell, &Feature::name) > 0; });
+    std::set<std::string_view> names;
+    for (const Feature& feature : learnt.features)
+        names.insert(feature.name);
+    table.findHeader([&](std::string_view cell) { return names.contains(cell); });
     table.ignoreUnits();
     std::vector<Feature> features = learnt.features;
     for (Feature& feature : features)
         feature.column = matchColumn(table, learnt, feature);
 
     FreshRows fresh;
-    std::vector<int> rows;
-    const int label = wantsLabels ? matchColumn(table, learnt, learnt.label) : 0;
-    const Decimal mark = wantsLabels ? table.decimalMark({&label, 1}) : Decimal::Point;
-    const std::vector<std::string>& classes = learnt.label.categories;
-    for (int row = 0; row < table.rows(); ++row) {
-        const std::string_view cell = table.cell(row, label);
-        const auto number = parseNumber(cell, mark);
-        const auto found = std::ranges::find_if(classes, [&](const std::string& known) {
-            return withoutUnit(known) == cell ||
-                   (number && *number == std::trunc(*number) && number == parseReal(withoutUnit(known)));
-        });
-        if (wantsLabels && found == classes.end() && isMissingNumber(cell))
-            continue;
-        rows.push_back(row);
-        if (wantsLabels && learnt.hasClasses())
-            fresh.labels.push_back(found == classes.end() ? -1 : double(found - classes.begin()));
-        else if (wantsLabels)
-            fresh.labels.push_back(table.number(row, label, mark, [&] { return table.titleOf(label); }));
-    }
+    std::vector<int> rows(table.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    if (wantsLabels)
+        rows = readFreshLabels(table, learnt, fresh.labels);
     fresh.values = readFeatures(table, features, rows, notes);
     if (const auto strangers = std::ranges::count(fresh.labels, -1); strangers > 0 && learnt.hasClasses())
         notes.push_back(fmt::format("Rows of a class that was not learnt count as wrong: {}.", strangers));

@@ -10,6 +10,8 @@
 #include "gpu/backend.h"
 #include "gpu/core/text.h"
 
+#include <variant>
+
 namespace evoscope {
 namespace {
 
@@ -22,62 +24,94 @@ const Task* findTask(const std::string& name)
     return found == tasks.end() ? nullptr : &*found;
 }
 
-TourProblem readRandom(const Input& input, Declarations& declare)
+/// What a format's reader is given, and where it leaves its warnings.
+struct Reading {
+    const Input& input;
+    bool hasLabel;
+    Declarations& declare;
+    LoadedProblem& loaded;
+
+    std::string text() const { return decodeText(input.name, input.content); }
+};
+
+using TourOrTask = std::variant<TourProblem, Task>;
+
+TourOrTask readBuiltInTask(const Reading& reading)
 {
+    if (const Task* task = findTask(reading.input.name))
+        return *task;
+    throw InputError("This version has no task " + inQuotes(reading.input.name) + ".");
+}
+
+TourOrTask readRandom(const Reading& reading)
+{
+    const std::string& name = reading.input.name;
     const Parameter size{.key = "The N of random:N", .type = Parameter::Type::Integer, .low = 1, .high = mostCities};
-    const int cities = std::stoi(size.canonical(input.name.substr(input.name.find(':') + 1)));
+    const int cities = std::stoi(size.canonical(name.substr(name.find(':') + 1)));
     i64 instance = 1;
-    declare.integer("instance", instance, 0, 1'000'000'000, "Which set of random cities. The seed does not move them.");
+    reading.declare.integer("instance", instance, 0, 1'000'000'000,
+                            "Which set of random cities. The seed does not move them.");
     return randomCities(cities, instance);
 }
 
-/// TSPLIB's keywords give it away under any name. Without them, only its extensions do.
+TourOrTask readAnyTable(const Reading& reading)
+{
+    const auto& [input, hasLabel, declare, loaded] = reading;
+    if (hasLabel)
+        return readLearningTable(input.title(), input.name, reading.text(), declare, loaded.warnings);
+    return readTableProblem(input.name, reading.text(), declare, loaded.warnings);
+}
+
+TourOrTask readCode(const Reading& reading)
+{
+    OutlinedTask own = loadOwnCode(reading.input, reading.declare);
+    reading.loaded.outline = own.outline;
+    return own.task;
+}
+
+struct InputFormat {
+    std::string name; ///< Run files store it.
+    TourOrTask (*read)(const Reading&);
+    std::vector<std::string> extensions;
+    std::vector<std::string> keywords; ///< In lower case. Near a file's start, they give it away under any name.
+};
+
+/// A file that none of them claims is a table.
+const std::vector<InputFormat>& inputFormats()
+{
+    using R = const Reading&;
+    static const std::vector<InputFormat> formats{
+        {"task", readBuiltInTask},
+        {"random", readRandom},
+        {"time-zones", [](R r) -> TourOrTask { return readTimeZones(timeZoneTable, r.text()); }},
+        {"program", readCode},
+        {"source", readCode, {".cuh", ".h"}},
+        {"tsplib",
+         [](R r) -> TourOrTask { return readTsplib(r.input.name, r.text()); },
+         {".tsp", ".atsp"},
+         {"edge_weight_type", "node_coord_section", "tour_section"}},
+        {"table", readAnyTable}};
+    return formats;
+}
+
 std::string formatOf(const Path& path, std::string_view content)
 {
     const std::string extension = extensionOf(path);
     if (extension == ".xlsx" || extension == ".xls" || extension == ".ods")
         throw InputError(path, 0, "this is a workbook. In the spreadsheet, choose Save As and then CSV.");
-    if (extension == ".cuh" || extension == ".h")
-        return "source";
     if (extension == ".py")
         throw InputError(path, 0, "to start a simulator, give \"program:python3 " + path.string() + "\".");
-    if (extension == ".tsp" || extension == ".atsp")
-        return "tsplib";
-    const std::string start = lowercase(decodeText(path, content).substr(0, 4096));
-    for (const char* keyword : {"edge_weight_type", "node_coord_section", "tour_section"}) {
-        if (start.find(keyword) != std::string::npos)
-            return "tsplib";
+    for (const InputFormat& format : inputFormats()) {
+        if (std::ranges::count(format.extensions, extension) > 0)
+            return format.name;
+    }
+    const std::string start = lowercase(decodeText(path, content.substr(0, 1 << 16)).substr(0, 4096));
+    for (const InputFormat& format : inputFormats()) {
+        if (std::ranges::any_of(format.keywords,
+                                [&](const std::string& word) { return start.find(word) != std::string::npos; }))
+            return format.name;
     }
     return "table";
-}
-
-TourProblem readCities(const Input& input, Declarations& declare, std::vector<std::string>& warnings)
-{
-    if (input.format == "random")
-        return readRandom(input, declare);
-    const std::string text = decodeText(input.name, input.content);
-    if (input.format == "time-zones")
-        return readTimeZones(timeZoneTable, text);
-    if (input.format == "tsplib")
-        return readTsplib(input.name, text);
-    if (input.format == "table")
-        return readTableProblem(input.name, text, declare, warnings);
-    throw InputError(input.name, 0, "this version cannot read the format " + inQuotes(input.format) + ".");
-}
-
-/// Empty if the input is a tour.
-std::optional<Task> readTask(const Input& input, const Settings& settings, Declarations& declare, LoadedProblem& loaded)
-{
-    if (const Task* task = input.format == "task" ? findTask(input.name) : nullptr)
-        return *task;
-    if (input.format == "table" && settings.contains("label"))
-        return readLearningTable(input.title(), input.name, decodeText(input.name, input.content), declare,
-                                 loaded.warnings);
-    if (!input.holdsCode())
-        return std::nullopt;
-    OutlinedTask own = loadOwnCode(input, declare);
-    loaded.outline = own.outline;
-    return own.task;
 }
 
 /// Such as "lander" for python3 lander.py --fast.
@@ -138,20 +172,25 @@ Input readInput(const std::string& argument)
 }
 
 LoadedProblem loadProblem(const Input& input, const Settings& settings)
-{
+try {
+    const auto format = std::ranges::find(inputFormats(), input.format, &InputFormat::name);
+    if (format == inputFormats().end())
+        throw InputError(input.name, 0, "this version cannot read the format " + inQuotes(input.format) + ".");
     LoadedProblem loaded{{.name = input.title()}};
     Declarations declare(settings);
     declare.group("Problem", Change::NeedsRestart);
-    if (std::optional<Task> task = readTask(input, settings, declare, loaded)) {
+    TourOrTask problem = format->read({input, settings.contains("label"), declare, loaded});
+    if (Task* task = std::get_if<Task>(&problem)) {
         startWarm(*task, declare);
         loaded.problem.task = std::make_shared<Task>(std::move(*task));
-    } else {
-        TourProblem tour = readCities(input, declare, loaded.warnings);
-        shapeRoute(tour, declare);
-        loaded.problem.tour = std::make_shared<TourProblem>(std::move(tour));
+    } else if (TourProblem* tour = std::get_if<TourProblem>(&problem)) {
+        shapeRoute(*tour, declare);
+        loaded.problem.tour = std::make_shared<TourProblem>(std::move(*tour));
     }
     loaded.parameters = declare.parameters();
     return loaded;
+} catch (const std::bad_alloc&) {
+    throw InputError(input.name, 0, "this computer has too little free memory to read it. Use fewer rows or columns.");
 }
 
 }

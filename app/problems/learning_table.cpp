@@ -5,7 +5,6 @@
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
-#include <numeric>
 #include <set>
 
 namespace evoscope {
@@ -75,11 +74,11 @@ int splitRows(const Labels& labels, const LearningOptions& options, std::vector<
     return trainingRows;
 }
 
-std::vector<int> columnsNamed(const Table& table, const std::string& key, const std::string& list)
+std::set<int> columnsNamed(const Table& table, const std::string& key, const std::string& list)
 {
-    std::vector<int> columns;
+    std::set<int> columns;
     for (const std::string& name : split(list, ','))
-        columns.push_back(table.findColumn(key, name));
+        columns.insert(table.findColumn(key, name));
     return columns;
 }
 
@@ -110,11 +109,12 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
     if (const auto unlabelled = table.rows() - i64(rows.size()); unlabelled > 0)
         notes.push_back(fmt::format("Left out {} row{} without a label.", unlabelled, unlabelled > 1 ? "s" : ""));
 
-    std::vector<int> columns(table.columns());
-    std::iota(columns.begin(), columns.end(), 0);
-    std::erase(columns, label);
-    for (const int column : columnsNamed(table, "ignore", options.ignored))
-        std::erase(columns, column);
+    const std::set<int> ignored = columnsNamed(table, "ignore", options.ignored);
+    std::vector<int> columns;
+    for (int column = 0; column < table.columns(); ++column) {
+        if (column != label && !ignored.contains(column))
+            columns.push_back(column);
+    }
     const auto requireInputs = [&](std::size_t count) {
         if (count == 0 || count > Dataset::mostInputs)
             throw table.error(-1, fmt::format("there must be from 1 to {} inputs to learn from, and there are {}. {}",
@@ -144,7 +144,7 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
 /// A label that is a word must be a heading. Headings that are numbers count up, as pandas' own and years do.
 bool promisesHeader(const Table& table, std::string_view label)
 {
-    if (!label.empty() && !parseInteger(label.substr(label.starts_with('#'))))
+    if (!label.empty() && !parseOrdinal(label))
         return true;
     const int first = table.cell(0, 0).empty(); // Over an index.
     const i64 start = parseInteger(table.cell(0, first)).value_or(-1);

@@ -1,5 +1,6 @@
 #include "app/problems/route_options.h"
 
+#include "app/formats/table_numbers.h"
 #include "app/formats/tour_file.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
@@ -26,16 +27,17 @@ std::optional<int> findStop(const TourProblem& problem, const std::string& key, 
 {
     if (text.empty())
         return std::nullopt;
+    const std::string lower = lowercase(text);
     std::vector<int> stops = stopsNamed(problem, [&](const std::string& name) { return name == text; });
     if (stops.empty())
-        stops = stopsNamed(problem, [&](const std::string& name) { return lowercase(name) == lowercase(text); });
+        stops = stopsNamed(problem, [&](const std::string& name) { return lowercase(name) == lower; });
     if (stops.size() > 1)
         throw InputError(fmt::format("{0}={1} names both stop {2} and stop {3}. Give a number, as in {0}=#{2}.", key,
                                      inQuotes(text), stops[0] + 1, stops[1] + 1));
     if (stops.size() == 1)
         return stops.front();
 
-    const auto number = parseInteger(std::string_view(text).substr(text.starts_with('#')));
+    const auto number = parseOrdinal(text);
     if (!number || *number < 1 || *number > problem.size())
         throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key,
                                      problem.size(), inQuotes(text), suggestion(text, problem.names)));

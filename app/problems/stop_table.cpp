@@ -9,6 +9,8 @@
 namespace evoscope {
 namespace {
 
+constexpr i64 mostStopCells = 200 * i64(mostCities);
+
 double angleAt(const Table& table, int row, int column, bool isLatitude)
 {
     const std::string_view cell = table.cell(row, column);
@@ -105,7 +107,7 @@ void refuseTotals(const Table& table, const StopColumns& columns, std::vector<st
     const int last = table.rows() - 1;
     bool hasWord = false;
     for (int column = 0; column < table.columns(); ++column)
-        hasWord |= std::ranges::count(words, lowercase(table.cell(last, column))) > 0;
+        hasWord |= std::ranges::count(words, lowercase(table.cell(last, column).substr(0, 20))) > 0;
     if (!hasWord)
         return;
     const auto isSum = [&](int column) {
@@ -132,10 +134,10 @@ bool mayBeDegrees(const std::vector<Point>& places)
 
 TourProblem readStops(const Table& table, const StopColumns& columns, std::vector<std::string>& warnings)
 {
-    if (table.rows() > mostCities)
-        throw table.error(-1, fmt::format("a tour may have at most {} stops, not {}.", mostCities, table.rows()));
-    if (i64(table.rows()) * table.columns() > 200 * i64(mostCities))
-        throw table.error(-1, "the table is too wide for so many stops. Delete the columns that you do not need.");
+    if (i64(table.rows()) * table.columns() > mostStopCells)
+        throw table.error(-1,
+                          fmt::format("stops times columns may be at most {}. Delete the columns that you do not need.",
+                                      mostStopCells));
     refuseTotals(table, columns, warnings);
     TourProblem problem;
     (columns.isGeographic ? placeOnEarth : placeInPlane)(problem, table, columns);

@@ -3,6 +3,8 @@
 #include "app/problems/cost_matrix.h"
 #include "app/problems/stop_table.h"
 
+#include <fmt/format.h>
+
 namespace evoscope {
 
 TourProblem readTableProblem(const std::string& name, std::string_view text, Declarations& declare,
@@ -16,11 +18,17 @@ TourProblem readTableProblem(const std::string& name, std::string_view text, Dec
     keys.declare(declare);
     options.declare(declare);
 
-    Table table(name, text, options);
+    // Enough to know that there are too many stops, below any titles, or to ask whether the table is one to learn.
+    constexpr int rowsToRead = 2 * mostCities;
+    Table table(name, text, options, rowsToRead);
+    const bool isCutShort = table.rows() == rowsToRead;
     bool isMatrix = kind != Kind::Stops && (kind == Kind::Matrix || !keys.namesCoordinates());
     try {
         isMatrix = isMatrix && (kind == Kind::Matrix || looksLikeMatrix(table));
-        return isMatrix ? readCostMatrix(table) : readStops(table, findStopColumns(table, keys), warnings);
+        const StopColumns columns = isMatrix ? StopColumns() : findStopColumns(table, keys);
+        if (isCutShort || (!isMatrix && table.rows() > mostCities))
+            throw table.error(-1, fmt::format("a tour may have at most {} stops, and the table has more.", mostCities));
+        return isMatrix ? readCostMatrix(table) : readStops(table, columns, warnings);
     } catch (AmbiguousTable& doubt) {
         suggestColumns(table, doubt.preview);
         doubt.preview.isMatrix = isMatrix;
