@@ -18,7 +18,7 @@ target_link_libraries(evoscope_benchmark PRIVATE evoscope_app)
 set_target_properties(evoscope_tests PROPERTIES AUTOMOC ON)
 set_target_properties(evoscope_tests evoscope_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-foreach(suite IN ITEMS editing exports lower_bound manual run_file tables tasks tsplib views)
+foreach(suite IN ITEMS editing exports limits lower_bound manual run_file tables tasks tsplib views)
     add_test(NAME ${suite} COMMAND evoscope_tests ${suite})
 endforeach()
 foreach(suite IN ITEMS commands core evolution learning neat networks own_code studies sweeps tours tuning window)
