@@ -32,7 +32,8 @@ struct RunData {
     bool awaitsTrust = false; ///< Its code has not been run, so there is no replay.
 
     State state = State::Loading;
-    QString outcome; ///< Why it finished.
+    bool isPausing = false; ///< The user has asked, and the generation under way is being finished.
+    QString outcome;        ///< Why it finished.
     QString device;
     i64 deviceBytes = 0;
     double generationsPerSecond = 0;

@@ -4,6 +4,7 @@
 #include "app/session/edited_recipe.h"
 #include "app/session/examples.h"
 #include "app/session/experiment_desk.h"
+#include "app/session/run_controls.h"
 #include "app/studies/study_file.h"
 #include "ui/panels/consent_dialog.h"
 
@@ -36,7 +37,7 @@ Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::o
     m_mailTimer.setSingleShot(true);
     m_mailTimer.setInterval(25);
     connect(&m_mailTimer, &QTimer::timeout, this, &Controller::collectMail);
-    connectRunActions();
+    connectRunControls(*this);
     m_sweeps = makeSweepDesk(*this);
     m_studies = makeStudyDesk(*this);
 
@@ -70,46 +71,6 @@ Controller::~Controller()
     shutDown();
 }
 
-void Controller::connectRunActions()
-{
-    const Actions& actions = m_window.commands();
-    connect(actions.run, &QAction::triggered, this, [this] {
-        const bool isRunning = m_front->status.state == RunData::State::Running;
-        if (!isRunning)
-            m_window.playhead().moveTo({});
-        withConsent([=, this] { send(isRunning ? &Operator::pause : &Operator::run); });
-    });
-    connect(actions.step, &QAction::triggered, this, [this] {
-        m_window.playhead().moveTo({});
-        withConsent([this] { send(&Operator::step); });
-    });
-    connect(actions.restart, &QAction::triggered, this, [this] {
-        if (m_front->setup)
-            withConsent([this, settings = m_window.sidePanel().settings()] {
-                restart({m_front->setup->recipe.input, m_front->data->algorithm, settings});
-            });
-    });
-    connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, [this](const std::string& name) {
-        Settings kept;
-        for (const Parameter& parameter : m_front->data->parameters) {
-            if (parameter.group == "Problem" || parameter.key == "seed")
-                kept[parameter.key] = m_window.sidePanel().settings().at(parameter.key);
-        }
-        if (m_front->setup)
-            withConsent([=, this] { restart({m_front->setup->recipe.input, name, kept}); });
-    });
-    connect(&m_window.sidePanel(), &SidePanel::settingChanged, this,
-            [this](const std::string& key, const std::string& value) {
-                m_front->data->settings[key] = value;
-                send([key, value](Operator& run) { run.change({{key, value}}); });
-            });
-    connect(&m_window.pace(), &PaceControl::paceChosen, this, [this](double pace) {
-        m_front->data->pace = pace;
-        m_window.pace().setPace(pace);
-        send([pace](Operator& run) { run.setPace(pace); });
-    });
-}
-
 void Controller::withConsent(const std::function<void()>& work)
 {
     const std::shared_ptr<const Input> input = m_front->setup ? m_front->setup->recipe.input : nullptr;
@@ -123,15 +84,9 @@ void Controller::withConsent(const std::function<void()>& work)
         auto trusted = std::make_shared<Input>(*input);
         trusted->isTrusted = true;
         m_front->setup->recipe.input = trusted;
-        send(&Operator::trust);
+        m_front->worker.send(&Operator::trust);
         work();
     });
-}
-
-void Controller::send(const Worker::Command& command)
-{
-    if (m_front)
-        m_front->worker.send(command);
 }
 
 Session& Controller::addSession(const QString& name, double pace)

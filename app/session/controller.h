@@ -52,14 +52,12 @@ Q_SIGNALS:
 
 private:
     Session& addSession(const QString& name, double pace);
-    void connectRunActions();
     void evolveDraft(const std::shared_ptr<const TourDraft>& draft);
     void askAndRetry(const Session& session, const Message& message);
     void offerToGoOn(const Session& session, const QString& failure);
     void offerToCancel(const std::shared_ptr<RunData>& run);
     /// Null if it has been closed.
     Session* sessionOf(const std::shared_ptr<RunData>& run) const;
-    void send(const Worker::Command& command);
     void listRuns();
     void collectMail();
 

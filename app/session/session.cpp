@@ -36,6 +36,7 @@ std::vector<Message> Session::collect()
             data->name = QString::fromStdString(status.path.stem());
     }
     data->state = status.state;
+    data->isPausing = data->isPausing && status.state == RunData::State::Running;
     data->deviceBytes = status.deviceBytes;
     data->generationsPerSecond = status.generationsPerSecond;
     data->saveState = !status.saveFailure.empty() || status.path.empty() ? "Not saved"

@@ -39,7 +39,8 @@ struct GaOptions {
         declare.choice("scaling", scaling, {"rank", "linear", "sigma", "none"},
                        "The roulette's shares: by rank, by the lead over the worst, by the lead over two standard "
                        "deviations behind the mean, or by the score itself.");
-        declare.integer("elitism", elitism, 0, 1'000'000, "How many of the best tours survive unchanged.");
+        declare.integer("elitism", elitism, 0, 1'000'000,
+                        "How many of the best tours survive unchanged; all but one at most.");
         declare.integer("patience", patience, 1, 1'000'000'000, "Generations without a record until convergence.");
         declare.group("Variation", Change::Live);
         declare.choice("crossover", crossover, {"order", "pmx"}, "Order crossover, or partially mapped crossover.");

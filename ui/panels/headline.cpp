@@ -12,6 +12,8 @@ QString stateText(const RunData& run)
 {
     constexpr std::array names{
         "Loading", "Running", "Paused", "Finished", "Following another program", "Stopped by an error"};
+    if (run.isPausing)
+        return "Pausing after this generation";
     return run.state == RunData::State::Finished ? run.outcome : names[int(run.state)];
 }
 

@@ -68,7 +68,8 @@ void checkLaunch(std::string_view launcher, const char* file, int line)
     static const std::regex kernel(R"(kernel = (?:withoutScratch<)?(?:\w+::)*(\w+))");
     std::cmatch match;
     std::regex_search(launcher.begin(), launcher.end(), match, kernel);
-    checkCuda(result, ("the kernel " + match.str(1)).c_str(), file, line);
+    // The failure of an earlier kernel shows only now.
+    checkCuda(result, ("or before the kernel " + match.str(1)).c_str(), file, line);
 }
 
 std::vector<DeviceInfo> describeGpus()
