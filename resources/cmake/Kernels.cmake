@@ -83,6 +83,10 @@ function(evoscope_add_kernels target)
     if(EVOSCOPE_SANITIZE MATCHES undefined)
         target_compile_options(${target} PRIVATE -fno-sanitize=null) # Thrust binds its policies to null on purpose.
     endif()
+    set(device_code -lineinfo) # For profilers. It doubles the size, which a release has once for each generation.
+    if(EVOSCOPE_EVERY_GPU)
+        set(device_code -Xfatbin=-compress-all)
+    endif()
     # Fast math touches only floats. Tours compute in doubles and integers, and stay exact.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math -lineinfo>)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math ${device_code}>)
 endfunction()
