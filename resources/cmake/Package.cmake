@@ -21,7 +21,11 @@ install(FILES ${package}/evoscope.xml DESTINATION ${data}/mime/packages)
 install(FILES ${package}/evoscope.bash DESTINATION ${data}/bash-completion/completions RENAME evoscope)
 install(FILES ${PROJECT_BINARY_DIR}/evoscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources PATTERN __pycache__ EXCLUDE)
+# What the manual links to.
+install(DIRECTORY resources/example resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources
+        PATTERN __pycache__ EXCLUDE)
+install(FILES gpu/tasks/task.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/gpu/tasks)
+install(FILES gpu/api/evoscope/search.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/gpu/api/evoscope)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
@@ -35,16 +39,19 @@ install(FILES ${PROJECT_BINARY_DIR}/EvoscopeConfigVersion.cmake DESTINATION ${co
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME evoscope)
-set(CPACK_PACKAGE_CONTACT "The Evoscope project" CACHE STRING "Who maintains the package")
-set(CPACK_PACKAGE_DESCRIPTION "Evolves tours and neural networks on an NVIDIA GPU or the CPU, and shows them live.")
+set(CPACK_PACKAGE_CONTACT "The Evoscope project" CACHE STRING "Who maintains the package, as Name <address>")
+set(CPACK_PACKAGE_DESCRIPTION "Evoscope evolves tours and neural networks, for your own stops, tables and
+simulators, on an NVIDIA GPU or the CPU, and shows them live. Runs can be
+saved, rewound, compared, tuned and exported.")
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Evoscope;program;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 # What is loaded or started at run time, which no scan of the libraries finds.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fontconfig, fonts-dejavu-core, fonts-inter, tzdata, g++ (>= 4:12)")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-wayland)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fontconfig, fonts-dejavu-core, fonts-inter, tzdata")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
 include(CPack)
