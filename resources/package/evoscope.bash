@@ -3,6 +3,7 @@
 _evoscope() {
     local program=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} words
     local commands
+    [ "$previous" != = ] || previous=${COMP_WORDS[COMP_CWORD - 2]} # Bash splits --device=cpu into three words.
     commands=$("$program" --help | sed -n '/^Commands/,$s/^  \([a-z]*\) .*/\1/p')
     grep -qxF -- "$command" <<<"$commands" || command=
     case $previous:$word in
