@@ -5,6 +5,9 @@ find_package(GIF REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Protobuf REQUIRED) # ONNX needs it, and does not look for it.
 find_package(ONNX REQUIRED)
+if(NOT TARGET onnx_proto) # Later versions put it in a namespace.
+    add_library(onnx_proto ALIAS ONNX::onnx_proto)
+endif()
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
