@@ -37,16 +37,15 @@ Path taskCacheFolder()
 
 std::string findTaskStruct(std::string_view text)
 {
-    // No part may search far and then fail, or a text full of its beginnings would take quadratic time.
+    // An escaped quote opens no string, or a line of them would take quadratic time.
     static const QRegularExpression tokens(
-        R"re(//[^\n]*|/\*[\s\S]*?(?:\*/|\z)|(?<!\\)"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])')re"
-        R"re(|\b(?:namespace|struct|class)\s++(?>([\w:]*\w))[^;{}()]{0,1000}+\{)re"
-        R"re(|\b(constexpr)\b[^;{}()=]{0,1000}\binputs\b|[{}])re");
-    constexpr int deepestScope = 1000;
+        R"re(//[^\n]*|/\*[\s\S]*?\*/|(?<!\\)"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])')re"
+        R"re(|\b(?:namespace|struct|class)\s+([\w:]*\w)[^;{}()]*\{)re"
+        R"re(|\b(constexpr)\b[^;{}()=]*\binputs\b|[{}])re");
     QStringList scopes;
     QStringList found;
     for (const QRegularExpressionMatch& token : tokens.globalMatch(QString::fromUtf8(text.data(), i64(text.size())))) {
-        if (token.hasCaptured(2) && scopes.size() <= deepestScope)
+        if (token.hasCaptured(2))
             found = scopes;
         else if (token.captured().endsWith('{') && !token.captured().startsWith('/'))
             scopes << token.captured(1);

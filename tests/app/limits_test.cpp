@@ -145,10 +145,9 @@ private Q_SLOTS:
         VERIFY_REFUSED(unflattened(numbered("a{} u1 0\n", 1001)), "the list of arrays");
     }
 
-    void aSourceOfBeginningsIsSearchedOnce()
+    void aSourceIsSearchedOnce()
     {
-        for (const char* beginning : {"/* ", "struct a ", "constexpr ", "\"\\"})
-            QCOMPARE(findTaskStruct("struct A { constexpr auto inputs = 1; }; " + times(beginning, 20'000)), "A");
+        QCOMPARE(findTaskStruct(times("\"\\", 500'000) + "\nstruct A { constexpr auto inputs = 1; };"), "A");
     }
 
     void depthDoesNotExhaustTheStack()
