@@ -252,8 +252,8 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) // NOLI
     return 0;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
     evoscope::mayRefuse(
         [&] { evoscope::chosenTarget->consume(evoscope::Sample({reinterpret_cast<const char*>(data), size})); });
