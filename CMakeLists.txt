@@ -18,6 +18,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${EVOSCOPE_WERROR})
 
 # Fused multiply-adds would round TSPLIB's distances differently.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off;-fno-math-errno>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It suspects every function that takes a temporary and returns a reference.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 if(EVOSCOPE_SANITIZE)
     add_compile_options(-g1 -fsanitize=${EVOSCOPE_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${EVOSCOPE_SANITIZE})

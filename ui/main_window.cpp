@@ -22,7 +22,7 @@ MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& th
       m_welcome(new Welcome(m_scene, examples, m_actions.open)), m_sidePanel(new SidePanel(m_scene, m_actions)),
       m_cards(new CardGrid(m_scene)), m_pace(new PaceControl), m_pages(new QStackedWidget)
 {
-    setWindowIcon(QIcon(":/evoscope.svg"));
+    setWindowIcon(logo());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(1280, 720);

@@ -25,14 +25,19 @@ QByteArray resource(const QString& path)
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-QPixmap tinted(const QString& name, const QColor& colour, int side)
+/// QIcon reads SVG only through a plug-in, which some systems package apart.
+QPixmap rendered(const QByteArray& svg, int side)
 {
     QPixmap pixmap(side, side);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);
-    QSvgRenderer(resource(":/icons/" + name + ".svg").replace("currentColor", colour.name().toLatin1()))
-        .render(&painter);
+    QSvgRenderer(svg).render(&painter);
     return pixmap;
+}
+
+QPixmap tinted(const QString& name, const QColor& colour, int side)
+{
+    return rendered(resource(":/icons/" + name + ".svg").replace("currentColor", colour.name().toLatin1()), side);
 }
 
 }
@@ -115,6 +120,11 @@ void Theme::applyToApplication() const
 const Theme* Theme::applied()
 {
     return appliedTheme;
+}
+
+QIcon logo()
+{
+    return rendered(resource(":/evoscope.svg"), 128);
 }
 
 QFont interfaceFont(int pixels, QFont::Weight weight)

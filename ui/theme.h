@@ -33,6 +33,7 @@ struct Theme {
     static const Theme* applied();
 };
 
+QIcon logo();
 QFont interfaceFont(int pixels = 13, QFont::Weight weight = QFont::Normal);
 QColor withAlpha(QColor colour, double alpha);
 QColor mixed(const QColor& from, const QColor& to, double share);

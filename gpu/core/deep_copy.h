@@ -85,8 +85,8 @@ template <class Memory, class T>
 struct Relocated;
 
 template <class Memory, template <class...> class Shape, class Old, class... Rest>
-    requires HasFields<Shape<Old, Rest...>>
 struct Relocated<Memory, Shape<Old, Rest...>> {
+    static_assert(HasFields<Shape<Old, Rest...>>); // As a constraint, nvcc 12.0 fails it when Rest is empty.
     using Type = Shape<Memory, Rest...>;
 };
 

@@ -178,7 +178,7 @@ bool LocalSearch::improve(const CostModel<View>& model, const Tours<View>& tours
 {
     if (reach.neighbours == 0 || tours.nodes < 4)
         return true;
-    const Stopwatch stopwatch;
+    const Stopwatch stopwatch{};
     m_stream.zeroAsync(m_unfinished.data(), m_unfinished.bytes());
     forEachWarp<improveTour>(m_stream, {tours.costs.size}, model, tours, agenda(), reach, m_budget,
                              m_unfinished.data());

@@ -1,3 +1,4 @@
+#include "app/formats/picture_files.h"
 #include "app/session/run_data.h"
 #include "gpu/algorithms.h"
 #include "gpu/tasks/replay.h"
@@ -141,6 +142,16 @@ private Q_SLOTS:
                 expected.include(next->best);
             const Range found = history.extremes(&Statistics::best, row, row + 1);
             QVERIFY(found.low == expected.low && found.high == expected.high);
+        }
+    }
+
+    void theOutermostStopsHaveTheirNames()
+    {
+        const Path stops = scratchFile("corners.csv", "name,x,y\nSouth,5,0\nNorth,5,10\nWest,0,5\nEast,10,5\n");
+        for (const QSize size : {QSize(800, 300), QSize(300, 800)}) {
+            const std::string svg = renderPicture(".svg", sceneOf(setupOf(stops), 1), {.view = "tour", .size = size});
+            for (const char* name : {">South<", ">North<", ">West<", ">East<"})
+                QVERIFY2(svg.find(name) != std::string::npos, name);
         }
     }
 

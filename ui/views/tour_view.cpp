@@ -18,7 +18,7 @@ public:
         : m_canvas(canvas), m_theme(canvas.theme), m_problem(problem), m_projection(*canvas.scene.run->problem.tour),
           m_bounds(canvas.area.adjusted(4, 0, -4, -22))
     {
-        canvas.mapEvenly(m_bounds.adjusted(12, 10, -12, -6), m_projection.bounds());
+        canvas.mapEvenly(m_bounds.adjusted(12, 10, -12, -10), m_projection.bounds()); // Room for the outermost names.
         m_mapping = canvas.mapping.value_or(Mapping());
         m_cities.reserve(problem.size());
         for (const Point& place : problem.places)
