@@ -200,7 +200,7 @@ void* CudaStream::acquire(i64 bytes)
 {
     void* memory = nullptr;
     const cudaError_t result =
-        cudaMallocAsync(&memory, isFaultDue(Fault::Allocation) ? 2 * device().memory : bytes, m_handle);
+        isFaultDue(Fault::Allocation) ? cudaErrorMemoryAllocation : cudaMallocAsync(&memory, bytes, m_handle);
     if (result == cudaErrorMemoryAllocation) {
         cudaGetLastError();
         throw OutOfMemory(device().name, bytes);
