@@ -45,9 +45,8 @@ void printStudy(const Study& study, const Path& file, bool asJson)
 {
     const int winner = study.favourite();
     const double own = winner >= 0 ? study.trials[winner].score : NAN;
-    constexpr std::array objectives{"best", "evaluations", "printed"};
     Json json{{"problem", study.name},
-              {"objective", objectives[int(study.objective)]},
+              {"objective", objectiveNames[int(study.objective)]},
               {"goal", study.maximizes ? "maximize" : "minimize"},
               {"trials", study.ended()},
               {"failed", std::ranges::count_if(study.trials, [](const Trial& trial) { return !trial.error.empty(); })},

@@ -2,6 +2,7 @@
 
 #include "app/formats/word_reader.h"
 
+#include <array>
 #include <fmt/format.h>
 #include <map>
 #include <set>

@@ -3,6 +3,7 @@
 #include "gpu/tours/lower_bound.h"
 
 #include <atomic>
+#include <condition_variable>
 #include <thread>
 
 namespace evoscope {
@@ -17,6 +18,8 @@ public:
                   lowerBound(*problem, stop, [&](double bound) {
                       m_bound = bound;
                       announce();
+                      std::unique_lock lock(m_mutex);
+                      m_released.wait(lock, stop, [this] { return !m_isHeld; });
                   });
               } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the run does without.
               }
@@ -26,7 +29,18 @@ public:
 
     std::optional<double> bound() const { return std::isnan(m_bound) ? std::nullopt : std::optional<double>(m_bound); }
 
+    /// While it is held, it sleeps after its next better bound.
+    void hold(bool isHeld)
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_isHeld = isHeld;
+        m_released.notify_one();
+    }
+
 private:
+    std::mutex m_mutex;
+    std::condition_variable_any m_released;
+    bool m_isHeld = false;
     std::atomic<double> m_bound = NAN;
     std::jthread m_thread;
 };

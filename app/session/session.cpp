@@ -35,6 +35,8 @@ std::vector<Message> Session::collect()
         if (isNamed)
             data->name = QString::fromStdString(status.path.stem());
     }
+    if (boundSearch)
+        boundSearch->hold(status.state == RunData::State::Paused);
     data->state = status.state;
     data->isPausing = data->isPausing && status.state == RunData::State::Running;
     data->deviceBytes = status.deviceBytes;

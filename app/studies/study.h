@@ -42,6 +42,9 @@ struct Study : StudyData {
     Recipe recipeOf(int trial) const;
 };
 
+/// Scripts and study files rely on these words.
+inline const std::vector<std::string> objectiveNames{"best", "evaluations", "printed"};
+
 inline constexpr int mostTrials = 1000;
 inline constexpr int mostSeedsOfTrial = 1000;
 inline constexpr int mostDimensions = 32;

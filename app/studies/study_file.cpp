@@ -7,7 +7,6 @@ namespace evoscope {
 namespace {
 
 const std::vector<std::string> scaleNames{"linear", "log", "int"};
-const std::vector<std::string> objectiveNames{"best", "evaluations", "printed"};
 
 template <class Enum>
 Enum enumeratorOf(const std::vector<std::string>& names, const std::string& name)

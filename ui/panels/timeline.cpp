@@ -74,9 +74,10 @@ void Timeline::paintEvent(QPaintEvent*)
     const double x = xOf(m_scene.generation());
     canvas.lines({{x, area.top() - 3, x, area.bottom()}}, rect(), canvas.theme.text, 1.5);
     canvas.dot({x, area.bottom() + 1}, 5, canvas.theme.text);
+    const QString shown = formatNumber(double(m_scene.generation()));
+    const QString ofAll = shown + " / " + formatNumber(double(history.generations()));
     canvas.text({width() - 4.0, height() / 2.0}, Qt::AlignRight | Qt::AlignVCenter,
-                formatNumber(double(m_scene.generation())) + " / " + formatNumber(double(history.generations())),
-                canvas.theme.muted);
+                Canvas::widthOf(ofAll) < width() - area.right() - 10 ? ofAll : shown, canvas.theme.muted);
 }
 
 void Timeline::mousePressEvent(QMouseEvent* event)
