@@ -1,7 +1,7 @@
 #include "app/runs/run_tables.h"
 
 #include "app/runs/packing.h"
-#include "gpu/core/cpu/cpu_stream.h"
+#include "gpu/core/cpu/machine.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -52,7 +52,7 @@ RunTables::RunTables(const Path& path, Database::Access access) : m_database(pat
 
 void requireRoomToUnpack(const std::string& what, double bytes)
 {
-    if (const auto free = double(CpuStream(describeCpu()).bytesFree()); 2 * bytes > free)
+    if (const auto free = double(memoryToSpare()); 2 * bytes > free)
         throw InputError(fmt::format("unpacking {} needs {} or more, and this computer has {} to spare", what,
                                      bytesToText(2 * bytes), bytesToText(free)));
 }
