@@ -195,10 +195,7 @@ Workspace* MainWindow::workspace() const
 
 void MainWindow::refresh()
 {
-    const bool entersWorkspace = workspace() && m_pages->currentWidget() != workspace();
     m_pages->setCurrentWidget(workspace() ? workspace() : m_pages->widget(m_scene.run ? 1 : 0));
-    if (entersWorkspace)
-        workspace()->picture().setFocus();
     const RunData* run = m_scene.run.get();
     const bool isLoaded = run && run->isLoaded();
     m_cards->setEnabled(isLoaded);

@@ -20,6 +20,7 @@ public:
 
 protected:
     void paint(Canvas& canvas) override { m_workspace.paint(canvas); }
+    void showEvent(QShowEvent*) override { setFocus(); } // Or Space would press whichever button came first.
 
 private:
     const Workspace& m_workspace;
