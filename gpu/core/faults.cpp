@@ -31,7 +31,8 @@ i64 injectFault(Fault fault, i64 nth)
 
 bool isFaultDue(Fault fault)
 {
-    return countdownTo(fault) > 0 && --countdownTo(fault) == 0;
+    std::atomic<i64>& left = countdownTo(fault);
+    return left > 0 && left.fetch_sub(1) == 1;
 }
 
 }
