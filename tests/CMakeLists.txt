@@ -21,7 +21,7 @@ set_target_properties(evoscope_tests evoscope_benchmark PROPERTIES RUNTIME_OUTPU
 foreach(suite IN ITEMS editing exports limits lower_bound manual run_file tables tasks tsplib views)
     add_test(NAME ${suite} COMMAND evoscope_tests ${suite})
 endforeach()
-foreach(suite IN ITEMS commands core estimator evolution learning neat networks own_code scenarios studies sweeps tours tuning window)
+foreach(suite IN ITEMS commands controls core estimator evolution learning neat networks own_code scenarios studies sweeps tours tuning window)
     foreach(device IN ITEMS cpu cuda)
         add_test(NAME ${suite}.${device} COMMAND evoscope_tests ${suite})
         set_tests_properties(${suite}.${device} PROPERTIES ENVIRONMENT EVOSCOPE_TEST_DEVICE=${device} SKIP_RETURN_CODE 77)

@@ -176,14 +176,14 @@ private:
 
 void paintNetwork(Canvas& canvas)
 {
-    const Network network = asGraph(canvas.scene.network());
+    const Network shown = canvas.scene.network();
+    const Network network = asGraph(shown);
     if (network.isEmpty())
         canvas.message(beforeFirstGeneration);
     else if (network.isDense())
         paintWeights(canvas);
     else
-        NetworkPainter(canvas, *canvas.scene.run->problem.task, network.genome(), canvas.scene.network().isDense())
-            .paint();
+        NetworkPainter(canvas, *canvas.scene.run->problem.task, network.genome(), shown.isDense()).paint();
 }
 
 }

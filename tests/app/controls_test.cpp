@@ -1,0 +1,164 @@
+#include "gpu/algorithms.h"
+#include "tests/app/window_driver.h"
+#include "ui/tour_draft.h"
+
+#include <QAbstractItemModelTester>
+#include <QLabel>
+#include <QMenuBar>
+#include <QScopeGuard>
+#include <QTableView>
+#include <QToolButton>
+#include <set>
+
+namespace evoscope {
+
+/// The window's menus, forms and layout.
+class ControlsTest : public WindowDriver {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void init() { launch(); }
+    void cleanup() { quit(); }
+
+    void thePaletteFindsACommandAndEveryViewHasItsNumbers()
+    {
+        const Path table = scratchFile("sums.csv", "a,b,y\n1,2,3.5\n2,5,7.5\n4,1,5.5\n0,0,0.5\n3,3,6.5\n");
+        for (const auto& [input, settings] :
+             {std::pair<std::string, Settings>{table, {{"label", "y"}}}, {"xor", {}}, {"random:12", {}}}) {
+            m_controller->start({.input = input, .settings = settings, .stop = {{"generations", "2"}}}, 0);
+            QVERIFY(reaches(State::Finished));
+            for (const ViewKind& kind : viewKinds()) {
+                const DataGrid grid = kind.suits(run()) ? kind.tabulate(window().scene()) : DataGrid{.rows = -1};
+                QVERIFY2(grid.rows != 0, qPrintable(kind.name));
+                for (i64 row = 0; row < grid.rows; ++row)
+                    QCOMPARE(grid.row(row).size(), grid.headings.size());
+            }
+        }
+        press("Ctrl+K");
+        auto* query = window().findChild<QDialog*>()->findChild<QLineEdit*>();
+        QTest::keyClicks(query, "numb sho");
+        QTest::keyClick(query, Qt::Key_Return);
+        const auto grid = [&] {
+            return window().findChild<QDialog*>() ? window().findChild<QDialog*>()->findChild<QTableView*>() : nullptr;
+        };
+        QTRY_VERIFY(grid());
+        const QAbstractItemModelTester tester(grid()->model());
+        double length = 0;
+        for (int row = 0; row < grid()->model()->rowCount(); ++row)
+            length += QLocale().toDouble(grid()->model()->index(row, 2).data().toString());
+        QCOMPARE(length, run().history.rows().back().best);
+    }
+
+    void nothingIsClippedInEitherLocale()
+    {
+        const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+        for (const QLocale::Language language : {QLocale::English, QLocale::German}) {
+            QLocale::setDefault(language);
+            for (const Algorithm& algorithm : algorithms()) {
+                const char* input = algorithm.suits(setupOf("xor").problem) ? "xor" : "random:20";
+                m_controller->start({.input = input, .algorithm = algorithm.name, .stop = {{"generations", "1"}}}, 0);
+                QVERIFY(reaches(State::Finished));
+                QTest::qWait(1);
+                QCOMPARE(window().size(), QSize(1280, 720));
+                for (const QWidget* widget : window().findChildren<QWidget*>()) {
+                    const auto* label = qobject_cast<const QLabel*>(widget);
+                    if (widget->isVisible() &&
+                        (label ? !label->wordWrap()
+                               : widget->inherits("QAbstractButton") || widget->inherits("QToolBar")))
+                        QVERIFY2(widget->sizeHint().width() <= widget->width() ||
+                                     widget->objectName().startsWith("qt_") || widget->inherits("QLineEditIconButton"),
+                                 qPrintable(widget->property("text").toString()));
+                }
+                for (const Parameter& parameter : run().parameters)
+                    QVERIFY2(parameter.help.size() > 10 &&
+                                 window()
+                                     .sidePanel()
+                                     .findChildren<QWidget*>(parameter.key.c_str())
+                                     .back()
+                                     ->toolTip()
+                                     .contains(QString::fromStdString(parameter.help).toHtmlEscaped()),
+                             parameter.key.c_str());
+            }
+        }
+    }
+
+    void numbersAreTypedAsTheLocaleWritesThem()
+    {
+        const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+        QLocale::setDefault(QLocale::German);
+        m_controller->start({.input = "xor", .stop = {{"generations", "1"}}}, 0);
+        QVERIFY(reaches(State::Finished));
+        type("population", "2.000");
+        type("survival", "0,25");
+        type("weight_power", "1.500");
+        const Settings& typed = window().sidePanel().settings();
+        QCOMPARE(typed.at("population") + " " + typed.at("survival") + " " + typed.at("weight_power"), "2000 0.25 1.5");
+        QCOMPARE(window().sidePanel().findChild<QLineEdit*>("weight_power")->text(), "1,5");
+    }
+
+    void everyActionIsInAMenuAndNoKeyIsTakenTwice()
+    {
+        std::set<const QAction*> listed;
+        std::set<QKeySequence> shortcuts;
+        for (const QAction* title : window().menuBar()->actions()) {
+            std::set<QKeySequence> letters;
+            QVERIFY2(shortcuts.insert(QKeySequence::mnemonic(title->text())).second, qPrintable(title->text()));
+            for (const QAction* action : title->menu()->actions()) {
+                listed.insert(action);
+                const QKeySequence letter = QKeySequence::mnemonic(action->text());
+                QVERIFY2(action->isSeparator() || (!letter.isEmpty() && letters.insert(letter).second),
+                         qPrintable(action->text()));
+                for (const QKeySequence& keys : action->shortcuts())
+                    QVERIFY2(shortcuts.insert(keys).second, qPrintable(action->text()));
+            }
+        }
+        for (const QToolButton* button : window().findChildren<QToolButton*>()) {
+            if (const QAction* action = button->defaultAction(); action && !action->text().isEmpty())
+                QVERIFY2(listed.contains(action), qPrintable(action->text()));
+        }
+    }
+
+    void theMenusReachWhatTheMouseDoes()
+    {
+        m_controller->start({.input = "random:30", .stop = {{"generations", "2"}}}, 0);
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(command("show card fitness") && command("options smooth"));
+        QVERIFY(window().cards().activeView().state().options.at("Smooth the population's scores"));
+        QVERIFY(command("with algorithm ga"));
+        QTRY_COMPARE_WITH_TIMEOUT(run().algorithm, "ga", 60'000);
+        press("C");
+        QCOMPARE(run().colour, 2);
+        QCOMPARE(window().scene().overlay().size(), 2U);
+        QVERIFY(command("together random:30"));
+        QCOMPARE(window().scene().overlay().size(), 1U);
+        QVERIFY(command("front random:30"));
+        QCOMPARE(run().algorithm, "eax");
+    }
+
+    void aWholeDragOfACityIsUndoneAtOnce()
+    {
+        m_controller->start({.input = "random:4"}, 0);
+        QVERIFY(reaches(State::Finished));
+        press("E");
+        ViewWidget* view = &window().cards().activeView();
+        view->repaint();
+        const std::vector<Point>& places = window().scene().draft->outline().places;
+        QTest::mouseClick(view, Qt::LeftButton, {}, {30, 30});
+        const double added = places.at(4).x;
+        QTest::mousePress(view, Qt::LeftButton, {}, {30, 30});
+        for (const int x : {50, 70, 90})
+            QTest::mouseMove(view, {x, 30});
+        QTest::mouseRelease(view, Qt::LeftButton, {}, {90, 30});
+        QVERIFY(places.at(4).x > added);
+        press("Ctrl+Z");
+        QCOMPARE(places.at(4).x, added);
+        press("Ctrl+Z");
+        QCOMPARE(window().scene().draft->route().size(), 4U);
+    }
+};
+
+EVOSCOPE_SUITE("controls", ControlsTest)
+
+}
+
+#include "controls_test.moc"
