@@ -67,7 +67,7 @@ const std::vector<DataFormat>& dataFormats()
          [](M m) { return writeGraphviz(*m.setup.problem.task, championOf(m)); }},
         {".onnx", "Network as ONNX", true, isTask, [](M m) { return writeOnnx(*m.setup.problem.task, championOf(m)); }},
         {".h", "Network as a C header", true, isTask,
-         [](M m) { return writeCHeader(m.setup.problem.name, *m.setup.problem.task, championOf(m)); }},
+         [](M m) { return writeCHeader(m.setup.recipe.input->stem(), *m.setup.problem.task, championOf(m)); }},
         {".csv", "History", false, isAny, [](M m) { return historyHeader(false) + historyLines(m.history); }},
         {".toml", "Settings", false, isAny, settingsOf}};
     return formats;

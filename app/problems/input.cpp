@@ -115,7 +115,7 @@ std::string formatOf(const Path& path, std::string_view content)
 }
 
 /// Such as "lander" for python3 lander.py --fast.
-std::string titleOfProgram(const std::string& name)
+std::string stemOfProgram(const std::string& name)
 {
     const std::vector<std::string> words = split(name.substr(name.find(':') + 1), ' ');
     const auto script = std::ranges::find_if(words, [](const std::string& word) {
@@ -133,7 +133,12 @@ bool Input::isFile() const
 
 std::string Input::title() const
 {
-    return isFile() ? Path(name).stem().string() : format == "program" ? titleOfProgram(name) : name;
+    return format == "program" ? name.substr(name.find(':') + 1) : stem();
+}
+
+std::string Input::stem() const
+{
+    return isFile() ? Path(name).stem().string() : format == "program" ? stemOfProgram(name) : name;
 }
 
 std::vector<BuiltInProblem> builtInProblems()

@@ -10,11 +10,15 @@ enum class Trust : bool { Withheld, Given };
 
 /// A problem as the user gave it, complete: a run file stores this, and never needs the original again.
 struct Input {
+    /// Raised when a reader begins to make another problem of some file that it accepted before. A stored input keeps
+    /// its edition, so that its run always sees the problem that it was made for.
+    static constexpr int latestEdition = 1;
     std::string name;       ///< A built-in name, or the file's path.
     std::string format;     ///< Which reader makes a problem of it.
     std::string content;    ///< The file's bytes, or the folder in which a program starts.
     std::string outline;    ///< For code: its facts, once it has been run.
     bool isTrusted = false; ///< Whether the user has agreed to run its code. Never stored.
+    int edition = latestEdition;
 
     bool operator==(const Input& other) const
     {
@@ -23,7 +27,10 @@ struct Input {
 
     bool holdsCode() const { return format == "source" || format == "program"; }
     bool isFile() const;
+    /// A file's stem, a built-in name, or a program's whole command.
     std::string title() const;
+    /// The same, but for a program only its script's stem. It is for names of files and functions.
+    std::string stem() const;
 };
 
 struct BuiltInProblem {

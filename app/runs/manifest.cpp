@@ -26,7 +26,8 @@ StoredManifest storedManifestFrom(const StoredJson& json)
 
     const StoredJson& input = json.at("input");
     Manifest manifest{
-        .recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "", input.value("outline", "")),
+        .recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "", input.value("outline", ""),
+                                           false, input.value("edition", 0)),
                    json.at("algorithm"), json.at("settings").get<Settings>()},
         .generations = json.at("generations"),
         .evaluations = json.at("evaluations"),
@@ -51,7 +52,7 @@ std::string toJson(const StoredManifest& stored)
     const Manifest& manifest = stored.manifest;
     const Recipe& recipe = manifest.recipe;
     Json json{{"kind", "run"},
-              {"input", {{"name", recipe.input->name}, {"format", recipe.input->format}}},
+              {"input", {{"name", recipe.input->name}, {"format", recipe.input->format}, {"edition", recipe.input->edition}}},
               {"algorithm", recipe.algorithm},
               {"settings", recipe.settings},
               {"changes", Json::array()},

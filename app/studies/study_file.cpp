@@ -45,7 +45,8 @@ std::string manifestOf(const Study& study)
               {"defaults", study.defaults},
               {"trials", Json::array()}};
     if (const Input* input = study.recipe.input.get())
-        json["input"] = {{"name", input->name}, {"format", input->format}, {"outline", input->outline}};
+        json["input"] = {
+            {"name", input->name}, {"format", input->format}, {"outline", input->outline}, {"edition", input->edition}};
     for (const Dimension& range : study.space)
         json["space"].push_back(
             {{"name", range.name}, {"low", range.low}, {"high", range.high}, {"scale", scaleNames[int(range.scale)]}});
@@ -118,8 +119,9 @@ Study readStudy(const Path& path, Trust trust)
         return readJson(tables.readManifestText(), "the manifest", [&](const StoredJson& json) {
             Study study = studyFrom(json);
             if (const auto input = json.find("input"); input != json.end())
-                study.recipe.input = std::make_shared<Input>(input->at("name"), input->at("format"), tables.readInput(),
-                                                             input->at("outline"), trust == Trust::Given);
+                study.recipe.input =
+                    std::make_shared<Input>(input->at("name"), input->at("format"), tables.readInput(),
+                                            input->at("outline"), trust == Trust::Given, input->value("edition", 0));
             requireSensible(study);
             return study;
         });

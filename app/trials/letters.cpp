@@ -5,7 +5,7 @@
 // CBOR carries NaN, and text that is not UTF-8, as they are.
 namespace evoscope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, name, format, content, outline, isTrusted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, name, format, content, outline, isTrusted, edition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRequest, name, threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, id, settings, command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobResult, id, error, best, evaluations, seconds, stopped, file)

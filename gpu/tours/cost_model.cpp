@@ -70,7 +70,7 @@ void requireFeasible(const TourProblem& problem)
     }
 }
 
-CostModel<Host> makeCostModel(const TourProblem& problem, int breadth)
+CostModel<Host> makeCostModel(const TourProblem& problem, int breadth, int threads)
 {
     requireFeasible(problem);
     CostModel<Host> model{.distances = problem.distances,
@@ -88,7 +88,7 @@ CostModel<Host> makeCostModel(const TourProblem& problem, int breadth)
         if (std::max(from, to) < problem.size())
             model.offset += model.sign * distance(view(problem.distances), from, to);
     }
-    listNeighbours(model, breadth);
+    listNeighbours(model, breadth, threads);
     return model;
 }
 

@@ -90,7 +90,8 @@ int nodeCount(const TourProblem& problem);
 /// Throws an InputError if the fixed edges and ends admit no route.
 void requireFeasible(const TourProblem& problem);
 
-CostModel<Host> makeCostModel(const TourProblem& problem, int breadth);
+/// It lists the neighbours on at most `threads` threads.
+CostModel<Host> makeCostModel(const TourProblem& problem, int breadth, int threads = 1);
 
 /// A cycle of nodes as a route of cities that begins at the problem's start, and the reverse.
 std::vector<int> routeOf(const TourProblem& problem, Span<int> cycle);

@@ -1,8 +1,12 @@
 #include "gpu/tours/neighbours.h"
 
+#include "gpu/core/activity.h"
+
 #include <algorithm>
 #include <nanoflann.hpp>
 #include <numeric>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace evoscope {
 namespace {
@@ -10,25 +14,29 @@ namespace {
 /// Finds the cities that may be among a city's cheapest: those nearest in a straight line, or else all.
 class Candidates {
 public:
-    Candidates(const CostModel<View>& model, int wanted) : m_distances(model.distances), m_found(m_distances.cities)
+    Candidates(const CostModel<View>& model, int wanted) : m_distances(model.distances), m_count(m_distances.cities)
     {
         const Metric metric = m_distances.metric;
-        std::iota(m_found.begin(), m_found.end(), 0);
         if (model.sign < 0 || metric == Metric::Matrix)
             return;
-        const bool isStraight = metric <= Metric::Att || metric == Metric::Geo || metric == Metric::GreatCircle;
-        m_found.resize(std::min((isStraight ? 1 : 2) * wanted + 1, m_distances.cities));
-        m_squares.resize(m_found.size());
+        const bool isCrooked = metric == Metric::Manhattan || metric == Metric::Maximum || metric == Metric::Xray1 ||
+                               metric == Metric::Xray2;
+        m_count = std::min((isCrooked ? 2 : 1) * wanted + 1, m_count);
         m_tree.emplace(3, *this, nanoflann::KDTreeSingleIndexAdaptorParams(16));
     }
 
-    const std::vector<u32>& near(int city)
+    std::vector<u32> near(int city) const
     {
-        if (m_tree && city < m_distances.cities) {
-            const std::array place{kdtree_get_pt(city, 0), kdtree_get_pt(city, 1), kdtree_get_pt(city, 2)};
-            m_tree->knnSearch(place.data(), m_found.size(), m_found.data(), m_squares.data());
+        std::vector<u32> found(m_count);
+        if (!m_tree) {
+            std::iota(found.begin(), found.end(), 0);
+            return found;
         }
-        return m_found;
+        city = std::min(city, m_distances.cities - 1); // The free stop of an open path has no place of its own.
+        const std::array place{kdtree_get_pt(city, 0), kdtree_get_pt(city, 1), kdtree_get_pt(city, 2)};
+        std::vector<double> squares(m_count);
+        m_tree->knnSearch(place.data(), m_count, found.data(), squares.data());
+        return found;
     }
 
     // NOLINTBEGIN(readability-identifier-naming): nanoflann's interface
@@ -47,48 +55,58 @@ private:
     using Tree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Candidates>, Candidates, 3>;
 
     Distances<View> m_distances;
-    std::vector<u32> m_found;
-    std::vector<double> m_squares;
+    int m_count;
     std::optional<Tree> m_tree;
 };
 
+void listNeighboursOf(int node, const CostModel<View>& model, const Candidates& candidates)
+{
+    const int stop = node % model.stops;
+    const int otherSide = model.isSplit() && node == stop ? model.stops : 0;
+    const Partners tied = model.ties.size == 0 ? Partners() : model.ties[node];
+    std::vector<std::pair<Cost, int>> options;
+    const auto offer = [&](int other) {
+        if (other != node && other != tied.first && other != tied.second)
+            options.emplace_back(costOf(model, node, other), other);
+    };
+    for (const u32 city : candidates.near(stop))
+        offer(int(city) + otherSide);
+    if (model.stops > model.distances.cities)
+        offer(model.distances.cities + otherSide);
+    for (const int partner : {tied.first, tied.second}) {
+        if (partner >= 0)
+            options.emplace_back(model.barrier, partner); // It is in every tour already, so it only pads the list.
+    }
+
+    // Equal costs are ordered differently for each node, or a few nodes would be everyone's neighbours.
+    const auto key = [&](const auto& option) { return std::pair(option.first, u32(option.second - node)); };
+    std::ranges::nth_element(options, options.begin() + model.breadth, {}, key);
+    options.resize(model.breadth);
+    std::ranges::sort(options, {}, key);
+    for (i64 entry = i64(node) * model.breadth; const auto& [cost, other] : options) {
+        model.neighbourCosts[entry] = cost;
+        model.neighbours[entry++] = other;
+    }
 }
 
-void listNeighbours(CostModel<Host>& model, int breadth)
+}
+
+void listNeighbours(CostModel<Host>& model, int breadth, int threads)
 {
-    const CostModel<View> costs = view(model);
     model.breadth = std::min(breadth, model.stops - 1);
-    Candidates candidates(costs, model.breadth);
+    model.neighbours.resize(i64(model.nodes) * model.breadth);
+    model.neighbourCosts.resize(model.neighbours.size());
+    const CostModel<View> lists = view(model);
+    const Candidates candidates(lists, model.breadth);
 
-    std::vector<std::pair<Cost, int>> options;
-    for (int node = 0; node < model.nodes; ++node) {
-        const int stop = node % model.stops;
-        const int otherSide = model.isSplit() && node == stop ? model.stops : 0;
-        const Partners tied = model.ties.empty() ? Partners() : model.ties[node];
-        const auto offer = [&](int other) {
-            if (other != node && other != tied.first && other != tied.second)
-                options.emplace_back(costOf(costs, node, other), other);
-        };
-
-        options.clear();
-        for (const u32 city : candidates.near(stop))
-            offer(int(city) + otherSide);
-        if (model.stops > model.distances.cities)
-            offer(model.distances.cities + otherSide);
-        for (const int partner : {tied.first, tied.second}) {
-            if (partner >= 0)
-                options.emplace_back(model.barrier, partner); // It is in every tour already, so it only pads the list.
-        }
-
-        // Equal costs are ordered differently for each node, or a few nodes would be everyone's neighbours.
-        const auto key = [&](const auto& option) { return std::pair(option.first, u32(option.second - node)); };
-        std::ranges::nth_element(options, options.begin() + model.breadth, {}, key);
-        options.resize(model.breadth);
-        std::ranges::sort(options, {}, key);
-        for (const auto& [cost, other] : options) {
-            model.neighbourCosts.push_back(cost);
-            model.neighbours.push_back(other);
-        }
+    constexpr int nodesAtOnce = 512;
+    tbb::task_arena arena(threads);
+    for (int first = 0; first < model.nodes; first += nodesAtOnce) {
+        throwIfCancelled();
+        arena.execute([&] {
+            tbb::parallel_for(first, std::min(first + nodesAtOnce, model.nodes),
+                              [&](int node) { listNeighboursOf(node, lists, candidates); });
+        });
     }
 }
 

@@ -8,6 +8,6 @@ namespace evoscope {
 inline constexpr int mostCitiesWhenMaximizing = 20'000;
 
 /// Fills in the model's neighbour lists, with at most `breadth` for each node.
-void listNeighbours(CostModel<Host>& model, int breadth);
+void listNeighbours(CostModel<Host>& model, int breadth, int threads);
 
 }
