@@ -37,6 +37,81 @@ std::string drawn(const Output& output, const Scene& scene)
     return renderPicture(extensionOf(output.path), scene, figure);
 }
 
+/// The runs that one output is made of. The first is in front.
+class RunExport {
+public:
+    explicit RunExport(const Output& output)
+        : m_output(output), m_scene{.cursor = output.generation, .overlaysAnyProblem = true}
+    {
+    }
+
+    void add(RunRecord record, const Path& file)
+    {
+        const Input& input = *record.setup.recipe.input;
+        m_output.check(record.setup);
+        requireWritable(m_output.path, file);
+        const auto run = runDataOf(record, QString::fromStdString(file.empty() ? input.stem() : file.stem().string()));
+        if (m_output.view == "replay" && run->awaitsTrust)
+            throw UntrustedCode(input);
+        run->colour = int(m_scene.runs.size());
+        m_scene.runs.push_back(run);
+        record.history.resize(
+            std::min<std::size_t>(record.history.size(), m_output.generation.value_or(record.manifest.generations)));
+        m_histories.push_back(std::move(record.history));
+        if (!m_scene.run) {
+            m_scene.run = run;
+            m_setup = record.setup;
+            m_file = file;
+        } else if (m_setup.problem.name != record.setup.problem.name) {
+            complain(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.", file.string(),
+                                 record.setup.problem.name, m_setup.problem.name));
+        }
+    }
+
+    i64 write() const
+    {
+        const std::optional<i64>& asked = m_output.generation;
+        const i64 last = m_scene.run->history.generations();
+        if (asked > last)
+            throw InputError(fmt::format("--generation must be at most {}, where this run ends.", last));
+
+        const Path& path = m_output.path;
+        const bool wantsChampion = m_output.wantsChampion || m_output.view == "tour";
+        const DataFormat* format = isPicturePath(path) ? nullptr : &chooseDataFormat(path, m_setup.problem, wantsChampion);
+        const i64 written = format && !format->isChampion ? asked.value_or(last) : m_scene.generation();
+        if (asked && written != *asked)
+            complain(fmt::format("The run has no picture of generation {}; this is generation {}.", *asked, written));
+        writeFile(path, !format ? drawn(m_output, m_scene) : m_scene.runs.size() == 1 ? dataOfOne(*format) : dataOfAll(*format));
+        return written;
+    }
+
+private:
+    std::string dataOfOne(const DataFormat& format) const
+    {
+        viewFor(m_output, *m_scene.run, false);
+        if (!m_scene.picture() && format.isChampion)
+            throw InputError(m_file.empty() ? m_output.path : m_file, 0, "the run has no champion yet.");
+        const Snapshot none;
+        return format.write({m_setup, m_histories.front(), m_scene.picture() ? *m_scene.picture() : none, m_file});
+    }
+
+    std::string dataOfAll(const DataFormat& format) const
+    {
+        if (format.isChampion || format.extension != ".csv")
+            throw InputError(m_output.path, 0, "several runs export only as a picture, or as their history in a .csv.");
+        std::string text = historyHeader(true);
+        for (std::size_t run = 0; run < m_histories.size(); ++run)
+            text += historyLines(m_histories[run], m_scene.runs[run]->name.toStdString());
+        return text;
+    }
+
+    const Output& m_output;
+    Scene m_scene;
+    Setup m_setup;
+    Path m_file;
+    std::vector<std::vector<Statistics>> m_histories; ///< Whole, as a scene's are not.
+};
+
 }
 
 Figure Output::figure(const QString& name, QSize usual) const
@@ -60,57 +135,17 @@ void Output::check(const Setup& setup) const
 
 i64 Output::write(const std::vector<Path>& runs) const
 {
-    Scene scene{.cursor = generation};
-    std::optional<Setup> setup;
-    std::vector<std::vector<Statistics>> histories; // Whole, as a scene's are not.
-    for (const Path& run : runs) {
-        RunRecord record = RunReader(run, isPicturePath(path) ? trust : Trust::Withheld).record();
-        check(record.setup);
-        requireWritable(path, run);
-        scene.runs.push_back(runDataOf(record, QString::fromStdString(run.stem())));
-        if (view == "replay" && scene.runs.back()->awaitsTrust)
-            throw UntrustedCode(*record.setup.recipe.input);
-        scene.runs.back()->colour = int(scene.runs.size()) - 1;
-        record.history.resize(
-            std::min<std::size_t>(record.history.size(), generation.value_or(record.manifest.generations)));
-        histories.push_back(std::move(record.history));
-        if (!setup)
-            setup = record.setup;
-        else if (setup->problem.name != record.setup.problem.name)
-            complain(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.", run.string(),
-                                 record.setup.problem.name, setup->problem.name));
-    }
-    scene.run = scene.runs.front();
-    scene.overlaysAnyProblem = true;
-    const i64 last = scene.run->history.generations();
-    if (generation > last)
-        throw InputError(fmt::format("--generation must be at most {}, where this run ends.", last));
+    RunExport all(*this);
+    for (const Path& run : runs)
+        all.add(RunReader(run, isPicturePath(path) ? trust : Trust::Withheld).record(), run);
+    return all.write();
+}
 
-    const DataFormat* format =
-        isPicturePath(path) ? nullptr : &chooseDataFormat(path, setup->problem, wantsChampion || view == "tour");
-    const bool isCourse = format && !format->isChampion;
-    const i64 written = isCourse ? generation.value_or(last) : scene.generation();
-    if (generation && written != *generation)
-        complain(fmt::format("The run has no picture of generation {}; this is generation {}.", *generation, written));
-
-    if (!format) {
-        writeFile(path, drawn(*this, scene));
-    } else if (runs.size() == 1) {
-        viewFor(*this, *scene.run, false);
-        if (!scene.picture() && !isCourse)
-            throw InputError(runs.front(), 0, "the run has no champion yet.");
-        const Snapshot none;
-        writeFile(path,
-                  format->write({*setup, histories.front(), scene.picture() ? *scene.picture() : none, runs.front()}));
-    } else if (isCourse && format->extension == ".csv") {
-        std::string text = historyHeader(true);
-        for (std::size_t run = 0; run < runs.size(); ++run)
-            text += historyLines(histories[run], scene.runs[run]->name.toStdString());
-        writeFile(path, text);
-    } else {
-        throw InputError(path, 0, "several runs export only as a picture, or as their history in a .csv.");
-    }
-    return written;
+i64 Output::write(RunRecord record, const Path& file) const
+{
+    RunExport one(*this);
+    one.add(std::move(record), file);
+    return one.write();
 }
 
 }

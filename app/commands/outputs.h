@@ -25,6 +25,9 @@ struct Output {
 
     /// Returns the generation that was written.
     i64 write(const std::vector<Path>& runs) const;
+
+    /// The same for a run in memory, without reading any run file. `file` is where it is kept, and may be empty.
+    i64 write(RunRecord record, const Path& file) const;
 };
 
 }

@@ -30,13 +30,21 @@ void reportTrial(const Study& study, int number)
 int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places, const Path& best,
                bool wantsJson)
 {
+    return driveStudy(study, writer, device, places, std::vector<std::string>(best.empty() ? 0 : 1, best), wantsJson);
+}
+
+int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places,
+               const std::vector<std::string>& best, bool wantsJson)
+{
     catchInterrupts();
     const bool isComplete =
         Tuner(study, writer, device, places).run(wasInterrupted, [&](int trial) { reportTrial(study, trial); });
     if (isComplete && study.leader() < 0)
         throw std::runtime_error("Every trial failed. The last: " + study.trials.back().error);
-    if (!best.empty() && study.leader() >= 0)
-        exportStudy(study, writer.path(), {.path = best}, 0);
+    for (const std::string& file : best) {
+        if (study.leader() >= 0)
+            exportStudy(study, writer.path(), {.path = file}, 0);
+    }
     printStudy(study, writer.path(), wantsJson);
     return isComplete ? exit_status::done : exit_status::interrupted;
 }

@@ -7,7 +7,10 @@
 // What `tune`, `resume`, `info` and `export` do with a study.
 namespace evoscope {
 
-/// Runs it in the terminal to its end or an interrupt, prints the summary, and returns the exit status.
+/// Runs it in the terminal to its end or an interrupt, writes the winner's settings to each of `best`, prints the
+/// summary, and returns the exit status.
+int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places,
+               const std::vector<std::string>& best, bool wantsJson);
 int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places, const Path& best,
                bool wantsJson);
 
