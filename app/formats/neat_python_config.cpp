@@ -9,7 +9,6 @@ namespace {
 
 /// Keys whose values mean the same here.
 const std::map<std::string, std::string> sameMeaning{{"pop_size", "population"},
-                                                     {"seed", "seed"},
                                                      {"num_hidden", "initial_hidden"},
                                                      {"conn_add_prob", "add_connection_rate"},
                                                      {"conn_delete_prob", "delete_connection_rate"},
@@ -58,19 +57,33 @@ public:
     SettingsFile read()
     {
         m_file.algorithm = "neat";
-        m_file.settings = {{"species", "0"},           {"normalise_distance", "true"},
-                           {"joining", "nearest"},     {"crossover_rate", "1"},
-                           {"protected_species", "0"}, {"elitism", "0"},
-                           {"min_species_size", "1"},  {"stagnation", "15"},
-                           {"survival", "0.2"},        {"species_fitness", "mean"},
-                           {"patience", "1000000000"}};
+        m_file.settings = {{"species", "0"},
+                           {"normalise_distance", "true"},
+                           {"joining", "nearest"},
+                           {"crossover_rate", "1"},
+                           {"protected_species", "0"},
+                           {"elitism", "0"},
+                           {"min_species_size", "1"},
+                           {"stagnation", "15"},
+                           {"survival", "0.2"},
+                           {"species_fitness", "mean"},
+                           {"patience", "1000000000"},
+                           {"restart_after", "0"},
+                           {"keep_disabled_rate", "0.75"}};
         for (const auto& [theirs, ours] : sameMeaning)
             copy(theirs, ours);
+        copyUnlessNone("seed", "seed");
+        if (!copyUnlessNone("target_num_species", "species")) {
+            for (const char* key : {"threshold_adjust_rate", "threshold_min", "threshold_max"})
+                take(key); // They steer the threshold, which is fixed.
+        }
         for (const char* gene : {"weight", "bias", "response"})
             readNumber(gene);
         readStructure();
         readActivations();
         readStop();
+        // neat-python saves these into every file, and only its continuous-time networks use them.
+        std::erase_if(m_left, [](const auto& entry) { return entry.first.starts_with("time_constant_"); });
         for (const auto& [key, line] : m_left) {
             if (!onlyValues.contains(key) || std::ranges::count(onlyValues.at(key), line.value) == 0)
                 warn(key, line,
@@ -119,6 +132,16 @@ private:
     {
         if (const auto line = take(theirs))
             set(ours, line->value, *line);
+    }
+
+    /// Returns whether there was a value. neat-python writes None for one that is not set.
+    bool copyUnlessNone(const std::string& theirs, const std::string& ours)
+    {
+        const auto line = take(theirs);
+        if (!line || line->value == "none")
+            return false;
+        set(ours, line->value, *line);
+        return true;
     }
 
     void warn(const std::string& key, const Line& line, const std::string& instead)

@@ -94,6 +94,60 @@ private Q_SLOTS:
             QVERIFY(std::abs(count - 5120) < 300);
     }
 
+    void aConnectionDisabledInOneParentTendsToStaySo()
+    {
+        const auto disabledShare = [](const char* rate, u32 fitter, u32 other) {
+            const auto options =
+                optionsFrom({{"keep_disabled_rate", rate}, {"toggle_rate", "0"}}, NeatOptions(*problemOf(1, 1).task));
+            Connection a{0, 1, 1, fitter};
+            Connection b{0, 1, 1, other};
+            constexpr int children = 8000;
+            int disabled = 0;
+            for (int index = 0; index < children; ++index) {
+                Connection gene{};
+                Genome child{{}, {&gene, 0}};
+                Random random(1, 1, index, Purpose::Check);
+                Breeder(options, random, child).inherit({{}, {&a, 1}}, {{}, {&b, 1}});
+                disabled += !gene.enabled;
+            }
+            return double(disabled) / children;
+        };
+        // A coin picks the parent, and the rule then takes three quarters of the other half.
+        VERIFY_NEAR(disabledShare("0", 1, 0), 0.5, 0.02);
+        VERIFY_NEAR(disabledShare("0.75", 1, 0), 0.875, 0.02);
+        VERIFY_NEAR(disabledShare("0.75", 0, 1), 0.875, 0.02);
+        QCOMPARE(disabledShare("0.75", 1, 1), 0);
+        QCOMPARE(disabledShare("0.75", 0, 0), 1);
+    }
+
+    void neatPythonSettingsMayBeNone()
+    {
+        const auto settingsOf = [](const std::string& lines) {
+            return makePlan({.input = "xor", .config = scratchFile("neat.cfg", "[NEAT]\n" + lines)})
+                .setup.recipe.settings;
+        };
+        QCOMPARE(settingsOf("seed = None\ntarget_num_species = none"), settingsOf(""));
+        QCOMPARE(settingsOf("seed = 7").at("seed"), "7");
+        QCOMPARE(settingsOf("target_num_species = 9").at("species"), "9");
+        QCOMPARE(settingsOf("").at("keep_disabled_rate"), "0.75");
+    }
+
+    void noTaskChangesWhatANeatPythonFileMeans()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const auto settingsOf = [](const std::string& task) {
+            Settings settings =
+                makePlan({.input = task, .config = referenceData("neat-python-configs/xor.cfg")}).setup.recipe.settings;
+            settings.erase("episodes"); // neat-python leaves them to the fitness function.
+            return settings;
+        };
+        const Settings plain = settingsOf("xor");
+        for (const char* task : {"cartpole", "mountain-car", "double-pole", "double-pole-blind"}) {
+            for (const auto& [key, value] : settingsOf(task))
+                QVERIFY2(value == plain.at(key), (task + (" " + key)).c_str());
+        }
+    }
+
     void theSameChangeGetsTheSameNumber()
     {
         const NeatOptions options(*problemOf(3, 2).task);

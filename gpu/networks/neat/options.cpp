@@ -103,6 +103,8 @@ void NeatOptions::declare(Declarations& declare)
     declare.integer("elitism", elitism, 0, 1'000'000, "How many of each species' best survive unchanged.");
     declare.real("survival", survival, 0, 1, "The share of each species that may become parents.");
     declare.real("crossover_rate", crossoverRate, 0, 1, "The chance that a child has two parents.");
+    declare.real("keep_disabled_rate", keepDisabledRate, 0, 1,
+                 "The chance that a connection inherited as enabled is disabled because the other parent's is.");
     species.declare(declare);
     weight.declare(declare, "weight", "Weights");
     bias.declare(declare, "bias", "Biases");

@@ -81,6 +81,7 @@ struct NeatOptions {
     int elitism = 1;
     float survival = 0.2f;
     float crossoverRate = 0.75f;
+    float keepDisabledRate = 0;
     NumberOptions weight;
     NumberOptions bias;
     NumberOptions response{.mean = 1, .spread = 0, .rate = 0, .power = 0, .replaceRate = 0};

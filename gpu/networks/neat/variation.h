@@ -150,8 +150,12 @@ private:
     EVO_DEVICE Connection offspring(const Connection& a, const Connection& b)
     {
         const u32 coins = m_random.bits();
+        bool isEnabled = (coins & 2 ? a : b).enabled;
+        // A rate of 0 draws nothing, so that runs without this rule keep their random numbers.
+        if (m_options.keepDisabledRate > 0 && a.enabled != b.enabled && m_random.chance(m_options.keepDisabledRate))
+            isEnabled = false;
         return {a.from, a.to, mutated((coins & 1 ? a : b).weight, m_options.weight),
-                u32(bool((coins & 2 ? a : b).enabled) != happens(coins, m_structure.toggleRate))};
+                u32(isEnabled != happens(coins, m_structure.toggleRate))};
     }
 
     /// Uses the high bits of `coins`, whose low bits chose between the parents.
