@@ -2,6 +2,7 @@
 
 #include "app/commands/terminal.h"
 #include "app/problems/fresh_rows.h"
+#include "app/problems/learning_table.h"
 #include "app/session/request.h"
 
 namespace evoscope {
@@ -9,16 +10,24 @@ namespace evoscope {
 Predictions predictTable(const Path& run, const Path& table, const Settings& settings, bool wantsLabels)
 {
     RunReader reader(run);
-    const auto task = reader.setup().problem.task;
+    const Setup setup = reader.setup();
+    const auto task = setup.problem.task;
     if (!task || !task->data)
         throw InputError(run, 0, "this run has not learnt a table. Start one with `run TABLE.csv --set label=COLUMN`.");
     const Network network = reader.champion()->network;
     if (network.isEmpty())
         throw InputError(run, 0, "the run has no champion yet.");
 
-    const auto options = optionsFrom<TableOptions>(resolve(parametersOf(TableOptions()), settings));
+    const Input& learnt = *setup.recipe.input;
+    const auto learntUnits = [&] {
+        return unitsOfLearningTable(learnt.name, decodeText(learnt.name, learnt.content), learnt.isLegacy(),
+                                    setup.recipe.settings);
+    };
+    const auto options =
+        optionsFrom(resolve(parametersOf(TableOptions()), settings), TableOptions{.isLegacy = learnt.isLegacy()});
     std::vector<std::string> notes;
-    FreshRows rows = readFreshRows(*task->data, table, decodeText(table, readFile(table)), options, wantsLabels, notes);
+    FreshRows rows =
+        readFreshRows(*task->data, table, decodeText(table, readFile(table)), options, wantsLabels, notes, learntUnits);
     for (const std::string& note : notes)
         complain(note);
     return {task, predict(*task, network, {rows.values.data(), i64(rows.values.size())}), std::move(rows.labels)};

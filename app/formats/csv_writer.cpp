@@ -1,10 +1,14 @@
 #include "app/formats/csv_writer.h"
 
+#include "app/formats/table_numbers.h"
+
 namespace evoscope {
 
 std::string csvCell(std::string_view text)
 {
-    const bool isFormula = trimmed(text).find_first_of("=+-@") == 0 && !parseReal(trimmed(text));
+    const std::string_view bare = trimmed(text);
+    const bool isTelephone = bare.starts_with('+') && bare.find(' ') != std::string_view::npos;
+    const bool isFormula = bare.find_first_of("=+-@") == 0 && (isTelephone || !isNumber(bare));
     std::string cell = isFormula ? "'" : "";
     for (const char letter : text)
         cell.append(letter == '"' ? 2 : 1, letter);

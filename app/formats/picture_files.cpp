@@ -25,6 +25,13 @@ void writeSvg(QIODevice& device, const Scene& scene, const Figure& figure)
     paintFigure(painter, scene, figure);
 }
 
+/// XML has no way to write most control characters, and Qt passes on those in the user's names.
+std::string validXml(QByteArray bytes)
+{
+    bytes.removeIf([](char byte) { return u8(byte) < ' ' && byte != '\t' && byte != '\n'; });
+    return bytes.replace("\xef\xbf\xbe", "").replace("\xef\xbf\xbf", "").toStdString();
+}
+
 void writePdf(QIODevice& device, const Scene& scene, const Figure& figure)
 {
     QPdfWriter pdf(&device);
@@ -108,7 +115,7 @@ std::string renderPicture(const std::string& extension, const Scene& scene, cons
         writePdf(buffer, scene, figure);
     else if (!figureImage(scene, figure).save(&buffer, "PNG"))
         throw std::runtime_error("The picture could not be encoded.");
-    return buffer.data().toStdString();
+    return extension == ".svg" ? validXml(buffer.data()) : buffer.data().toStdString();
 }
 
 }

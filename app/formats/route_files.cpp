@@ -2,9 +2,11 @@
 
 #include "app/formats/csv_writer.h"
 #include "app/formats/json.h"
+#include "app/problems/route_options.h"
 
 #include <QXmlStreamWriter>
 #include <algorithm>
+#include <numeric>
 
 namespace evoscope {
 namespace {
@@ -36,6 +38,32 @@ Json linesOf(const TourProblem& problem, const std::vector<int>& route)
     return lines;
 }
 
+/// Blank for a stop that was added in editing.
+std::string rowInInput(const TourProblem& problem, int stop)
+{
+    return problem.rowColumn ? problem.records[stop + 1][*problem.rowColumn] : std::to_string(stop + 1);
+}
+
+/// The user's own columns. If the table is itself an exported route, those that the export added are written anew.
+std::vector<int> ownColumnsOf(const TourProblem& problem)
+{
+    if (problem.records.empty())
+        return {};
+    const std::vector<std::string>& header = problem.records.front();
+    std::vector<int> columns(header.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    const auto isLength = [&](int column) {
+        const std::string stem = header[column].substr(0, header[column].find("_straight_"));
+        return stem == "to_next" || stem == "from_start";
+    };
+    if (std::erase_if(columns, isLength) > 0) {
+        for (const char* added : {"order", "row"}) // A later column of that name is the user's.
+            std::erase(columns, std::ranges::find(header, added) - header.begin());
+    }
+    std::erase(columns, problem.rowColumn);
+    return columns;
+}
+
 QString xmlText(const std::string& text)
 {
     QString result = QString::fromStdString(text);
@@ -46,12 +74,14 @@ QString xmlText(const std::string& text)
 
 std::string writeRouteCsv(const TourProblem& problem, const std::vector<int>& route)
 {
+    requirePassable(problem, route);
     const bool hasOwnColumns = !problem.records.empty();
+    const std::vector<int> ownColumns = ownColumnsOf(problem);
     const std::string unit = problem.unit.empty() ? "" : "_straight_" + problem.unit;
     std::vector<std::string> header{"order", "row"};
     if (hasOwnColumns) {
-        std::ranges::transform(problem.records.front(), std::back_inserter(header),
-                               [](const auto& cell) { return csvCell(cell); });
+        for (const int column : ownColumns)
+            header.push_back(csvCell(problem.records.front()[column]));
     } else {
         if (!problem.names.empty())
             header.emplace_back("name");
@@ -62,13 +92,13 @@ std::string writeRouteCsv(const TourProblem& problem, const std::vector<int>& ro
     header.insert(header.end(), {"to_next" + unit, "from_start" + unit});
 
     std::string text = csvLine(header);
-    Cost travelled = 0;
+    const std::vector<double> travelled = problem.runningLengths(route);
     for (int order = 0; order < problem.size(); ++order) {
         const int stop = route[order];
-        std::vector<std::string> cells{std::to_string(order + 1), std::to_string(stop + 1)};
+        std::vector<std::string> cells{std::to_string(order + 1), csvCell(rowInInput(problem, stop))};
         if (hasOwnColumns) {
-            std::ranges::transform(problem.records[stop + 1], std::back_inserter(cells),
-                                   [](const auto& cell) { return csvCell(cell); });
+            for (const int column : ownColumns)
+                cells.push_back(csvCell(problem.records[stop + 1][column]));
         } else {
             const Point place = problem.isGeographic ? onMap(problem.places[stop]) : problem.places[stop];
             if (!problem.names.empty())
@@ -76,11 +106,9 @@ std::string writeRouteCsv(const TourProblem& problem, const std::vector<int>& ro
             if (!problem.arePlacesEstimated)
                 cells.insert(cells.end(), {csvCell(place.x), csvCell(place.y)});
         }
-        const bool hasLeg = order < problem.legCount();
-        const Cost leg = hasLeg ? distance(view(problem.distances), stop, route[(order + 1) % route.size()]) : 0;
-        cells.insert(cells.end(), {csvCell(hasLeg ? double(leg) / problem.costsPerUnit : NAN),
-                                   csvCell(double(travelled) / problem.costsPerUnit)});
-        travelled += leg;
+        const double leg =
+            order < problem.legCount() ? problem.legLength(stop, route[(order + 1) % route.size()]) : NAN;
+        cells.insert(cells.end(), {csvCell(leg), csvCell(travelled[order])});
         text += csvLine(cells);
     }
     // Without the mark, Excel would misread every letter beyond ASCII.
@@ -89,6 +117,7 @@ std::string writeRouteCsv(const TourProblem& problem, const std::vector<int>& ro
 
 std::string writeGeoJson(const TourProblem& problem, const std::vector<int>& route)
 {
+    requirePassable(problem, route);
     Json features = Json::array();
     const auto add = [&](const char* type, const Json& coordinates, const Json& properties) {
         features.push_back({{"type", "Feature"},
@@ -97,17 +126,19 @@ std::string writeGeoJson(const TourProblem& problem, const std::vector<int>& rou
     };
     if (const Json lines = linesOf(problem, route); problem.legCount() > 0)
         add(lines.size() > 1 ? "MultiLineString" : "LineString", lines.size() > 1 ? lines : lines.front(),
-            {{"straight_km", problem.length(route)}});
+            {{"straight_km", problem.length(route) / (problem.unit == "m" ? 1000 : 1)}});
     for (int order = 0; order < problem.size(); ++order) {
         const Point place = onMap(problem.places[route[order]]);
+        const auto row = parseInteger(rowInInput(problem, route[order]));
         add("Point", {place.x, place.y},
-            {{"order", order + 1}, {"row", route[order] + 1}, {"name", problem.nameOf(route[order])}});
+            {{"order", order + 1}, {"row", row ? Json(*row) : Json()}, {"name", problem.nameOf(route[order])}});
     }
     return toText(Json{{"type", "FeatureCollection"}, {"features", features}}) + '\n';
 }
 
 std::string writeGpx(const std::string& name, const TourProblem& problem, const std::vector<int>& route)
 {
+    requirePassable(problem, route);
     QByteArray bytes;
     QXmlStreamWriter xml(&bytes);
     xml.setAutoFormatting(true);

@@ -4,11 +4,29 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <unordered_set>
 
 namespace evoscope {
 
+void Table::replaceColumn(int column, std::vector<std::string> cells)
+{
+    m_replaced.resize(m_columns);
+    m_replaced[column] = std::move(cells);
+}
+
+void Table::addColumn(const std::string& heading, std::vector<std::string> cells)
+{
+    if (!m_header.empty()) {
+        m_header.push_back(heading);
+        m_columnsByHeading[lowercase(heading)].push_back(m_columns);
+    }
+    replaceColumn(m_columns++, std::move(cells));
+}
+
 std::string_view Table::cell(int row, int column) const
 {
+    if (std::size_t(column) < m_replaced.size() && !m_replaced[column].empty())
+        return m_replaced[column][row];
     return m_ignoresUnits ? withoutUnit(cellAsWritten(row, column)) : cellAsWritten(row, column);
 }
 
@@ -48,6 +66,28 @@ int Table::numbersIn(int row) const
     return count;
 }
 
+void Table::requireOneSeparator() const
+{
+    if (m_options.separator != TableOptions::Separator::Auto || (m_separator != '\t' && m_separator != ' '))
+        return;
+    const auto holdsSeveral = [&](std::string_view text) {
+        std::vector<std::string> words = split(text, ' ');
+        std::erase(words, "");
+        return m_separator == ' ' ? text.find('\t') != std::string_view::npos
+                                  : words.size() > 1 && !isNumber(text) && std::ranges::all_of(words, isNumber);
+    };
+    const int sampled = std::min(rows(), sampledRows);
+    for (int row = 0, mixed = 0; row < sampled; ++row) {
+        int column = width(row);
+        while (column-- > 0 && !holdsSeveral(cell(row, column))) {
+        }
+        mixed += column >= 0;
+        if (2 * mixed > sampled)
+            doubt(row, inQuotes(cell(row, column)) + " may be several cells. If both spaces and tabs stand between the "
+                                                     "columns, set separator=space, and otherwise separator=tab.");
+    }
+}
+
 std::optional<int> Table::headerRow(const std::function<bool(std::string_view)>& isKnown) const
 {
     const bool isPromised = m_options.header == TableOptions::Header::Yes;
@@ -79,6 +119,13 @@ void Table::findHeader(const std::function<bool(std::string_view)>& isKnown)
             m_header.emplace_back(cell(*row, column));
         headerCells = m_rows[*row].cells;
         m_first = *row + 1;
+        if (!m_options.isLegacy)
+            dropRepeatedHeaders();
+        if (hasRowNames(headerCells)) {
+            m_header.emplace(m_header.begin());
+            ++headerCells;
+            warn(0, "each row has one more cell than the header, so its first is taken for the row's name, as in R.");
+        }
     } else {
         for (; rows() > 1 && filled(0) == 1 && numbersIn(0) == 0; ++m_first) {
             if (m_rows[m_first].cells > 1)
@@ -99,6 +146,42 @@ void Table::findHeader(const std::function<bool(std::string_view)>& isKnown)
         m_columnsByHeading[lowercase(m_header[column])].push_back(column);
 }
 
+/// Files that were joined end to end have them. A header of numbers alone might equal a row by chance.
+void Table::dropRepeatedHeaders()
+{
+    if (m_header.size() < 2 || numbersIn(-1) == filled(-1))
+        return;
+    const auto isHeader = [&](int row) {
+        const std::string_view first = cell(row, 0);
+        bool isSame = first.substr(first.starts_with("\xef\xbb\xbf") ? 3 : 0) == m_header[0];
+        for (int column = 1; isSame && column < int(m_header.size()); ++column)
+            isSame = cell(row, column) == m_header[column];
+        return isSame;
+    };
+    int kept = 0;
+    for (int row = 0; row < rows(); ++row) {
+        if (!isHeader(row))
+            m_rows[m_first + kept++] = m_rows[m_first + row];
+        else if (kept == row)
+            warn(row, "this row repeats the header. It is left out, as are any more like it.");
+    }
+    m_rows.resize(m_first + kept);
+}
+
+/// R's write.table puts them in quotes before each row, under no heading.
+bool Table::hasRowNames(u32 headerCells) const
+{
+    std::unordered_set<std::string_view> names;
+    bool overflows = false;
+    for (int row = 0; row < rows(); ++row) {
+        const Row& cells = m_rows[m_first + row];
+        if (cells.cells != headerCells + 1 || !cells.startsQuoted || !names.insert(cell(row, 0)).second)
+            return false;
+        overflows |= u32(width(row)) > headerCells;
+    }
+    return overflows;
+}
+
 /// A stray separator shifts the cells after it, and they might still read as numbers.
 void Table::requireEvenRows(u32 headerCells) const
 {
@@ -108,6 +191,10 @@ void Table::requireEvenRows(u32 headerCells) const
     for (int row = 0; row < rows(); ++row) {
         const u32 cells = rowsOfData[row].cells;
         const bool isPadded = u32(width(row)) <= expected && (cells == fewest || m_separator == ' ');
+        if (const auto count = parseInteger(cell(0, 0)); count && expected == 1 && row == 1 && width(row) > 1)
+            doubt(0, fmt::format(
+                         "this line may count the rows, but it says {} and {} follow. To leave it out, set skip={}.",
+                         *count, rows() - 1, line(0)));
         if (cells > expected ? !isPadded : headerCells == 0 && width(row) < width(0) && cells < expected)
             throw error(row, fmt::format("this row has {} cells, and the {} has {}.{}", cells,
                                          headerCells > 0 ? "header" : "first", expected,
@@ -185,7 +272,7 @@ TablePreview Table::preview() const
 {
     constexpr int mostRows = 12;
     constexpr int mostShown = 1100;
-    int columns = int(m_header.size());
+    int columns = std::max(int(m_header.size()), int(m_replaced.size()));
     for (int row = 0; row < std::min(rows(), mostRows); ++row)
         columns = std::max(columns, width(row));
     columns = std::min(columns, mostShown);

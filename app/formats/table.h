@@ -16,6 +16,7 @@ struct TableOptions {
     Decimal decimal = Decimal::Auto;
     Separator separator = Separator::Auto;
     int skip = 0;
+    bool isLegacy = false; ///< For a stored input of edition 0, which must be read as it was, faults and all.
 
     void declare(Declarations& declare);
 };
@@ -48,6 +49,10 @@ public:
     /// From now on, a cell such as 5% or $3.50 is its number alone.
     void ignoreUnits() { m_ignoresUnits = true; }
 
+    /// After findHeader(). From now on cell() gives these, one for each row.
+    void replaceColumn(int column, std::vector<std::string> cells);
+    void addColumn(const std::string& heading, std::vector<std::string> cells);
+
     /// Empty beyond the row's end.
     std::string_view cell(int row, int column) const;
     std::string_view cellAsWritten(int row, int column) const;
@@ -58,6 +63,10 @@ public:
     /// Up to the row's last cell that is not blank.
     int width(int row) const;
     int filled(int row) const;
+    int numbersIn(int row) const;
+
+    /// Throws if the separator was guessed, and both spaces and tabs seem to stand between the columns.
+    void requireOneSeparator() const;
 
     /// Sets titles and the header apart, so that only data rows are left, and checks that those fit the columns.
     /// `isKnown` recognises the headings that the caller expects.
@@ -87,30 +96,41 @@ public:
     InputError error(int row, const std::string& cause) const;
     [[noreturn]] void doubt(int row, const std::string& cause) const;
 
+    /// What may have been misread, with the file and the line.
+    void warn(int row, const std::string& cause) { m_warnings.emplace_back(error(row, cause).what()); }
+    const std::vector<std::string>& warnings() const { return m_warnings; }
+
 private:
     static constexpr int sampledRows = 60;
 
     struct Row {
         u32 firstCell;
         u32 cells;
-        u32 line;
+        u32 line : 31;
+        bool startsQuoted : 1;
     };
 
     Table() = default;
     char guessSeparator(std::string_view text, long firstLine) const;
     void parse(std::string_view text, long line, int mostRows);
     std::size_t parseCell(std::string_view text, std::size_t at, long& line);
-    int numbersIn(int row) const;
+    void warnOfSwallowedRows(const Row& row, long lastLine);
+    void dropCountLine();
+    void dropRepeatedHeaders();
+    bool hasRowNames(u32 headerCells) const;
     std::optional<int> headerRow(const std::function<bool(std::string_view)>& isKnown) const;
     void requireEvenRows(u32 headerCells) const;
 
     std::string m_name;
     TableOptions m_options;
     char m_separator = ',';
-    std::string m_letters;      ///< Every cell, end to end.
-    std::vector<u32> m_ends{0}; ///< Cell i lies between ends i and i + 1.
+    char m_otherSeparator = '\n'; ///< A tab, where the user has said that spaces separate.
+    std::string m_letters;        ///< Every cell, end to end.
+    std::vector<u32> m_ends{0};   ///< Cell i lies between ends i and i + 1.
     std::vector<Row> m_rows;
     std::vector<long> m_blankLines;
+    std::vector<std::vector<std::string>> m_replaced; ///< By column; empty for those that are as written.
+    std::vector<std::string> m_warnings;
     bool m_ignoresUnits = false;
     int m_first = 0;
     int m_columns = 0;

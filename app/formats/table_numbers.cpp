@@ -21,6 +21,8 @@ std::string withPlainSigns(std::string_view cell)
     return text;
 }
 
+constexpr std::string_view decimalDigits = "0123456789";
+
 /// Other cells are text, and are not worth searching.
 bool mayBeNumber(std::string_view cell)
 {
@@ -64,6 +66,7 @@ std::optional<double> parseAngle(std::string_view cell, std::string_view hemisph
     std::string text = withPlainSigns(cell);
     std::ranges::replace(text, ',', '.');
     std::string_view rest = text;
+    rest.remove_prefix(rest.starts_with("'-")); // An exported route keeps -3°42' from being run as a formula.
     bool isNegative = false;
     if (rest.starts_with('-') || rest.starts_with('+') || rest.find_first_of(hemispheres) == 0) {
         isNegative = rest.front() == '-' || rest.front() == hemispheres[1];
@@ -104,6 +107,28 @@ std::string_view withoutUnit(std::string_view cell)
         return isNumber(rest) ? rest : cell;
     }
     return cell;
+}
+
+std::optional<Amount> parseAmount(std::string_view cell)
+{
+    if (!mayBeNumber(cell) || isNumber(cell))
+        return std::nullopt;
+    std::string text = withPlainSigns(cell);
+    const std::size_t bracket = text.find('(');
+    const bool isBracketed = bracket < text.find_first_of(decimalDigits) && text.ends_with(')');
+    if (isBracketed || text.starts_with('-')) {
+        const std::string bare = isBracketed ? std::string(text, 0, text.size() - 1).erase(bracket, 1) : text.substr(1);
+        if (std::string negative = "-" + std::string(withoutUnit(trimmed(bare))); isNumber(negative))
+            return Amount{std::move(negative)};
+    }
+
+    const std::size_t end = std::min(text.find_first_not_of("0123456789.,' +-"), text.size());
+    Amount amount{std::string(trimmed(std::string_view(text).substr(0, end))), text.substr(end)};
+    const std::string& unit = amount.unit;
+    const bool isUnit =
+        !unit.empty() && u8(unit.front()) >= 'A' && unit.size() <= 12 &&
+        unit.find_first_of(decimalDigits) >= unit.size() - (unit.ends_with("m2") || unit.ends_with("m3"));
+    return isUnit && isNumber(amount.number) ? std::optional(amount) : std::nullopt;
 }
 
 std::optional<i64> parseOrdinal(std::string_view text)

@@ -3,6 +3,7 @@
 #include "gpu/core/portable.h"
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 // Numbers as spreadsheets and people write them.
@@ -19,6 +20,15 @@ std::optional<double> parseAngle(std::string_view cell, std::string_view hemisph
 
 /// The number in a percentage or a sum of money; any other cell as it is.
 std::string_view withoutUnit(std::string_view cell);
+
+struct Amount {
+    std::string number;
+    std::string unit; ///< Empty for a negative sum.
+};
+
+/// A number with a unit, such as 12 kg, or a negative sum as accounts write it: (12.50), ($12.50) or -$12.50. Empty
+/// for a plain number.
+std::optional<Amount> parseAmount(std::string_view cell);
 
 /// The number of a column or a stop, as 3 or #3.
 std::optional<i64> parseOrdinal(std::string_view text);

@@ -60,16 +60,29 @@ Table::Table(std::string name, std::string_view text, const TableOptions& option
         m_separator = cellSeparators[int(options.separator) - 1];
     else if (!hasExcelHint)
         m_separator = guessSeparator(text.substr(0, sampledBytes), line);
+    if (options.separator == TableOptions::Separator::Space && !options.isLegacy)
+        m_otherSeparator = '\t';
     m_letters.reserve(text.size());
     parse(text, line, rowsToRead);
     if (m_rows.empty())
         throw error(-1, "the file is empty.");
+    if (!options.isLegacy)
+        dropCountLine();
+}
+
+/// Programs often write the number of rows above them.
+void Table::dropCountLine()
+{
+    if (rows() > 1 && width(0) == 1 && parseInteger(cell(0, 0)) == rows() - 1 && width(1) > 1 &&
+        width(1) == width(rows() - 1))
+        m_rows.erase(m_rows.begin());
 }
 
 /// The one that sets the most numbers free, or else splits the most rows.
 char Table::guessSeparator(std::string_view text, long firstLine) const
 {
-    char best = ',';
+    // R puts spaces between quoted words, which the scores below would not count.
+    char best = text.starts_with('"') && text.find("\" \"") < text.find('\n') ? ' ' : ',';
     std::pair<int, int> bestScore;
     for (const char separator : cellSeparators) {
         Table sample;
@@ -101,9 +114,8 @@ char Table::guessSeparator(std::string_view text, long firstLine) const
 void Table::parse(std::string_view text, long line, int mostRows)
 {
     for (std::size_t at = 0; at < text.size() && rows() < mostRows; ++at, ++line) {
-        Row row{u32(m_ends.size() - 1), 0, u32(line)};
+        Row row{u32(m_ends.size() - 1), 0, u32(line), text[at] == '"'};
         const bool isMarked = text[at] == '#';
-        const bool isQuoted = text[at] == '"';
         for (bool isMore = true; isMore; at += isMore) {
             at = parseCell(text, at, line);
             isMore = at < text.size() && text[at] != '\n';
@@ -113,8 +125,9 @@ void Table::parse(std::string_view text, long line, int mostRows)
         }
         if (m_ends.back() > m_ends[row.firstCell] && !(isMarked && row.cells == 1)) {
             m_rows.push_back(row);
+            warnOfSwallowedRows(row, line);
         } else {
-            if (row.cells > 1 || isQuoted)
+            if (row.cells > 1 || row.startsQuoted)
                 m_blankLines.push_back(row.line);
             m_letters.resize(m_ends[row.firstCell]);
             m_ends.resize(row.firstCell + 1);
@@ -122,15 +135,31 @@ void Table::parse(std::string_view text, long line, int mostRows)
     }
 }
 
+/// Two stray quotation marks in one column make a cell of all between them, which has a row's separators for each line.
+void Table::warnOfSwallowedRows(const Row& row, long lastLine)
+{
+    if (lastLine == row.line || row.cells < 2 || !m_warnings.empty())
+        return;
+    for (int column = 0; column < int(row.cells); ++column) {
+        const std::string_view text = cell(rows() - 1, column);
+        const auto breaks = std::ranges::count(text, '\n');
+        if (breaks > 0 && std::ranges::count(text, m_separator) == breaks * (row.cells - 1))
+            warn(rows() - 1,
+                 fmt::format("a quoted cell runs on to line {}, and has swallowed what look like rows. If its "
+                             "quotation marks are strays, delete them.",
+                             lastLine));
+    }
+}
+
 /// Returns where it ends.
 std::size_t Table::parseCell(std::string_view text, std::size_t at, long& line)
 {
     const auto endOfCell = [&](std::size_t end) {
-        while (end < text.size() && text[end] != m_separator && text[end] != '\n')
+        while (end < text.size() && text[end] != m_separator && text[end] != m_otherSeparator && text[end] != '\n')
             ++end;
         return end;
     };
-    while (at < text.size() && text[at] == ' ')
+    while (at < text.size() && (text[at] == ' ' || (text[at] == '\t' && m_otherSeparator == '\t')))
         ++at;
     if (at == text.size() || text[at] != '"') {
         const std::size_t end = endOfCell(at);

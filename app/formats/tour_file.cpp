@@ -1,6 +1,7 @@
 #include "app/formats/tour_file.h"
 
 #include "app/formats/word_reader.h"
+#include "app/problems/route_options.h"
 
 #include <fmt/format.h>
 
@@ -45,6 +46,7 @@ std::vector<int> readTour(const std::string& name, std::string_view text, int ci
 
 std::string writeTour(const std::string& name, const TourProblem& problem, const std::vector<int>& route)
 {
+    requirePassable(problem, route);
     std::string text = fmt::format("NAME : {}\nCOMMENT : Length {}\nTYPE : TOUR\nDIMENSION : {}\nTOUR_SECTION\n",
                                    name.substr(0, name.find_first_of("\r\n")), problem.length(route), route.size());
     for (const int city : route)

@@ -74,6 +74,7 @@ public:
         return int(*number);
     }
 
+    const std::string& name() const { return m_name; }
     long line() const { return m_line; }
 
     [[noreturn]] void fail(const std::string& cause) const { throw InputError(m_name, m_line, cause); }

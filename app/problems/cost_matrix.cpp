@@ -10,15 +10,10 @@
 namespace evoscope {
 namespace {
 
-bool isWordCell(std::string_view cell)
-{
-    return !cell.empty() && cell != "-" && !isNumber(cell);
-}
-
 /// Where in a table the costs are.
 class MatrixFrame {
 public:
-    explicit MatrixFrame(const Table& table) : m_table(table), m_left(table.width(0))
+    MatrixFrame(const Table& table, const NoRoad& noRoad) : m_table(table), m_noRoad(noRoad), m_left(table.width(0))
     {
         bool isWide = false;
         for (int row = 0; row < table.rows() && !isWide; ++row)
@@ -38,20 +33,23 @@ public:
         hasTop = findTop(height, right - m_left);
         hasSide = hasSide || (hasTop && right - m_left == height);
         rows = height - hasTop;
-        columns = right - m_left - hasSide;
+        m_labels = hasSide;
+        m_nameColumn = m_left;
+        findMoreLabels(right);
+        columns = right - m_left - m_labels;
     }
 
     int rowAt(int index) const { return m_top + hasTop + index; }
-    int columnAt(int index) const { return m_left + hasSide + index; }
+    int columnAt(int index) const { return m_left + m_labels + index; }
     std::string_view diagonal(int index) const { return m_table.cell(rowAt(index), columnAt(index)); }
-    std::string_view sideName(int index) const { return m_table.cell(rowAt(index), m_left); }
+    std::string_view sideName(int index) const { return m_table.cell(rowAt(index), m_nameColumn); }
 
     /// R leaves the corner out.
     std::string_view topName(int index) const
     {
         const bool lacksCorner =
             hasSide && m_table.width(m_top) == m_left + columns && m_table.filled(m_top) == columns;
-        return m_table.cell(m_top, columnAt(index) - lacksCorner);
+        return m_table.cell(m_top, columnAt(index) - (lacksCorner ? m_labels : 0));
     }
 
     bool hasTop = false;
@@ -60,6 +58,36 @@ public:
     int columns = 0;
 
 private:
+    bool isWordCell(std::string_view cell) const
+    {
+        return !cell.empty() && cell != "-" && !isNumber(cell) && !m_noRoad.isWordFor(cell);
+    }
+
+    /// Such as a code and an address before each row. The stops' names are in the column that the top row repeats.
+    void findMoreLabels(int right)
+    {
+        const int labels = right - m_left - rows;
+        if (labels < 2 || labels > 3 || rows < (hasTop ? 2 : 4))
+            return;
+        const int last = m_left + labels - 1;
+        const auto isOnTop = [&](int index, int column) {
+            const std::string_view name = m_table.cell(rowAt(index), column);
+            for (int above = last + 1; above < right && !name.empty(); ++above) {
+                if (m_table.cell(m_top, above) == name)
+                    return true;
+            }
+            return false;
+        };
+        int named = m_left;
+        while (hasTop && named <= last && !(isOnTop(0, named) && isOnTop(rows - 1, named)))
+            ++named;
+        if (named == last || (named < last && isWordCell(m_table.cell(rowAt(rows - 1), last)))) {
+            hasSide = true;
+            m_labels = labels;
+            m_nameColumn = named;
+        }
+    }
+
     bool isTitle(int row, bool isWide) const
     {
         const int filled = m_table.filled(row);
@@ -96,8 +124,11 @@ private:
     }
 
     const Table& m_table;
+    const NoRoad& m_noRoad;
     int m_top = 0;
     int m_left;
+    int m_labels = 0; ///< How many columns come before the costs.
+    int m_nameColumn = 0;
 };
 
 /// For each row's stop, the index of its column.
@@ -123,11 +154,41 @@ std::vector<int> matchColumns(const Table& table, const MatrixFrame& frame)
     return order;
 }
 
+enum class Triangle { None, Upper, Lower };
+
+/// The one that a mileage chart leaves out, by blanks or zeros, because the other says the same.
+Triangle findOmittedTriangle(const Table& table, int cities, auto cellAt)
+{
+    const auto isBlank = [](std::string_view cell) { return cell.empty() || cell == "-"; };
+    const auto isNothing = [&](std::string_view cell) {
+        return isBlank(cell) || parseNumber(cell, Decimal::Point) == 0 || parseNumber(cell, Decimal::Comma) == 0;
+    };
+    const bool mayBeZeros = cities > 2 && !table.options().isLegacy;
+    const auto isOmitted = [&](std::string_view cell) { return mayBeZeros ? isNothing(cell) : isBlank(cell); };
+    bool lacksUpper = true;
+    bool lacksLower = true;
+    for (int stop = 0; stop < cities && (lacksUpper || lacksLower); ++stop) {
+        if (isNumber(cellAt(stop, stop)) && !isNothing(cellAt(stop, stop)))
+            return Triangle::None; // The triangle may have lost its first row, and would be misread.
+        for (int earlier = 0; earlier < stop; ++earlier) {
+            lacksUpper = lacksUpper && isOmitted(cellAt(earlier, stop));
+            lacksLower = lacksLower && isOmitted(cellAt(stop, earlier));
+        }
+    }
+    return lacksUpper == lacksLower ? Triangle::None : lacksUpper ? Triangle::Upper : Triangle::Lower;
 }
 
-bool looksLikeMatrix(const Table& table)
+}
+
+void MatrixKeys::declare(Declarations& declare)
 {
-    const MatrixFrame frame(table);
+    noRoad.declare(declare);
+    declare.flag("mirror", mirrors, "Fill a triangle of the matrix that is all blanks or zeros from the other one.");
+}
+
+bool looksLikeMatrix(const Table& table, const MatrixKeys& keys)
+{
+    const MatrixFrame frame(table, keys.noRoad);
     const int size = std::min(frame.rows, frame.columns);
     if (size < 2)
         return false;
@@ -157,9 +218,9 @@ bool looksLikeMatrix(const Table& table)
     return false;
 }
 
-TourProblem readCostMatrix(const Table& table)
+TourProblem readCostMatrix(Table& table, const MatrixKeys& keys)
 {
-    const MatrixFrame frame(table);
+    const MatrixFrame frame(table, keys.noRoad);
     const int cities = frame.rows;
     if (cities != frame.columns || cities < 1)
         throw table.error(-1, fmt::format("a cost matrix must be square, and this has {} rows and {} columns of costs. "
@@ -176,17 +237,45 @@ TourProblem readCostMatrix(const Table& table)
         column = frame.columnAt(column);
     const Decimal mark = table.decimalMark(columns, frame.rowAt(0));
 
+    const auto cellAt = [&](int from, int to) { return table.cell(frame.rowAt(from), columns[to]); };
+    const auto costAt = [&](int from, int to) -> double {
+        const std::string_view cell = cellAt(from, to);
+        if (const auto cost = parseNumber(cell, mark); cost && *cost > -1e100)
+            return *cost < 1e100 ? *cost : INFINITY; // Programs write their largest number for infinity.
+        if (keys.noRoad.isWordFor(cell))
+            return INFINITY;
+        const std::string what =
+            fmt::format("the cost from {} to {}", inQuotes(problem.nameOf(from)), inQuotes(problem.nameOf(to)));
+        if (!isNumber(cell))
+            throw table.error(
+                frame.rowAt(from),
+                fmt::format("{} is {}. Give a number, or if that means that there is no road, set no_road={}.", what,
+                            cell.empty() ? "blank" : inQuotes(cell), cell.empty() ? "blank" : inQuotes(cell)));
+        return table.number(frame.rowAt(from), columns[to], mark, [&] { return std::string(what); });
+    };
+    const Triangle omitted = keys.mirrors ? findOmittedTriangle(table, cities, cellAt) : Triangle::None;
+    if (omitted != Triangle::None)
+        table.warn(
+            -1,
+            fmt::format(
+                "the {} triangle holds only blanks or zeros, so each leg costs the same both ways. To read it as it "
+                "stands, set mirror=false.",
+                omitted == Triangle::Upper ? "upper" : "lower"));
+
     std::vector<double> costs;
     costs.reserve(i64(cities) * cities);
     for (int from = 0; from < cities; ++from) {
         for (int to = 0; to < cities; ++to) {
-            const auto what = [&] {
-                return fmt::format("the cost from {} to {}", inQuotes(problem.nameOf(from)),
-                                   inQuotes(problem.nameOf(to)));
-            };
-            costs.push_back(from == to ? 0 : table.number(frame.rowAt(from), columns[to], mark, what));
-            problem.isAsymmetric |= to < from && costs.back() != costs[i64(to) * cities + from];
+            const bool isOmitted = omitted == (to > from ? Triangle::Upper : Triangle::Lower);
+            costs.push_back(from == to ? 0 : isOmitted ? costAt(to, from) : costAt(from, to));
         }
+    }
+    markForbiddenLegs(cities, costs, problem.names, keys.noRoad, [&](int from, const std::string& cause) {
+        table.warn(from < 0 ? -1 : frame.rowAt(from), cause);
+    });
+    for (i64 from = 0; from < cities && !problem.isAsymmetric; ++from) {
+        for (i64 to = 0; to < from; ++to)
+            problem.isAsymmetric |= costs[from * cities + to] != costs[to * cities + from];
     }
     problem.setMatrix(cities, std::move(costs));
     return problem;

@@ -72,6 +72,15 @@ bool isMissingNumber(std::string_view cell)
     return cell.size() <= 4 && words.contains(lowercase(cell));
 }
 
+std::vector<std::string>::const_iterator findCategory(const Table& table, const std::vector<std::string>& categories,
+                                                      std::string_view cell)
+{
+    const auto found = std::ranges::find(categories, cell);
+    return found != categories.end() || table.options().isLegacy
+               ? found
+               : std::ranges::find(categories, lowercase(cell), lowercase);
+}
+
 std::string nameOfColumn(const Table& table, int column)
 {
     const bool isUnnamed = table.header().empty() || table.header()[column].empty();
@@ -90,8 +99,8 @@ std::vector<Feature> findFeatures(const Table& table, const std::vector<int>& co
         const auto leaveOut = [&](const std::string& why) {
             notes.push_back(fmt::format("Left out {}: {}.", table.titleOf(column), why));
         };
-        // A few words among many numbers are slips, which reading reports; among a few, such as 1, 2, 3+, categories.
-        const bool isNumeric = numbers == filled || (numbers >= 0.8 * double(filled) && texts.size() > 12);
+        const bool isNumeric =
+            numbers == filled || (numbers >= 0.8 * double(filled) && texts.size() > mostCategoriesAmongNumbers);
         const bool mayLeave = columns.size() > 1 && !kept.contains(column);
         if (filled == 0) {
             leaveOut("it is empty");
@@ -150,7 +159,7 @@ std::vector<float> readFeatures(const Table& table, const std::vector<Feature>& 
         for (const auto& [name, column, categories] : features) {
             const std::string_view cell = table.cell(row, column);
             if (!categories.empty()) {
-                const auto found = std::ranges::find(categories, cell);
+                const auto found = findCategory(table, categories, cell);
                 if (found == categories.end())
                     ++(cell.empty() ? empty : unseen)[name];
                 for (auto category = categories.begin(); category != categories.end(); ++category)

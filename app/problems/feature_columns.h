@@ -8,8 +8,15 @@
 // What the columns of a table hold, and how they become a network's inputs.
 namespace evoscope {
 
+/// A few words among more different numbers than this are slips; among fewer, such as 1, 2, 3+, they are categories.
+inline constexpr std::size_t mostCategoriesAmongNumbers = 12;
+
 /// Blank, or one of the words that programs write for a missing number.
 bool isMissingNumber(std::string_view cell);
+
+/// The category that is `cell`, or else one that differs only in the case of its letters.
+std::vector<std::string>::const_iterator findCategory(const Table& table, const std::vector<std::string>& categories,
+                                                      std::string_view cell);
 
 std::string nameOfColumn(const Table& table, int column);
 

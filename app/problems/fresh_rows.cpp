@@ -31,19 +31,20 @@ int matchColumn(const Table& table, const Dataset& learnt, const Feature& featur
 }
 
 /// Adds the labels, and returns the rows that have one.
-std::vector<int> readFreshLabels(const Table& table, const Dataset& learnt, std::vector<double>& labels)
+std::vector<int> readFreshLabels(const Table& table, const Dataset& learnt, int label, std::vector<double>& labels)
 {
-    const int label = matchColumn(table, learnt, learnt.label);
     const Decimal mark = table.decimalMark({&label, 1});
     const std::vector<std::string>& classes = learnt.label.categories;
     std::vector<int> rows;
     for (int row = 0; row < table.rows(); ++row) {
         const std::string_view cell = table.cell(row, label);
         const auto number = parseNumber(cell, mark);
-        const auto found = std::ranges::find_if(classes, [&](const std::string& known) {
+        auto found = std::ranges::find_if(classes, [&](const std::string& known) {
             return withoutUnit(known) == cell ||
                    (number && *number == std::trunc(*number) && number == parseReal(withoutUnit(known)));
         });
+        if (found == classes.end())
+            found = findCategory(table, classes, cell);
         if (found == classes.end() && isMissingNumber(cell))
             continue;
         rows.push_back(row);
@@ -78,7 +79,7 @@ void insertBlankRows(const Table& table, const Dataset& learnt, std::vector<floa
 }
 
 FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view text, TableOptions options,
-                        bool wantsLabels, std::vector<std::string>& notes)
+                        bool wantsLabels, std::vector<std::string>& notes, const std::function<Units()>& learntUnits)
 {
     if (options.header == TableOptions::Header::Auto)
         options.header = learnt.hasHeader ? TableOptions::Header::Yes : TableOptions::Header::No;
@@ -91,15 +92,27 @@ FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::str
         names.insert(feature.name);
     table.findHeader([&](std::string_view cell) { return names.contains(cell); });
     table.ignoreUnits();
+    notes.insert(notes.end(), table.warnings().begin(), table.warnings().end());
+    std::optional<Units> units;
+    const auto prepareColumn = [&](const Feature& feature) {
+        const int column = matchColumn(table, learnt, feature);
+        if (feature.categories.empty())
+            readAmountsIn(table, column, [&] {
+                if (!units)
+                    units = learntUnits ? learntUnits() : Units();
+                return (*units)[feature.column];
+            });
+        return column;
+    };
     std::vector<Feature> features = learnt.features;
     for (Feature& feature : features)
-        feature.column = matchColumn(table, learnt, feature);
+        feature.column = prepareColumn(feature);
 
     FreshRows fresh;
     std::vector<int> rows(table.rows());
     std::iota(rows.begin(), rows.end(), 0);
     if (wantsLabels)
-        rows = readFreshLabels(table, learnt, fresh.labels);
+        rows = readFreshLabels(table, learnt, prepareColumn(learnt.label), fresh.labels);
     fresh.values = readFeatures(table, features, rows, notes);
     if (const auto strangers = std::ranges::count(fresh.labels, -1); strangers > 0 && learnt.hasClasses())
         notes.push_back(fmt::format("Rows of a class that was not learnt count as wrong: {}.", strangers));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/table.h"
+#include "app/problems/amounts.h"
 #include "gpu/tables/dataset.h"
 
 namespace evoscope {
@@ -11,7 +11,9 @@ struct FreshRows {
     std::vector<double> labels; ///< If they were wanted. A class that the task does not know is -1.
 };
 
+/// `learntUnits` is called only if the table has amounts.
 FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view text, TableOptions options,
-                        bool wantsLabels, std::vector<std::string>& notes);
+                        bool wantsLabels, std::vector<std::string>& notes,
+                        const std::function<Units()>& learntUnits = {});
 
 }

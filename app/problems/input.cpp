@@ -58,8 +58,14 @@ TourOrTask readAnyTable(const Reading& reading)
 {
     const auto& [input, hasLabel, declare, loaded] = reading;
     if (hasLabel)
-        return readLearningTable(input.title(), input.name, reading.text(), declare, loaded.warnings);
-    return readTableProblem(input.name, reading.text(), declare, loaded.warnings);
+        return readLearningTable(input.title(), input.name, reading.text(), input.isLegacy(), declare, loaded.warnings);
+    return readTableProblem(input.name, reading.text(), input.isLegacy(), declare, loaded.warnings);
+}
+
+TourOrTask readInstance(const Reading& reading)
+{
+    const Input& input = reading.input;
+    return readTsplib(input.name, reading.text(), input.isLegacy(), reading.declare, reading.loaded.warnings);
 }
 
 TourOrTask readCode(const Reading& reading)
@@ -86,10 +92,7 @@ const std::vector<InputFormat>& inputFormats()
         {"time-zones", [](R r) -> TourOrTask { return readTimeZones(timeZoneTable, r.text()); }},
         {"program", readCode},
         {"source", readCode, {".cuh", ".h"}},
-        {"tsplib",
-         [](R r) -> TourOrTask { return readTsplib(r.input.name, r.text()); },
-         {".tsp", ".atsp"},
-         {"edge_weight_type", "node_coord_section", "tour_section"}},
+        {"tsplib", readInstance, {".tsp", ".atsp"}, {"edge_weight_type", "node_coord_section", "tour_section"}},
         {"table", readAnyTable}};
     return formats;
 }
@@ -101,11 +104,14 @@ std::string formatOf(const Path& path, std::string_view content)
         throw InputError(path, 0, "this is a workbook. In the spreadsheet, choose Save As and then CSV.");
     if (extension == ".py")
         throw InputError(path, 0, "to start a simulator, give \"program:python3 " + path.string() + "\".");
+    const std::string start = lowercase(decodeText(path, content.substr(0, 1 << 16)).substr(0, 4096));
+    const std::string_view bare = trimmed(start);
+    if (parseReal(bare.substr(0, bare.find_first_of(" \t\n,;"))) && extension.ends_with("tsp"))
+        return "table"; // Bare numbers, without TSPLIB's keywords.
     for (const InputFormat& format : inputFormats()) {
         if (std::ranges::count(format.extensions, extension) > 0)
             return format.name;
     }
-    const std::string start = lowercase(decodeText(path, content.substr(0, 1 << 16)).substr(0, 4096));
     for (const InputFormat& format : inputFormats()) {
         if (std::ranges::any_of(format.keywords,
                                 [&](const std::string& word) { return start.find(word) != std::string::npos; }))

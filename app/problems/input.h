@@ -26,6 +26,7 @@ struct Input {
     }
 
     bool holdsCode() const { return format == "source" || format == "program"; }
+    bool isLegacy() const { return edition == 0; }
     bool isFile() const;
     /// A file's stem, a built-in name, or a program's whole command.
     std::string title() const;

@@ -82,6 +82,18 @@ std::set<int> columnsNamed(const Table& table, const std::string& key, const std
     return columns;
 }
 
+std::vector<int> inputColumns(const Table& table, const LearningOptions& options)
+{
+    std::set<int> others = columnsNamed(table, "ignore", options.ignored);
+    others.insert(table.findColumn("label", options.label));
+    std::vector<int> columns;
+    for (int column = 0; column < table.columns(); ++column) {
+        if (!others.contains(column))
+            columns.push_back(column);
+    }
+    return columns;
+}
+
 /// A spreadsheet's last row, headed by a word that no other row has there.
 bool endsWithTotals(const Table& table)
 {
@@ -96,8 +108,6 @@ bool endsWithTotals(const Table& table)
 
 Dataset readDataset(const Table& table, const LearningOptions& options, std::vector<std::string>& notes)
 {
-    if (options.label.empty())
-        table.doubt(-1, "choose the column to predict, with label=COLUMN.");
     const int label = table.findColumn("label", options.label);
     const Labels labels = readLabels(table, label, options.kind);
     Dataset data{.label = {nameOfColumn(table, label), label, labels.classes},
@@ -109,12 +119,7 @@ Dataset readDataset(const Table& table, const LearningOptions& options, std::vec
     if (const auto unlabelled = table.rows() - i64(rows.size()); unlabelled > 0)
         notes.push_back(fmt::format("Left out {} row{} without a label.", unlabelled, unlabelled > 1 ? "s" : ""));
 
-    const std::set<int> ignored = columnsNamed(table, "ignore", options.ignored);
-    std::vector<int> columns;
-    for (int column = 0; column < table.columns(); ++column) {
-        if (column != label && !ignored.contains(column))
-            columns.push_back(column);
-    }
+    const std::vector<int> columns = inputColumns(table, options);
     const auto requireInputs = [&](std::size_t count) {
         if (count == 0 || count > Dataset::mostInputs)
             throw table.error(-1, fmt::format("there must be from 1 to {} inputs to learn from, and there are {}. {}",
@@ -156,24 +161,64 @@ bool promisesHeader(const Table& table, std::string_view label)
     return countsUp;
 }
 
+/// Only numbers tell data from headings, and a label's heading is seldom one of its classes.
+bool headerMayBeData(const Table& table, int label)
+{
+    for (int row = 0; row < table.rows(); ++row) {
+        if (!table.header()[label].empty() && table.cell(row, label) == table.header()[label])
+            return !isNumber(table.header()[label]);
+    }
+    return table.options().header == TableOptions::Header::Auto && table.numbersIn(0) == 0;
 }
 
-Task readLearningTable(const std::string& title, const std::string& name, std::string_view text, Declarations& declare,
-                       std::vector<std::string>& notes)
-try {
-    LearningOptions options;
-    options.declare(declare);
-    Table table(name, text, options.table);
-    if (options.table.header == TableOptions::Header::Auto && promisesHeader(table, options.label))
+/// Leaves only the rows of data in `table`, and plain numbers in place of amounts.
+Units tidyForLearning(Table& table, const LearningOptions& options, std::vector<std::string>& notes)
+{
+    const bool guessesHeader = options.table.header == TableOptions::Header::Auto;
+    if (!options.table.isLegacy)
+        table.requireOneSeparator();
+    if (guessesHeader && promisesHeader(table, options.label))
         table.expectHeader();
     table.findHeader([](std::string_view) { return false; });
     table.ignoreUnits();
+    notes.insert(notes.end(), table.warnings().begin(), table.warnings().end());
+    if (options.label.empty())
+        table.doubt(-1, "choose the column to predict, with label=COLUMN.");
+    const int label = table.findColumn("label", options.label);
     if (table.header().empty())
         notes.emplace_back("The first row is taken for data. If it holds headings, set header=yes.");
+    else if (guessesHeader && headerMayBeData(table, label))
+        notes.push_back(fmt::format("Line {} is taken for headings, such as {}. If it holds data, set header=no.",
+                                    table.headerLine(), table.titleOf(label)));
     if (endsWithTotals(table)) {
         notes.push_back(fmt::format("Left out line {}, which sums the others up.", table.line(table.rows() - 1)));
         table.dropLastRow();
     }
+    if (options.table.isLegacy)
+        return {};
+    std::vector<int> columns = inputColumns(table, options);
+    if (options.kind != LabelKind::Classes)
+        columns.push_back(label);
+    return readAmounts(table, columns, notes);
+}
+
+}
+
+Units unitsOfLearningTable(const std::string& name, std::string_view text, bool isLegacy, const Settings& settings)
+{
+    const auto options = optionsFrom(settings, LearningOptions{.table = {.isLegacy = isLegacy}});
+    Table table(name, text, options.table);
+    std::vector<std::string> notes;
+    return tidyForLearning(table, options, notes);
+}
+
+Task readLearningTable(const std::string& title, const std::string& name, std::string_view text, bool isLegacy,
+                       Declarations& declare, std::vector<std::string>& notes)
+try {
+    LearningOptions options{.table = {.isLegacy = isLegacy}};
+    options.declare(declare);
+    Table table(name, text, options.table);
+    tidyForLearning(table, options, notes);
     auto data = std::make_shared<const Dataset>(readDataset(table, options, notes));
     notes.insert(notes.begin(),
                  fmt::format("Learning {} ({}) from {} standardised input{}, on {} rows; {} more are for validation.",

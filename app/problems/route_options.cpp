@@ -2,6 +2,7 @@
 
 #include "app/formats/table_numbers.h"
 #include "app/formats/tour_file.h"
+#include "app/problems/forbidden_legs.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 #include "gpu/tours/neighbours.h"
@@ -93,10 +94,24 @@ void shapeRoute(TourProblem& problem, Declarations& declare)
     if (problem.maximize && problem.size() > mostCitiesWhenMaximizing)
         throw InputError(fmt::format("goal=maximize works for at most {} cities.", mostCitiesWhenMaximizing));
     requireFeasible(problem);
+    requireRoads(problem);
+}
+
+void requirePassable(const TourProblem& problem, const std::vector<int>& route)
+{
+    for (int leg = 0; leg < problem.legCount() && problem.forbiddenCost; ++leg) {
+        const int from = route[leg];
+        const int to = route[(leg + 1) % problem.size()];
+        if (problem.isForbidden(from, to))
+            throw InputError(fmt::format("The route goes from {} to {}, where there is no road. A longer search may "
+                                         "avoid all such legs, or it may be that no route does.",
+                                         inQuotes(problem.nameOf(from)), inQuotes(problem.nameOf(to))));
+    }
 }
 
 void requireAllowed(const std::string& name, const TourProblem& problem, const std::vector<int>& route)
 {
+    requirePassable(problem, route);
     if (problem.isOpen && problem.start && route.front() != *problem.start)
         throw InputError(name, 0, "the path does not begin at start, " + problem.nameOf(*problem.start) + ".");
     if (problem.isOpen && problem.end && route.back() != *problem.end)

@@ -12,7 +12,10 @@ void shapeRoute(TourProblem& problem, Declarations& declare);
 bool isStopList(std::string_view text);
 std::string stopListOf(const std::vector<int>& route);
 
-/// Throws an InputError unless `route` has the problem's fixed edges and ends.
+/// Throws an InputError that names a forbidden leg, if `route` has one.
+void requirePassable(const TourProblem& problem, const std::vector<int>& route);
+
+/// Throws an InputError unless `route` is passable, and has the problem's fixed edges and ends.
 void requireAllowed(const std::string& name, const TourProblem& problem, const std::vector<int>& route);
 
 }

@@ -1,5 +1,6 @@
 #include "app/problems/stop_columns.h"
 
+#include "app/problems/coordinate_pairs.h"
 #include "gpu/core/text.h"
 
 #include <algorithm>
@@ -106,16 +107,19 @@ int coordinateColumn(const Table& table, Role role, const std::string& key, cons
     return columns.empty() ? -1 : columns.front();
 }
 
-int nameColumn(const Table& table, const std::string& given)
+int nameColumn(const Table& table, const std::string& given, std::optional<int> pairs = {})
 {
     if (!given.empty())
         return lowercase(given) == "none" ? -1 : table.findColumn("name", given);
-    const std::vector<int> named = columnsWith(table, Role::Name);
+    std::vector<int> named = columnsWith(table, Role::Name);
+    std::vector<int> texts = columnsHolding(table, false);
+    std::erase(named, pairs);
+    std::erase(texts, pairs);
     for (const int column : named) {
         if (lowercase(table.header()[column]).find("name") != std::string::npos)
             return column;
     }
-    for (const std::vector<int>& columns : {named, columnsHolding(table, false), columnsWith(table, Role::Id)}) {
+    for (const std::vector<int>& columns : {named, texts, columnsWith(table, Role::Id)}) {
         if (!columns.empty())
             return columns.front();
     }
@@ -138,28 +142,42 @@ StopColumns guessColumns(const Table& table)
                                     "in x=#{} y=#{}. To learn to predict a column instead, set label.",
                                     table.header().empty() ? "no header says" : "the headings do not say",
                                     numbers[0] + 1, numbers[1] + 1));
-    return {.across = numbers[0], .up = numbers[1], .isGuessed = true};
+    return {.across = numbers[0], .up = numbers[1]};
 }
 
-}
-
-void StopKeys::declare(Declarations& declare)
+/// Whether the keys, the headings or the numbers point to coordinates in columns of their own.
+bool hasCoordinateColumns(const Table& table, const StopKeys& keys)
 {
-    declare.text("x", x, "The heading or number of the column of x. Empty finds it.");
-    declare.text("y", y, "The heading or number of the column of y. Empty finds it.");
-    declare.text("latitude", latitude, "The heading or number of the column of latitudes. Empty finds it.");
-    declare.text("longitude", longitude, "The heading or number of the column of longitudes. Empty finds it.");
-    declare.text("name", name, "The heading or number of the column of names, or none. Empty finds it.");
+    for (const std::string& key : {keys.x, keys.y, keys.latitude, keys.longitude}) {
+        if (!key.empty())
+            return !table.columnsCalled(key).empty() ||
+                   parseOrdinal(key).value_or(table.columns() + 1) <= table.columns();
+    }
+    const auto has = [&](Role role) { return !columnsWith(table, role).empty(); };
+    if (table.header().empty())
+        return columnsHolding(table, true).size() >= 2;
+    return (has(Role::X) && has(Role::Y)) || (has(Role::Latitude) && has(Role::Longitude));
 }
 
-StopColumns findStopColumns(Table& table, const StopKeys& keys)
+/// The two that splitPairs() has made of the column `pairs`.
+StopColumns columnsOfPairs(Table& table, int pairs, PairOrder order)
 {
-    table.findHeader([&](std::string_view cell) {
-        const Role role = roleOf(cell);
-        return (role != Role::None && role <= Role::Longitude) ||
-               (!cell.empty() && !isNumber(cell) &&
-                (cell == keys.x || cell == keys.y || cell == keys.latitude || cell == keys.longitude));
-    });
+    const int first = table.columns() - 2;
+    const std::string halves = fmt::format("{} holds both coordinates, which are now columns {} and {}",
+                                           table.titleOf(pairs), first + 1, first + 2);
+    if (order == PairOrder::Unknown)
+        table.doubt(-1, fmt::format("{0}. Say what they are, as in latitude=#{1} longitude=#{2}, or x=#{1} y=#{2}.",
+                                    halves, first + 1, first + 2));
+    const bool isTurned = order == PairOrder::LatitudeFirst;
+    if (order != PairOrder::XY)
+        table.warn(-1,
+                   fmt::format("{}: {}. If they are not degrees, set x=#{} y=#{}.", halves,
+                               isTurned ? "latitude and longitude" : "longitude and latitude", first + 1, first + 2));
+    return {.across = first + isTurned, .up = first + !isTurned, .isGeographic = order != PairOrder::XY};
+}
+
+StopColumns coordinateColumns(const Table& table, const StopKeys& keys)
+{
     const bool saysPlane = !(keys.x + keys.y).empty();
     const bool saysEarth = !(keys.latitude + keys.longitude).empty();
     if (saysPlane && saysEarth)
@@ -186,7 +204,37 @@ StopColumns findStopColumns(Table& table, const StopKeys& keys)
     StopColumns columns = isWhole(earth) ? earth : isWhole(plane) ? plane : guessColumns(table);
     if (columns.across == columns.up)
         table.doubt(-1, table.titleOf(columns.up) + " cannot be both coordinates.");
-    columns.name = nameColumn(table, keys.name);
+    columns.isChosen = keys.namesCoordinates();
+    return columns;
+}
+
+}
+
+void StopKeys::declare(Declarations& declare)
+{
+    declare.text("x", x, "The heading or number of the column of x. Empty finds it.");
+    declare.text("y", y, "The heading or number of the column of y. Empty finds it.");
+    declare.text("latitude", latitude, "The heading or number of the column of latitudes. Empty finds it.");
+    declare.text("longitude", longitude, "The heading or number of the column of longitudes. Empty finds it.");
+    declare.text("name", name, "The heading or number of the column of names, or none. Empty finds it.");
+    declare.text("row", row, "The column that exports give as each stop's row. Empty counts the rows.");
+}
+
+StopColumns findStopColumns(Table& table, const StopKeys& keys)
+{
+    table.findHeader([&](std::string_view cell) {
+        const Role role = roleOf(cell);
+        return (role != Role::None && role <= Role::Longitude) ||
+               (!cell.empty() && !isNumber(cell) &&
+                (cell == keys.x || cell == keys.y || cell == keys.latitude || cell == keys.longitude));
+    });
+    const auto pairs = hasCoordinateColumns(table, keys) ? std::nullopt : findPairColumn(table);
+    const PairOrder order = pairs ? splitPairs(table, *pairs) : PairOrder::Unknown;
+    StopColumns columns =
+        pairs && !keys.namesCoordinates() ? columnsOfPairs(table, *pairs, order) : coordinateColumns(table, keys);
+    if (!keys.row.empty())
+        columns.row = table.findColumn("row", keys.row);
+    columns.name = nameColumn(table, keys.name, pairs);
     return columns;
 }
 

@@ -6,7 +6,7 @@ namespace evoscope {
 
 /// The columns that the user names. Empty ones are found by their headings.
 struct StopKeys {
-    std::string x, y, latitude, longitude, name;
+    std::string x, y, latitude, longitude, name, row;
 
     void declare(Declarations& declare);
     bool namesCoordinates() const { return !(x + y + latitude + longitude).empty(); }
@@ -17,7 +17,8 @@ struct StopColumns {
     int up = -1;
     int name = -1; ///< Negative if there is none.
     bool isGeographic = false;
-    bool isGuessed = false; ///< Nothing but their place says what the coordinates are.
+    bool isChosen = false;  ///< The user's keys say what the coordinates are.
+    std::optional<int> row; ///< Holds each stop's row in an earlier table.
 };
 
 /// Finds the table's header too.

@@ -18,6 +18,10 @@ double angleAt(const Table& table, int row, int column, bool isLatitude)
     const auto degrees = parseAngle(cell, isLatitude ? "NS" : "EW");
     if (cell.empty())
         throw table.error(row, fmt::format("the {} is blank. Fill it in, or delete the row.", what));
+    if (!degrees && !isLatitude && parseAngle(cell, "EO"))
+        throw table.error(row, inQuotes(cell) +
+                                   " has the letter O, which is west in French, Spanish and Italian, but east in "
+                                   "German and Dutch. Replace it with W or E.");
     if (!degrees)
         throw table.error(row, fmt::format("the {} must be in degrees, as in -12.34, not {}.", what, inQuotes(cell)));
     if (isLatitude ? std::abs(*degrees) > 90 : *degrees < -180 || *degrees > 360)
@@ -80,14 +84,14 @@ std::vector<int> farStops(const Distances<Host>& distances)
     return far;
 }
 
-void warnOfOddStops(const TourProblem& problem, const Table& table, std::vector<std::string>& warnings)
+void warnOfOddStops(const TourProblem& problem, Table& table)
 {
     const auto warn = [&](const std::vector<int>& stops, const char* cause) {
         if (stops.empty())
             return;
         const std::string name = problem.names.empty() ? "this stop" : inQuotes(problem.names[stops.front()]);
         const std::string others = stops.size() > 1 ? fmt::format(" So do {} more.", stops.size() - 1) : "";
-        warnings.emplace_back(table.error(stops.front(), fmt::format("{} lies {}.{}", name, cause, others)).what());
+        table.warn(stops.front(), fmt::format("{} lies {}.{}", name, cause, others));
     };
     std::vector<int> atOrigin;
     for (int stop = 0; stop < problem.size(); ++stop) {
@@ -101,7 +105,7 @@ void warnOfOddStops(const TourProblem& problem, const Table& table, std::vector<
 }
 
 /// Its sums would read as one more stop. The word alone may well be a name.
-void refuseTotals(const Table& table, const StopColumns& columns, std::vector<std::string>& warnings)
+void refuseTotals(Table& table, const StopColumns& columns)
 {
     constexpr std::array words{"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean"};
     const int last = table.rows() - 1;
@@ -119,27 +123,54 @@ void refuseTotals(const Table& table, const StopColumns& columns, std::vector<st
     };
     if (isSum(columns.across) && isSum(columns.up))
         throw table.error(last, "this row holds totals, not a stop. Delete it.");
-    warnings.emplace_back(table.error(last, "this row is read as a stop. If it holds totals, delete it.").what());
+    table.warn(last, "this row is read as a stop. If it holds totals, delete it.");
 }
 
-bool mayBeDegrees(const std::vector<Point>& places)
+/// Under the headings x and y, it takes three decimals to raise the doubt.
+bool mayBeDegrees(const std::vector<Point>& places, bool hasHeader)
 {
     const auto extent = [](Point place) { return std::max(std::abs(place.x), std::abs(place.y)); };
     const double largest = extent(std::ranges::max(places, {}, extent));
-    return largest > 1 && largest <= 180 &&
-           std::ranges::any_of(places, [](Point place) { return place.x != std::trunc(place.x); });
+    const auto isFine = [&](Point place) { return std::abs(std::remainder(place.x, hasHeader ? 0.01 : 1)) > 1e-9; };
+    const auto isLatitude = [](double value) { return std::abs(value) <= 90; };
+    return largest > 1 && largest <= 180 && std::ranges::any_of(places, isFine) &&
+           (std::ranges::all_of(places, isLatitude, &Point::y) || std::ranges::all_of(places, isLatitude, &Point::x));
+}
+
+void warnOfOtherSpaces(const TourProblem& problem, Table& table, const StopColumns& columns)
+{
+    const int x = columns.across + 1;
+    const int y = columns.up + 1;
+    const bool hasHeader = !table.header().empty();
+    if (!columns.isChosen && mayBeDegrees(problem.places, hasHeader))
+        table.warn(
+            -1, hasHeader
+                    ? fmt::format("x and y are measured in a plane. If they are degrees, say which is which, as in "
+                                  "longitude=#{0} latitude=#{1}; if not, set x=#{0} y=#{1}.",
+                                  x, y)
+                    : fmt::format("with no header, columns {0} and {1} are read as x and y. If they are degrees, say "
+                                  "which is which, as in latitude=#{0} longitude=#{1}.",
+                                  x, y));
+    for (int column = 0; hasHeader && column < table.columns(); ++column) {
+        std::string likeX = lowercase(table.header()[column]); // "Z (m)" belongs with "X (m)".
+        std::ranges::replace(likeX, 'z', 'x');
+        const bool isZ = likeX == "x" || likeX == lowercase(table.header()[columns.across]);
+        if (isZ && likeX != lowercase(table.header()[column]) && column != columns.across && column != columns.up)
+            table.warn(-1, table.titleOf(column) + " is not used: lengths are measured in the plane. For three "
+                                                   "dimensions, give a TSPLIB file with EUC_3D.");
+    }
 }
 
 }
 
-TourProblem readStops(const Table& table, const StopColumns& columns, std::vector<std::string>& warnings)
+TourProblem readStops(Table& table, const StopColumns& columns)
 {
     if (i64(table.rows()) * table.columns() > mostStopCells)
         throw table.error(-1,
                           fmt::format("stops times columns may be at most {}. Delete the columns that you do not need.",
                                       mostStopCells));
-    refuseTotals(table, columns, warnings);
-    TourProblem problem;
+    refuseTotals(table, columns);
+    TourProblem problem{.rowColumn = columns.row};
     (columns.isGeographic ? placeOnEarth : placeInPlane)(problem, table, columns);
 
     std::vector<std::string> header = table.header();
@@ -157,14 +188,9 @@ TourProblem readStops(const Table& table, const StopColumns& columns, std::vecto
             problem.names.push_back(record[columns.name].empty() ? std::to_string(row + 1) : record[columns.name]);
     }
 
-    if (columns.isGuessed && mayBeDegrees(problem.places))
-        warnings.emplace_back(
-            table
-                .error(-1, fmt::format("with no header, columns {0} and {1} are read as x and y. If "
-                                       "they are degrees, say which is which, as in latitude=#{0} longitude=#{1}.",
-                                       columns.across + 1, columns.up + 1))
-                .what());
-    warnOfOddStops(problem, table, warnings);
+    if (!columns.isGeographic)
+        warnOfOtherSpaces(problem, table, columns);
+    warnOfOddStops(problem, table);
     return problem;
 }
 

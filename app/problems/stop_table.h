@@ -5,7 +5,7 @@
 
 namespace evoscope {
 
-/// A row is a stop. Adds to `warnings` what looks like a mistake.
-TourProblem readStops(const Table& table, const StopColumns& columns, std::vector<std::string>& warnings);
+/// A row is a stop. Adds to the table's warnings what looks like a mistake.
+TourProblem readStops(Table& table, const StopColumns& columns);
 
 }

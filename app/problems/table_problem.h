@@ -6,7 +6,7 @@
 namespace evoscope {
 
 /// A list of stops or a cost matrix, whichever the table is. Declares the keys that say how to read it.
-TourProblem readTableProblem(const std::string& name, std::string_view text, Declarations& declare,
+TourProblem readTableProblem(const std::string& name, std::string_view text, bool isLegacy, Declarations& declare,
                              std::vector<std::string>& warnings);
 
 }

@@ -23,24 +23,34 @@ StopColumns columnsOf(const Setup& setup)
     if (problem.records.empty())
         return {0, 1, problem.names.empty() ? -1 : 2, problem.isGeographic};
     const Input& input = *setup.recipe.input;
-    Table table(input.name, decodeText(input.name, input.content), optionsFrom<TableOptions>(setup.recipe.settings));
+    Table table(input.name, decodeText(input.name, input.content),
+                optionsFrom(setup.recipe.settings, TableOptions{.isLegacy = input.isLegacy()}));
     return findStopColumns(table, optionsFrom<StopKeys>(setup.recipe.settings));
 }
 
-std::string tableOf(const TourProblem& problem, const TourDraft& draft, const StopColumns& columns)
+/// Unless an earlier edit has, it adds a column to `columns` for each stop's row in the original file.
+std::string tableOf(const TourProblem& problem, const TourDraft& draft, StopColumns& columns)
 {
     std::vector<std::string> header{problem.isGeographic ? "longitude" : "x", problem.isGeographic ? "latitude" : "y"};
     if (!problem.records.empty())
         header = problem.records.front();
     else if (columns.name >= 0)
         header.emplace_back("name");
+    if (!columns.row) {
+        columns.row = int(header.size());
+        header.emplace_back("row");
+    }
 
     std::string text = verbatimLine(header);
     const TourProblem& outline = draft.outline();
     for (int city = 0; city < outline.size(); ++city) {
-        std::vector<std::string> cells(header.size());
-        if (const auto origin = draft.originOf(city); origin && !problem.records.empty())
+        const auto origin = draft.originOf(city);
+        std::vector<std::string> cells;
+        if (origin && !problem.records.empty())
             cells = problem.records[*origin + 1];
+        cells.resize(header.size());
+        if (origin && !problem.rowColumn)
+            cells[*columns.row] = std::to_string(*origin + 1);
         if (columns.name >= 0)
             cells[columns.name] = outline.names[city];
         cells[columns.across] = toText(outline.places[city].x);
@@ -67,18 +77,19 @@ Recipe editedRecipe(const Setup& setup, const TourDraft& draft)
             settings.erase(parameter.key);
     }
     const auto numbered = [](std::optional<int> index) { return index ? "#" + std::to_string(*index + 1) : ""; };
-    const StopColumns columns = columnsOf(setup);
+    StopColumns columns = columnsOf(setup);
+    std::string table = tableOf(*setup.problem.tour, draft, columns);
     settings.insert({{columns.isGeographic ? "longitude" : "x", numbered(columns.across)},
                      {columns.isGeographic ? "latitude" : "y", numbered(columns.up)},
                      {"name", columns.name < 0 ? "none" : numbered(columns.name)},
+                     {"row", numbered(columns.row)},
                      {"header", "yes"},
                      {"decimal", "point"},
                      {"separator", "comma"},
                      {"start", numbered(draft.outline().start)},
                      {"end", numbered(draft.outline().end)},
                      {"warm_start", stopListOf(draft.route())}});
-    return {std::make_shared<Input>(editedTitle(*setup.recipe.input) + ".csv", "table",
-                                    tableOf(*setup.problem.tour, draft, columns)),
+    return {std::make_shared<Input>(editedTitle(*setup.recipe.input) + ".csv", "table", std::move(table)),
             setup.recipe.algorithm, settings};
 }
 

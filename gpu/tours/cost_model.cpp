@@ -80,13 +80,16 @@ CostModel<Host> makeCostModel(const TourProblem& problem, int breadth, int threa
                           .barrier = 8 * Cost(problem.costBound() + 1),
                           .costsPerUnit = problem.costsPerUnit};
 
+    if (problem.maximize && problem.forbiddenCost)
+        std::ranges::replace(model.distances.matrix, *problem.forbiddenCost, -*problem.forbiddenCost);
+
     const int toDeparture = model.nodes - model.stops;
     for (int stop = 0; stop < toDeparture; ++stop)
         tie(model, stop, stop + toDeparture);
     for (const auto& [from, to] : requiredLegs(problem)) {
         tie(model, from + toDeparture, to);
         if (std::max(from, to) < problem.size())
-            model.offset += model.sign * distance(view(problem.distances), from, to);
+            model.offset += model.sign * distance(view(model.distances), from, to);
     }
     listNeighbours(model, breadth, threads);
     return model;

@@ -1,20 +1,51 @@
 #include "gpu/tours/tour_problem.h"
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <numbers>
 
 namespace evoscope {
+namespace {
+
+/// Dijkstra's shortest ways from `pivot`, around the forbidden legs. A city that none reaches is as far as the
+/// farthest.
+Eigen::VectorXd detoursFrom(const TourProblem& problem, int pivot)
+{
+    const Distances<View> between = view(problem.distances);
+    Eigen::VectorXd settled = Eigen::VectorXd::Constant(problem.size(), -1);
+    Eigen::VectorXd offers = Eigen::VectorXd::Constant(problem.size(), INFINITY);
+    offers[pivot] = 0;
+    for (int nearest = pivot; std::isfinite(offers[nearest]); offers.minCoeff(&nearest)) {
+        settled[nearest] = std::exchange(offers[nearest], INFINITY);
+        for (int city = 0; city < problem.size(); ++city) {
+            if (settled[city] < 0 && !problem.isForbidden(nearest, city))
+                offers[city] =
+                    std::min(offers[city], settled[nearest] + std::abs(double(distance(between, nearest, city))));
+        }
+    }
+    std::replace(settled.begin(), settled.end(), -1.0, settled.maxCoeff());
+    return settled;
+}
+
+}
 
 // Pivot MDS (Brandes and Pich, 2006): classical scaling from the distances to a few well-spread cities.
-std::vector<Point> estimatePlaces(const Distances<Host>& distances)
+std::vector<Point> estimatePlaces(const TourProblem& problem)
 {
-    const int cities = distances.cities;
-    const Distances<View> between = view(distances);
-    Eigen::MatrixXd squares(cities, std::min(cities, 100));
+    const int cities = problem.size();
+    const Distances<View> between = view(problem.distances);
+    const int pivots =
+        problem.forbiddenCost ? std::clamp(200'000'000 / cities / cities, 6, 100) : 100; // Detours are slow.
+    Eigen::MatrixXd squares(cities, std::min(cities, pivots));
     Eigen::VectorXd toNearestPivot = Eigen::VectorXd::Constant(cities, INFINITY);
     for (int column = 0, pivot = 0; column < squares.cols(); ++column) {
-        for (int city = 0; city < cities; ++city)
-            squares(city, column) = std::pow(distance(between, city, pivot) + distance(between, pivot, city), 2);
+        const Eigen::VectorXd detours = problem.forbiddenCost ? detoursFrom(problem, pivot) : Eigen::VectorXd();
+        for (int city = 0; city < cities; ++city) {
+            const auto oneWay = [&](int from, int to) {
+                return problem.isForbidden(from, to) ? detours[city] : double(distance(between, from, to));
+            };
+            squares(city, column) = std::pow(oneWay(city, pivot) + oneWay(pivot, city), 2);
+        }
         toNearestPivot = toNearestPivot.cwiseMin(squares.col(column));
         toNearestPivot.maxCoeff(&pivot);
     }

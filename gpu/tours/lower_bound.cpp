@@ -189,7 +189,12 @@ std::optional<double> lowerBound(const TourProblem& problem, const std::stop_tok
                                  const std::function<void(double)>& onImproved)
 {
     std::optional<double> best;
+    // Rounding may have lengthened each leg by half a cost.
+    const double slack = problem.exactLengths.empty() ? 0 : 0.5 * problem.legCount() / problem.costsPerUnit;
     const auto keep = [&](std::optional<double> bound) {
+        if (!bound || (problem.forbiddenCost && 2 * *bound * problem.costsPerUnit > double(*problem.forbiddenCost)))
+            return; // No route exists, and a penalty is no length.
+        *bound -= slack;
         if (bound > best && onImproved)
             onImproved(*bound);
         best = std::max(best, bound);

@@ -16,9 +16,10 @@ struct alignas(16) Point {
 };
 
 /// TSPLIB's distance functions, and the great circle between points on a sphere around the origin.
-enum class Metric { Euclidean, Ceiling, Att, Manhattan, Maximum, Geo, Xray1, Xray2, GreatCircle, Matrix };
+enum class Metric { Euclidean, Ceiling, Att, Manhattan, Maximum, Geo, Xray1, Xray2, GreatCircle, Matrix, Geom };
 
 inline constexpr double tsplibEarthRadius = 6378.388;
+inline constexpr double tsplibEarthRadiusMetres = 6378388;
 inline constexpr double earthRadiusMillimetres = 6371.0088e6;
 
 /// The same as measure() for Euclidean and Ceiling in the plane.
@@ -52,6 +53,8 @@ EVO_SHARED inline Cost measure(Metric metric, double dx, double dy, double dz)
         return rounded(greater(dx, greater(dy, dz)));
     case Metric::Geo:
         return Cost(unfusedProduct(tsplibEarthRadius, arc()) + 1);
+    case Metric::Geom:
+        return Cost(unfusedProduct(tsplibEarthRadiusMetres, arc()) + 1);
     case Metric::Xray1:
         return rounded(unfusedProduct(100, greater(turn(), greater(dy, dz))));
     case Metric::Xray2:

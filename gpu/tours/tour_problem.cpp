@@ -7,19 +7,67 @@
 #include <numbers>
 
 namespace evoscope {
+namespace {
+
+/// The power of ten that makes whole costs of lengths up to `longest`, and leaves room for `multiple` times that.
+double costsPerUnitFor(double longest, double multiple = 1)
+{
+    return longest > 1e-290 ? std::pow(10, std::floor(std::log10(double(largestCost) / multiple / longest))) : 1;
+}
+
+}
+
+Rounding::Rounding(int cities, const std::vector<double>& costs)
+{
+    double lowest = 0;
+    double highest = 0;
+    double multiple = 1;
+    bool isWhole = true;
+    for (const double cost : costs) {
+        if (std::isinf(cost)) {
+            multiple = 2 * cities + 2; // For the cost of a forbidden leg.
+            continue;
+        }
+        lowest = std::min(lowest, cost);
+        highest = std::max(highest, cost);
+        isWhole &= cost == std::trunc(cost);
+    }
+    if (isWhole && highest - lowest < double(largestCost) / multiple)
+        return;
+    costsPerUnit = costsPerUnitFor(highest - lowest, multiple);
+    isLossy =
+        std::ranges::any_of(costs, [&](double cost) { return std::round(cost * costsPerUnit) / costsPerUnit != cost; });
+}
 
 double TourProblem::legLength(int from, int to) const
 {
-    return double(distance(view(distances), from, to)) / costsPerUnit;
+    if (isForbidden(from, to))
+        return maximize ? -INFINITY : INFINITY;
+    return exactLengths.empty() ? double(distance(view(distances), from, to)) / costsPerUnit
+                                : exactLengths[i64(from) * size() + to];
 }
 
 double TourProblem::length(const std::vector<int>& route) const
 {
+    return runningLengths(route).back();
+}
+
+std::vector<double> TourProblem::runningLengths(const std::vector<int>& route) const
+{
     const Distances<View> between = view(distances);
-    Cost total = 0;
-    for (int leg = 0; leg < legCount(); ++leg)
-        total += distance(between, route[leg], route[(leg + 1) % size()]);
-    return double(total) / costsPerUnit;
+    std::vector<double> lengths(legCount() + 1);
+    Cost whole = 0; // Whole costs add up without error, so they are used wherever they can be.
+    long double rest = 0;
+    for (int leg = 0; leg < legCount(); ++leg) {
+        const int from = route[leg];
+        const int to = route[(leg + 1) % size()];
+        if (exactLengths.empty() && !isForbidden(from, to))
+            whole += distance(between, from, to);
+        else
+            rest += legLength(from, to);
+        lengths[leg + 1] = double(whole) / costsPerUnit + double(rest);
+    }
+    return lengths;
 }
 
 double TourProblem::costBound() const
@@ -37,6 +85,8 @@ double TourProblem::costBound() const
         return spread(distances.matrix, std::identity()); // The diagonal is zero.
     case Metric::Geo:
         return std::numbers::pi * tsplibEarthRadius + 1;
+    case Metric::Geom:
+        return std::numbers::pi * tsplibEarthRadiusMetres + 1;
     case Metric::GreatCircle:
         return std::numbers::pi * earthRadiusMillimetres + 1;
     case Metric::Xray1:
@@ -51,16 +101,23 @@ void TourProblem::setMatrix(int cities, std::vector<double> costs)
 {
     for (i64 city = 0; city < cities; ++city)
         costs[city * cities + city] = 0;
-    const auto [lowest, highest] = std::ranges::minmax(costs);
-    const bool isWhole = std::ranges::all_of(costs, [](double cost) { return cost == std::trunc(cost); });
-    costsPerUnit = isWhole && highest - lowest < double(largestCost) ? 1 : costsPerUnitFor(highest - lowest);
+    const Rounding rounding(cities, costs);
+    costsPerUnit = rounding.costsPerUnit;
+    Cost largest = 0;
+    for (const double cost : costs)
+        largest = std::isinf(cost) ? largest : std::max<Cost>(largest, std::llround(std::abs(cost) * costsPerUnit));
+    forbiddenCost.reset();
     distances = {.cities = cities, .metric = Metric::Matrix};
     distances.matrix.reserve(costs.size());
-    for (const double cost : costs)
-        distances.matrix.push_back(std::llround(cost * costsPerUnit));
+    for (const double cost : costs) {
+        if (std::isinf(cost))
+            forbiddenCost = 2 * largest * cities + 1;
+        distances.matrix.push_back(std::isinf(cost) ? *forbiddenCost : std::llround(cost * costsPerUnit));
+    }
+    exactLengths = rounding.isLossy ? std::move(costs) : std::vector<double>();
     arePlacesEstimated = places.empty();
     if (arePlacesEstimated)
-        places = estimatePlaces(distances);
+        places = estimatePlaces(*this);
 }
 
 void TourProblem::setPlane(std::vector<Point> cities)
@@ -83,13 +140,8 @@ void TourProblem::addOnSphere(double latitude, double longitude)
     ++distances.cities;
     places.push_back({longitude * degrees, latitude * degrees});
     isGeographic = true;
-    unit = "km";
+    unit = distances.metric == Metric::Geom ? "m" : "km";
     costsPerUnit = distances.metric == Metric::GreatCircle ? 1e6 : 1;
-}
-
-double costsPerUnitFor(double longest)
-{
-    return longest > 1e-290 ? std::pow(10, std::floor(std::log10(double(largestCost) / longest))) : 1;
 }
 
 bool isPermutation(Span<int> order, int size)

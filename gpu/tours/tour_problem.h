@@ -43,14 +43,20 @@ EVO_SHARED inline Cost distance(const Distances<View>& distances, int from, int 
 struct TourProblem {
     Distances<Host> distances;
     bool isAsymmetric = false;
-    double costsPerUnit = 1; ///< Costs are lengths in the user's units, times this.
-    std::string unit;        ///< "km", or empty if it is not known.
+    double costsPerUnit = 1;          ///< Costs are lengths in the user's units, times this.
+    std::string unit;                 ///< "km", "m", or empty if it is not known.
+    std::vector<double> exactLengths; ///< The matrix as it was given, if whole costs lose digits of it.
+
+    /// What the matrix holds for a leg that no route may take. Only routes with such a leg cost more than half of it.
+    std::optional<Cost> forbiddenCost;
 
     std::vector<Point> places; ///< Where the cities are drawn, with y upwards.
     bool isGeographic = false; ///< Places are longitude and latitude.
     bool arePlacesEstimated = false;
     std::vector<std::string> names;                ///< Empty if the cities have only numbers.
     std::vector<std::vector<std::string>> records; ///< The user's own table, if any: its header, then a row a city.
+
+    std::optional<int> rowColumn; ///< Of the records, if one gives each city's row in an earlier table.
 
     bool maximize = false;
     bool isOpen = false;
@@ -64,25 +70,39 @@ struct TourProblem {
     std::string nameOf(int city) const { return names.empty() ? std::to_string(city + 1) : names[city]; }
     int legCount() const { return isOpen || size() == 1 ? size() - 1 : size(); }
 
-    /// In the user's units.
+    bool isForbidden(int from, int to) const
+    {
+        return forbiddenCost && distances.matrix[i64(from) * size() + to] == forbiddenCost;
+    }
+
+    /// In the user's units, and from the user's own numbers. A forbidden leg is infinitely bad for the goal.
     double legLength(int from, int to) const;
     double length(const std::vector<int>& route) const;
+
+    /// Zero, and then the length after each leg.
+    std::vector<double> runningLengths(const std::vector<int>& route) const;
 
     /// No leg costs more, in either sign.
     double costBound() const;
 
-    /// Takes costs in the user's units, row by row, ignoring the diagonal. Estimates places if there are none.
+    /// Takes costs in the user's units, row by row, ignoring the diagonal. An infinite one forbids its leg. Estimates
+    /// places if there are none.
     void setMatrix(int cities, std::vector<double> costs);
 
     /// Takes cities with straight lines between them, in the user's units.
     void setPlane(std::vector<Point> cities);
 
-    /// Adds a city to a Geo or GreatCircle problem, from radians.
+    /// Adds a city to a Geo, Geom or GreatCircle problem, from radians.
     void addOnSphere(double latitude, double longitude);
 };
 
-/// The power of ten that makes whole costs of lengths up to `longest`, and keeps at least ten digits of it.
-double costsPerUnitFor(double longest);
+/// How the finite costs of a matrix, whose diagonal is zero, become whole numbers.
+struct Rounding {
+    Rounding(int cities, const std::vector<double>& costs);
+
+    double costsPerUnit = 1;
+    bool isLossy = false;
+};
 
 /// Whether `order` holds each of 0 to size - 1 once.
 bool isPermutation(Span<int> order, int size);
@@ -90,7 +110,7 @@ bool isPermutation(Span<int> order, int size);
 /// Cities spread evenly over a square of side 1,000,000.
 TourProblem randomCities(int count, u64 instance);
 
-/// Positions whose distances resemble those of a matrix, by multidimensional scaling.
-std::vector<Point> estimatePlaces(const Distances<Host>& distances);
+/// Positions whose distances resemble those of the problem's matrix, by multidimensional scaling.
+std::vector<Point> estimatePlaces(const TourProblem& problem);
 
 }

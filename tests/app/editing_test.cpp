@@ -1,4 +1,6 @@
+#include "app/formats/route_files.h"
 #include "app/session/controller.h"
+#include "app/session/edited_recipe.h"
 #include "tests/support.h"
 #include "ui/tour_draft.h"
 
@@ -54,8 +56,30 @@ private Q_SLOTS:
         const TourProblem& edited = *window.scene().run->problem.tour;
         QCOMPARE(edited.names, (std::vector<std::string>{"A", "=B", "C", "D", "New 1"}));
         QVERIFY(edited.places.back().x > 5.5 && edited.start == 1 && edited.warmStart.size() == 5);
-        QCOMPARE(edited.records[2].back(), "b");
+        QCOMPARE(edited.records[2][3], "b");
         QVERIFY(!window.scene().draft);
+    }
+
+    void editedCitiesKeepTheirRowsInTheOriginalFile()
+    {
+        Setup setup = setupOf(scratchFile("line.csv", "name,x,y\nA,1,0\nB,2,0\nC,3,0\nD,4,0\n"));
+        for (const double added : {5, 6}) {
+            TourDraft draft(*setup.problem.tour, {});
+            draft.remove(0);
+            draft.add({added, 0});
+            setup = prepare(editedRecipe(setup, draft));
+        }
+        QCOMPARE(writeRouteCsv(*setup.problem.tour, {0, 1, 2, 3}),
+                 "order,row,name,x,y,to_next,from_start\n1,3,C,3,0,1,0\n2,4,D,4,0,1,1\n3,,New 1,5,0,1,2\n4,,New "
+                 "2,6,0,3,3\n");
+    }
+
+    void coordinatesFromOneCellCanBeEdited()
+    {
+        const Setup setup = setupOf(scratchFile("points.csv", "WKT,name\nPOINT (0 0),A\nPOINT (300 0),B\n"));
+        TourDraft draft(*setup.problem.tour, {});
+        draft.move(1, {300, 400});
+        QCOMPARE(prepare(editedRecipe(setup, draft)).problem.tour->legLength(0, 1), 500);
     }
 };
 

@@ -1,4 +1,6 @@
+#include "app/formats/csv_writer.h"
 #include "app/formats/json.h"
+#include "app/formats/route_files.h"
 #include "app/formats/table.h"
 #include "tests/support.h"
 
@@ -102,6 +104,60 @@ private Q_SLOTS:
             QVERIFY2(tour.size() == 3 && tour.isAsymmetric && tour.length({0, 1, 2}) == 10.5, text);
         }
         QVERIFY(!tourOf("0,1,2\n1,0,4\n2,4,0").isAsymmetric);
+    }
+
+    void aTriangleIsMirrored()
+    {
+        for (const char* text : {",A,B,C\nA,0\nB,1,0\nC,2,4,0", ",A,B,C\nA,,1,2\nB,,,4\nC,,,", "0,0,0\n1,0,0\n2,4,0",
+                                 ";A;B;C\nA;-;1;2\nB;-;-;4\nC;-;-;-", "3\n0 1 2\n0 0 4\n0 0 0"})
+            QVERIFY2(tourOf(text).distances.matrix == (std::vector<Cost>{0, 1, 2, 1, 0, 4, 2, 4, 0}), text);
+        QCOMPARE(tourOf("0,0,0\n1,0,0\n2,4,0", {{"mirror", "false"}}).length({0, 1, 2}), 2);
+        VERIFY_REFUSED(load("A\nB,1\nC,2,4", {{"table", "matrix"}}), "is blank");
+    }
+
+    void aMatrixMayHaveSeveralLabelsForARow()
+    {
+        for (const char* text : {"code,name,A,B,C\n7,A,0,1,2\n8,B,3,0,4\n9,C,5,6,0",
+                                 ",,C,B,A\nA,Elm Row,2,1,0\nB,Mill,4,0,3\nC,Quay,0,6,5"}) {
+            QCOMPARE(tourOf(text).names, (std::vector<std::string>{"A", "B", "C"}));
+            QCOMPARE(tourOf(text).distances.matrix, (std::vector<Cost>{0, 1, 2, 3, 0, 4, 5, 6, 0}));
+        }
+        VERIFY_REFUSED(load(",A,B,C\nB,3,0,4\nC,5,6,0"), "must be square");
+    }
+
+    void aCellMayHoldBothCoordinates()
+    {
+        const std::vector<Point> expected{{13.5, 52.25}, {-3.75, 40.5}};
+        for (const char* text :
+             {"name,LatLng\nA,\"52.25, 13.5\"\nB,\"40.5,-3.75\"", "lon/lat;name\n(13.5 52.25);A\n(-3.75 40.5);B",
+              "name,geom\nA,SRID=4326;POINT(13.5 52.25)\nB,SRID=4326;POINT(-3.75 40.5)"}) {
+            QVERIFY2(tourOf(text).places == expected, text);
+            QCOMPARE(tourOf(text).unit, "km");
+            QCOMPARE(tourOf(text).nameOf(1), "B");
+        }
+        const std::string unlabelled = "name,where\nA,\"52.25, 13.5\"\nB,\"40.5, -3.75\"";
+        VERIFY_REFUSED(load(unlabelled), "latitude=#3 longitude=#4");
+        QVERIFY(tourOf(unlabelled, {{"latitude", "#3"}, {"longitude", "#4"}}).places == expected);
+        VERIFY_REFUSED(load(unlabelled + "\nC,"), "stops.csv:4: 'where' must hold two coordinates");
+        VERIFY_REFUSED(load("A,POINT (1 2)\nB,POINT (3 4)"), "header=no");
+    }
+
+    void aWrongCountIsRefused() { VERIFY_REFUSED(load("3\n1 2\n3 4"), "it says 3 and 2 follow"); }
+
+    void anExportedRouteKeepsItsColumnsWhenRoutedAgain()
+    {
+        const std::string once = writeRouteCsv(tourOf("order,lat,lon\n77,1°N,-3°42'\n78,2°N,-4°30'\n"), {0, 1});
+        QVERIFY2(once.find("order,row,order,lat,lon,to_next_straight_km,from_start_straight_km\n1,1,77,") == 3,
+                 once.c_str());
+        QCOMPARE(writeRouteCsv(tourOf(once), {0, 1}), once);
+    }
+
+    void onlyFormulasGetAnApostrophe()
+    {
+        QCOMPARE(csvCell("-3,70"), "\"-3,70\"");
+        QCOMPARE(csvCell("-1 200.5"), "-1 200.5");
+        QCOMPARE(csvCell("+34 915 555"), "'+34 915 555");
+        QCOMPARE(csvCell("-2+3"), "'-2+3");
     }
 
     void contentDecidesTheFormat()

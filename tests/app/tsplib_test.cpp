@@ -1,5 +1,4 @@
 #include "app/formats/tour_file.h"
-#include "app/formats/tsplib.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
 
@@ -10,7 +9,11 @@ namespace evoscope {
 class TsplibTest : public QObject {
     Q_OBJECT
 
-    static TourProblem read(const std::string& bytes) { return readTsplib("x.tsp", decodeText("x.tsp", bytes)); }
+    static LoadedProblem load(const std::string& bytes, const Settings& settings = {})
+    {
+        return loadProblem({"x.tsp", "tsplib", bytes}, settings);
+    }
+    static TourProblem read(const std::string& bytes) { return *load(bytes).problem.tour; }
 
     static std::string withCoordinates(const std::string& type, int cities, const std::string& lines)
     {
@@ -34,7 +37,10 @@ private Q_SLOTS:
             if (cells[0] == "name")
                 continue;
             const std::string stem = referenceData("tsplib/" + cells[0]);
-            const TourProblem problem = read(readFile(stem + (exists(Path(stem + ".tsp")) ? ".tsp" : ".atsp")));
+            const LoadedProblem loaded = load(readFile(stem + (exists(Path(stem + ".tsp")) ? ".tsp" : ".atsp")));
+            const TourProblem& problem = *loaded.problem.tour;
+            for (const std::string& warning : loaded.warnings)
+                QVERIFY2(warning.find(" is 0,") != std::string::npos, (cells[0] + warning).c_str());
             QCOMPARE(std::to_string(problem.size()), cells[1]);
             if (exists(Path(stem + ".opt.tour"))) {
                 QCOMPARE(toText(problem.length(readTour(stem, readFile(stem + ".opt.tour"), problem.size()))),
@@ -120,6 +126,44 @@ private Q_SLOTS:
               changed("1 0 0\n2 30 0", "2 30 0\n1 0 0"), "\xef\xbb\xbf" + clean.toStdString(),
               clean.toLower().toStdString(), utf16.toStdString()})
             QVERIFY2(read(variant).places == (std::vector<Point>{{0, 0}, {30, 0}, {0, 40}}), variant.c_str());
+    }
+
+    void keywordsComeInAnyOrder()
+    {
+        std::vector<std::string> parts{"DIMENSION: 2\n", "EDGE_WEIGHT_FORMAT: FULL_MATRIX\n",
+                                       "EDGE_WEIGHT_SECTION\n0 3\n4 0\n", "EDGE_WEIGHT_TYPE: EXPLICIT\n",
+                                       "TYPE: ATSP\n"};
+        do
+            QCOMPARE(read(joined(parts, "")).distances.matrix, (std::vector<Cost>{0, 3, 4, 0}));
+        while (std::ranges::next_permutation(parts).found);
+    }
+
+    void citiesMayCountFromZero()
+    {
+        const std::string text = "FIXED_EDGES_SECTION\n0 2\n-1\n" + withCoordinates("EUC_2D", 3, "0 0 0\n1 3 0\n2 0 4");
+        const auto tour = load(text, {{"start", "1"}}).problem.tour;
+        QCOMPARE(tour->fixedEdges, (std::vector{std::pair(0, 2)}));
+        QCOMPARE(tour->places[*tour->start].x, 3);
+        VERIFY_REFUSED(read(withCoordinates("EUC_2D", 2, "0 0 0\n2 1 1")), "from 0 to 1, not '2'");
+        VERIFY_REFUSED(read(withCoordinates("EUC_2D", 2, "1 0 0\n2 1 1\nFIXED_EDGES_SECTION 0 1")), "from 1 to 2");
+    }
+
+    void otherSolversWeightTypes()
+    {
+        QCOMPARE(read(withCoordinates("EXACT_2D", 2, "1 0 0\n2 0.3 0.4")).legLength(0, 1), 0.5);
+        // A degree and a half of a circle of radius 6,378,388 m is 166,985.8 m.
+        QCOMPARE(read(withCoordinates("GEOM", 2, "1 0 0\n2 0 1.5")).legLength(0, 1), 166'986);
+        QVERIFY(joined(load(withCoordinates("GEO", 2, "1 52.75 13.4\n2 48.1 11.9")).warnings).ends_with("GEOM."));
+    }
+
+    void aMatrixMayForbidLegs()
+    {
+        QVERIFY(read(withMatrix("UPPER_ROW", 4, "1 INF 3 4 5 6")).isForbidden(2, 0));
+        QVERIFY(read(withMatrix("UPPER_ROW", 4, "1 1e30 3 4 5 6")).isForbidden(2, 0));
+        QVERIFY(!read(withMatrix("UPPER_ROW", 4, "1 9999 3 4 5 6")).isForbidden(2, 0));
+        QVERIFY(
+            load(withMatrix("UPPER_ROW", 4, "1 9999 3 4 5 6"), {{"no_road", "9999"}}).problem.tour->isForbidden(2, 0));
+        VERIFY_REFUSED(read(withMatrix("UPPER_ROW", 4, "1 inf 3 4 5 6 FIXED_EDGES_SECTION 1 3")), "has no road");
     }
 
     void badFilesNameTheLineAndTheCause()

@@ -28,6 +28,23 @@ class LowerBoundTest : public QObject {
     }
 
 private Q_SLOTS:
+    void holdsWhenWholeCostsLoseDigits()
+    {
+        // Beside one cost of 1e12 the others are rounded to tens, and all of them upwards.
+        TourProblem problem;
+        problem.setMatrix(4, {0, 16, 1e12, 17, 16, 0, 18, 26, 1e12, 18, 0, 19, 17, 26, 19, 0});
+        QCOMPARE(shortestOfAll(problem), 70);
+        QVERIFY(lowerBound(problem) <= 70);
+    }
+
+    void isNoPenaltyWhereNoRouteExists()
+    {
+        constexpr double none = INFINITY;
+        TourProblem problem;
+        problem.setMatrix(3, {0, 1, none, 1, 0, 1, none, 1, 0});
+        QVERIFY(!lowerBound(problem));
+    }
+
     void neverExceedsBruteForce()
     {
         std::mt19937 random(1);
