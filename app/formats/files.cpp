@@ -4,13 +4,41 @@
 #include "gpu/core/text.h"
 
 #include <QFile>
-#include <QSaveFile>
 #include <QStringDecoder>
 #include <algorithm>
+#include <fmt/format.h>
+#include <pwd.h>
+#include <random>
 #include <unistd.h>
 
 namespace evoscope {
 namespace {
+
+/// Appends `bytes`, and waits until the whole file is on the disk.
+void appendDurably(const Path& path, std::string_view bytes)
+{
+    std::FILE* file = std::fopen(path.c_str(), "abe");
+    if (!file)
+        throw std::system_error(errno, std::generic_category());
+    const bool isWritten = (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
+                           std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL); // As for a pipe.
+    const int cause = errno;
+    if (std::fclose(file) != 0 || !isWritten)
+        throw std::system_error(isWritten ? errno : cause, std::generic_category());
+}
+
+/// Where a chain of links ends, whether or not a file is there yet.
+Path linkTarget(Path path)
+{
+    for (int links = 0; links < 40 && is_symlink(path); ++links)
+        path = path.parent_path() / read_symlink(path);
+    return path;
+}
+
+std::runtime_error failureToWrite(const Path& path, const std::system_error& error)
+{
+    return std::runtime_error("Cannot write " + path.string() + ": " + error.code().message() + ".");
+}
 
 std::string fromWindows1252(std::string_view bytes)
 {
@@ -59,11 +87,44 @@ std::string readFile(const Path& path)
     return bytes;
 }
 
+void replaceFile(const Path& path, const std::function<void(const Path&)>& build)
+try {
+    const Path target = linkTarget(path);
+    const Path draft = target.parent_path() / fmt::format(".evoscope-{:08x}.part", std::random_device()());
+    if (exists(target) && access(target.c_str(), W_OK) != 0)
+        throw std::system_error(errno, std::generic_category());
+    std::error_code ignored;
+    try {
+        build(draft);
+        appendDurably(draft, {});
+        if (exists(target))
+            permissions(draft, status(target).permissions(), ignored);
+        rename(draft, target);
+    } catch (...) {
+        remove(draft, ignored);
+        throw;
+    }
+} catch (const std::system_error& error) {
+    throw failureToWrite(path, error);
+}
+
 void writeFile(const Path& path, std::string_view bytes)
+try {
+    if (is_other(path)) // A pipe or a device cannot be replaced.
+        appendDurably(path, bytes);
+    else
+        replaceFile(path, [&](const Path& draft) { appendDurably(draft, bytes); });
+} catch (const std::system_error& error) {
+    throw failureToWrite(path, error);
+}
+
+Path userFolder(const char* variable, const Path& usual)
 {
-    QSaveFile file(QString::fromStdString(path));
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 || !file.commit())
-        throw std::runtime_error("Cannot write " + path.string() + ": " + file.errorString().toStdString() + ".");
+    if (const char* given = std::getenv(variable); given && Path(given).is_absolute())
+        return given;
+    const char* home = std::getenv("HOME");
+    const passwd* user = home && *home ? nullptr : getpwuid(getuid());
+    return absolute(Path(user ? user->pw_dir : home && *home ? home : "/")) / usual;
 }
 
 void requireWritable(const Path& output, const Path& input)

@@ -3,9 +3,18 @@
 #include "gpu/core/errors.h"
 
 #include <QUrl>
+#include <deque>
+#include <mutex>
 #include <sqlite3.h>
 
 namespace evoscope {
+
+namespace {
+
+constexpr int millisecondsForWriter = 60'000; // It may be in the middle of a large checkpoint.
+constexpr int millisecondsForReaders = 1'000;
+
+}
 
 i64 Database::Row::integer(int column) const
 {
@@ -40,7 +49,7 @@ void Database::connect(const std::string& name, int flags)
     const int result = sqlite3_open_v2(name.c_str(), &connection, flags, nullptr);
     m_connection.reset(connection);
     check(result);
-    sqlite3_busy_timeout(connection, 10'000);
+    sqlite3_busy_timeout(connection, millisecondsForWriter);
     // The file may be a stranger's.
     for (const int feature :
          {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA})
@@ -97,9 +106,55 @@ void Database::removeLogsOf(const Path& path)
         remove(Path(weakly_canonical(absolute(path)).string() + log), ignored);
 }
 
+void Database::copyTo(const Path& path)
+{
+    replaceFile(path, [&](const Path& draft) {
+        run("VACUUM INTO ?", {draft.native()});
+        removeLogsOf(path);
+    });
+}
+
+bool Database::attempt(const char* sql)
+{
+    sqlite3_busy_timeout(m_connection.get(), millisecondsForReaders);
+    const int result = sqlite3_exec(m_connection.get(), sql, nullptr, nullptr, nullptr);
+    sqlite3_busy_timeout(m_connection.get(), millisecondsForWriter);
+    if (result != SQLITE_BUSY)
+        check(result);
+    return result != SQLITE_BUSY;
+}
+
+void Database::leaveToReaders()
+{
+    // The two files share the name of their journal. While we hold a lock on the old one, its readers do not take the
+    // new one's journal for that of a crash.
+    constexpr std::size_t mostKept = 8;
+    static std::mutex mutex;
+    static std::deque<Connection> kept;
+
+    replaceFile(m_path, [&](const Path& draft) {
+        run("VACUUM INTO ?", {draft.native()});
+        attempt("BEGIN IMMEDIATE");
+        removeLogsOf(m_path);
+    });
+    const std::scoped_lock lock(mutex);
+    if (kept.size() == mostKept)
+        kept.pop_front();
+    kept.push_back(std::move(m_connection));
+    connect(absolute(m_path), SQLITE_OPEN_READWRITE);
+}
+
 void Database::transact(const std::function<void()>& work)
 {
-    run("BEGIN");
+    if (sqlite3_get_autocommit(m_connection.get()) == 0) {
+        work(); // As a part of the transaction that is under way.
+        return;
+    }
+    // A write-ahead log, which a file of a run that was killed may still have, does not work over a network.
+    if (!attempt("PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE")) {
+        leaveToReaders();
+        run("BEGIN EXCLUSIVE");
+    }
     try {
         work();
         run("COMMIT");
@@ -118,7 +173,11 @@ void Database::check(int result) const
         throw InputError("this is not a run file");
     if (result == SQLITE_CORRUPT || result == SQLITE_ERROR || result == SQLITE_TOOBIG || result == SQLITE_CONSTRAINT)
         throw InputError("the file is truncated or damaged (" + reason + ")");
-    throw std::runtime_error(m_path.string() + ": " + reason + ".");
+    if (result == SQLITE_NOMEM)
+        throw std::bad_alloc();
+    const int cause = result == SQLITE_IOERR ? sqlite3_system_errno(m_connection.get()) : 0;
+    throw std::runtime_error((m_path.empty() ? "A temporary file" : m_path.string()) + ": " +
+                             (cause != 0 ? std::generic_category().message(cause) : reason) + ".");
 }
 
 }

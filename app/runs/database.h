@@ -47,18 +47,27 @@ public:
     /// What its file holds, or would.
     std::string bytes();
 
+    /// Puts a copy at `path`, in place of what is there.
+    void copyTo(const Path& path);
+
     /// Before a file is replaced: an old one's log would be replayed into the new one.
     static void removeLogsOf(const Path& path);
 
-    /// All of `work` happens, or none of it.
+    /// All of `work` happens, or none of it. If another program is reading the file and does not let go, that program
+    /// keeps the file as it is, and a copy takes its place.
     void transact(const std::function<void()>& work);
 
 private:
+    using Connection = std::unique_ptr<sqlite3, int (*)(sqlite3*)>;
+
     void connect(const std::string& name, int flags);
+    /// False if another program stands in the way.
+    bool attempt(const char* sql);
+    void leaveToReaders();
     void check(int result) const;
 
     Path m_path;
-    std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_connection;
+    Connection m_connection;
 };
 
 }

@@ -40,12 +40,31 @@ std::string decompressed(std::string_view frame, i64 limit)
     return bytes;
 }
 
-std::string flattened(const Archive& archive)
+FlatArchive::FlatArchive(const Archive& archive)
+{
+    for (const auto& [name, array] : archive) {
+        m_arrays.emplace_back(fmt::format("{} {} {}\n", name, array.type, array.bytes.size()), array.bytes);
+        m_size += m_arrays.back().first.size() + array.bytes.size();
+    }
+}
+
+std::string FlatArchive::substr(std::size_t first, std::size_t count) const
 {
     std::string bytes;
-    for (const auto& [name, array] : archive)
-        bytes.append(fmt::format("{} {} {}\n", name, array.type, array.bytes.size())).append(array.bytes);
+    bytes.reserve(std::min(count, m_size - first));
+    for (const auto& [header, content] : m_arrays) {
+        for (const std::string_view piece : {std::string_view(header), content}) {
+            const std::size_t skipped = std::min(first, piece.size());
+            bytes += piece.substr(skipped, count - bytes.size());
+            first -= skipped;
+        }
+    }
     return bytes;
+}
+
+std::string flattened(const Archive& archive)
+{
+    return FlatArchive(archive).substr(0, std::string::npos);
 }
 
 Archive unflattened(std::string_view bytes)

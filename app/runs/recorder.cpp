@@ -41,7 +41,7 @@ void Recorder::flush()
         m_writer->write(entry);
     } catch (const std::exception& error) {
         lock.lock();
-        m_failure = error.what();
+        m_failure = messageOf(error);
         entry.append(std::move(m_pending).value_or(Entry()));
         m_pending = std::move(entry);
         throw;
@@ -60,6 +60,16 @@ void Recorder::saveAs(const Path& path)
         m_path = path;
     }
     flush();
+}
+
+Entry Recorder::contents()
+{
+    const std::scoped_lock writing(m_writing);
+    Entry all = m_writer->contents();
+    const std::scoped_lock lock(m_mutex);
+    all.append(m_pending.value_or(Entry()));
+    all.checkpoint = nullptr;
+    return all;
 }
 
 std::string Recorder::bytes()

@@ -24,6 +24,9 @@ public:
     /// Moves on to a copy of the file. If that fails, it throws and stays with the old one.
     void saveAs(const Path& path);
 
+    /// All that was added, but for checkpoints, whether or not it could be written.
+    Entry contents();
+
     /// What a file of all that was added would hold.
     std::string bytes();
 

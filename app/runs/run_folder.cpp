@@ -7,7 +7,6 @@
 #include <QDateTime>
 #include <QDir>
 #include <QRegularExpression>
-#include <QStandardPaths>
 #include <atomic>
 
 namespace evoscope {
@@ -45,7 +44,7 @@ void removeOldRuns()
         if (RunWriter::isInUse(paths[age]) || (age < crashesKept && wasLeftOpen(paths[age])))
             continue;
         std::error_code ignored;
-        for (const char* extension : {".evo", ".evo-wal", ".evo-shm", ".png", ".open"})
+        for (const char* extension : {".evo", ".evo-journal", ".evo-wal", ".evo-shm", ".png", ".open"})
             remove(Path(paths[age]).replace_extension(extension), ignored);
     }
 }
@@ -54,8 +53,7 @@ void removeOldRuns()
 
 Path runFolder()
 {
-    return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "evoscope" /
-           "runs";
+    return userFolder("XDG_DATA_HOME", ".local/share") / "evoscope" / "runs";
 }
 
 Path newKeptPath(const std::string& title)

@@ -75,7 +75,9 @@ RunTables openForReading(const Path& path)
 
 void RunTables::writeManifestText(const std::string& json)
 {
-    m_database.run("REPLACE INTO manifest(rowid, json, checksum) VALUES(1, ?, ?)", {json, checksumOf({json})});
+    m_database.transact([&] {
+        m_database.run("REPLACE INTO manifest(rowid, json, checksum) VALUES(1, ?, ?)", {json, checksumOf({json})});
+    });
 }
 
 std::string RunTables::readManifestText()
@@ -143,11 +145,11 @@ std::string RunTables::readInput()
 i64 RunTables::writeArchive(std::string_view kind, i64 generation, const Archive& archive)
 {
     eraseArchive(kind, generation);
-    const std::string bytes = flattened(archive);
-    const auto parts = i64(bytes.size() / partBytes + 1);
+    const FlatArchive flat(archive);
+    const auto parts = i64(flat.size() / partBytes + 1);
     i64 size = 0;
     for (i64 part = 0; part < parts; ++part) {
-        const std::string data = compressed(std::string_view(bytes).substr(part * partBytes, partBytes));
+        const std::string data = compressed(flat.substr(part * partBytes, partBytes));
         const i64 checksum = checksumOf({fmt::format("{} {} {} {}", kind, generation, part, parts), data});
         m_database.run("INSERT INTO archives VALUES(?, ?, ?, ?, ?, ?)",
                        {kind, generation, part, parts, checksum, Database::Blob{data}});

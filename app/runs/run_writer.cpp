@@ -1,30 +1,11 @@
 #include "app/runs/run_writer.h"
 
-#include <QScopeGuard>
-
 namespace evoscope {
 namespace {
 
 std::unique_ptr<FileLock> claim(const Path& path)
 {
     return path.empty() ? nullptr : std::make_unique<FileLock>(path);
-}
-
-/// Has `build` make a file beside `path`, and only then puts it in place.
-void replace(const Path& path, const std::function<void(const Path&)>& build)
-{
-    std::error_code ignored;
-    const std::string target = weakly_canonical(absolute(path));
-    const Path draft = target + ".part";
-    const auto removeDraft = [&] {
-        remove(draft, ignored);
-        remove(Path(draft.string() + "-journal"), ignored);
-    };
-    removeDraft();
-    const auto cleanUp = qScopeGuard(removeDraft);
-    build(draft);
-    Database::removeLogsOf(target);
-    rename(draft, Path(target));
 }
 
 std::vector<i64> generationsOf(const Inventory& inventory)
@@ -78,9 +59,10 @@ RunWriter RunWriter::create(const Path& path, const Manifest& manifest)
 {
     auto lock = claim(path);
     if (!path.empty()) {
-        replace(path, [&](const Path& draft) {
+        replaceFile(path, [&](const Path& draft) {
             RunTables tables(draft, Database::Access::Create);
             writeBeginning(tables, manifest);
+            Database::removeLogsOf(path);
         });
     }
     return {path, std::move(lock), manifest};
@@ -99,8 +81,7 @@ RunWriter RunWriter::reopen(const Path& path, const Manifest& manifest)
 void RunWriter::copy(const Path& from, const Path& to)
 {
     const auto lock = claim(to);
-    replace(to,
-            [&](const Path& draft) { Database(from, Database::Access::Read).run("VACUUM INTO ?", {draft.native()}); });
+    Database(from, Database::Access::Read).copyTo(to);
 }
 
 std::shared_ptr<void> RunWriter::hold(const Path& path)
@@ -120,19 +101,6 @@ RunWriter::RunWriter(const Path& path, std::unique_ptr<FileLock> lock, Manifest 
 {
     if (path.empty())
         writeBeginning(*m_tables, m_manifest);
-    m_tables->database().run("PRAGMA journal_mode = WAL");
-    m_tables->database().run("PRAGMA synchronous = NORMAL");
-}
-
-RunWriter::RunWriter(RunWriter&&) noexcept = default;
-
-RunWriter::~RunWriter()
-{
-    try {
-        if (m_tables)
-            m_tables->database().run("PRAGMA journal_mode = DELETE"); // So that it opens in a read-only folder.
-    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): a reader is in the way; the file is whole.
-    }
 }
 
 void RunWriter::write(const Entry& entry)
@@ -156,13 +124,21 @@ void RunWriter::write(const Entry& entry)
         writeManifest(*m_tables, manifest);
     });
     m_manifest = manifest;
-    m_tables->database().run("PRAGMA wal_checkpoint(PASSIVE)"); // So that the file alone, copied, holds the run.
+}
+
+Entry RunWriter::contents()
+{
+    Entry entry{m_manifest, m_tables->readHistory(0, m_manifest.generations)};
+    for (const i64 generation : generationsOf(m_tables->inventory("picture")))
+        entry.pictures[generation] =
+            std::make_shared<Snapshot>(loaded<Snapshot>(m_tables->readArchive("picture", generation), "picture"));
+    return entry;
 }
 
 RunWriter RunWriter::saveAs(const Path& path)
 {
     auto lock = claim(path);
-    replace(path, [&](const Path& draft) { m_tables->database().run("VACUUM INTO ?", {draft.native()}); });
+    m_tables->database().copyTo(path);
     return {path, std::move(lock), m_manifest};
 }
 

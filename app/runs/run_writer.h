@@ -34,12 +34,11 @@ public:
     /// Whether a living program is writing it.
     static bool isInUse(const Path& path);
 
-    RunWriter(RunWriter&&) noexcept;
-    RunWriter& operator=(RunWriter&&) = delete;
-    ~RunWriter();
-
     /// Writes all of it, or throws and leaves the file as it was.
     void write(const Entry& entry);
+
+    /// All that has been written, but for checkpoints.
+    Entry contents();
 
     /// What a file of the run would hold.
     std::string bytes() { return m_tables->database().bytes(); }
