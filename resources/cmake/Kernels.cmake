@@ -3,10 +3,28 @@
 option(EVOSCOPE_CUDA "Build the GPU back end if the CUDA Toolkit is installed" ON)
 option(EVOSCOPE_EVERY_GPU "Build for every generation that the toolkit knows, and not only for this computer" OFF)
 
+# A distribution's old nvcc often stands on the PATH before a newer toolkit.
+function(evoscope_check_nvcc verdict nvcc)
+    execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_QUIET)
+    if(NOT banner MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
+        set(${verdict} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+
 set(EVOSCOPE_HAS_CUDA OFF)
 if(EVOSCOPE_CUDA)
     # A failed search is repeated, so a toolkit that is installed later is picked up.
-    find_program(EVOSCOPE_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda/bin PATH_SUFFIXES bin)
+    set(is_usable TRUE)
+    evoscope_check_nvcc(is_usable "${EVOSCOPE_NVCC}")
+    if(EVOSCOPE_NVCC AND NOT is_usable) # An earlier search has found one that is too old, or is gone.
+        unset(EVOSCOPE_NVCC CACHE)
+        unset(CMAKE_CUDA_COMPILER CACHE)
+        file(REMOVE ${CMAKE_BINARY_DIR}/CMakeFiles/${CMAKE_VERSION}/CMakeCUDACompiler.cmake)
+    endif()
+    file(GLOB toolkits /usr/local/cuda-*)
+    list(SORT toolkits COMPARE NATURAL ORDER DESCENDING)
+    find_program(EVOSCOPE_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda ${toolkits} PATH_SUFFIXES bin
+                 VALIDATOR evoscope_check_nvcc)
     if(EVOSCOPE_NVCC OR CMAKE_CUDA_COMPILER)
         set(EVOSCOPE_HAS_CUDA ON)
     endif()
@@ -14,26 +32,32 @@ endif()
 
 if(EVOSCOPE_HAS_CUDA)
     set(CMAKE_CUDA_COMPILER ${EVOSCOPE_NVCC} CACHE FILEPATH "The CUDA compiler")
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-        # One architecture keeps the build short: this computer's oldest card, or else the oldest supported.
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+        # One architecture keeps the build short: that of this computer's oldest card.
         execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                         OUTPUT_VARIABLE cards ERROR_QUIET)
         execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
         string(REPLACE "." "" cards "${cards}")
         string(REGEX MATCHALL "[0-9]+" cards "${cards}")
+        string(REGEX MATCHALL "[0-9]+" known "${known}")
         list(SORT cards COMPARE NATURAL ORDER DESCENDING)
-        set(CMAKE_CUDA_ARCHITECTURES 75)
         foreach(card IN LISTS cards)
-            if(card GREATER_EQUAL 75 AND known MATCHES "compute_${card}\n")
+            if(card GREATER_EQUAL 75 AND card IN_LIST known)
                 set(CMAKE_CUDA_ARCHITECTURES ${card})
             endif()
         endforeach()
+        # Code for a generation's first card runs on its others, and the driver compiles the PTX for any other card.
         if(EVOSCOPE_EVERY_GPU)
-            # Code for a generation's first card runs on its others, and the PTX on any that come later.
-            string(REGEX MATCHALL "[0-9]+" known "${known}")
             list(FILTER known INCLUDE REGEX "^([89]|[0-9][0-9])0$")
             list(TRANSFORM known APPEND -real)
             set(CMAKE_CUDA_ARCHITECTURES 75 ${known})
+        elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+            # No card, as on a cluster's login node: the generations that clusters have, all from one PTX.
+            list(FILTER known INCLUDE REGEX "^(80|90|100)$")
+            list(TRANSFORM known PREPEND sm_)
+            list(JOIN known , machine_codes)
+            set(CMAKE_CUDA_ARCHITECTURES OFF)
+            add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--gpu-architecture=compute_75;--gpu-code=compute_75,${machine_codes}>")
         endif()
     endif()
     enable_language(CUDA)
@@ -46,7 +70,7 @@ if(EVOSCOPE_HAS_CUDA)
     # Without these, the C++ compiler would silently take the distribution's older Thrust.
     list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE thrust_directories)
     list(APPEND thrust_directories ${CUDAToolkit_INCLUDE_DIRS})
-    message(STATUS "Back ends: CPU and CUDA ${CUDAToolkit_VERSION}, for architecture ${CMAKE_CUDA_ARCHITECTURES}")
+    message(STATUS "Back ends: CPU and CUDA ${CUDAToolkit_VERSION}")
 else()
     message(STATUS "Back ends: CPU only")
 endif()
@@ -84,7 +108,7 @@ function(evoscope_add_kernels target)
         target_compile_options(${target} PRIVATE -fno-sanitize=null) # Thrust binds its policies to null on purpose.
     endif()
     set(device_code -lineinfo) # For profilers. It doubles the size, which a release has once for each generation.
-    if(EVOSCOPE_EVERY_GPU)
+    if(EVOSCOPE_EVERY_GPU OR NOT CMAKE_CUDA_ARCHITECTURES)
         set(device_code -Xfatbin=-compress-all)
     endif()
     # Fast math touches only floats. Tours compute in doubles and integers, and stay exact.
