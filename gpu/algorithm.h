@@ -13,10 +13,12 @@ struct Algorithm {
     Parameters (*parameters)(const Problem&);
     /// Throws an InputError for settings that do not go together.
     double (*bytesNeeded)(const Problem&, const Settings&);
+    double (*checkpointBytes)(const Problem&, const Settings&);
     std::unique_ptr<Evolution> (*create)(const Problem&, const Settings&, std::unique_ptr<Stream>);
 };
 
 /// Describes an Evolution that has a constructor (problem, options, stream) and a static bytesNeeded(problem, options).
+/// If its checkpoints are large, it has a static checkpointBytes() like that.
 /// Its options are made from a TourProblem or from a Task, which says what it suits.
 template <class Kind, class Options>
 Algorithm algorithmOf(std::string name, std::string summary, std::string diversityName = {})
@@ -40,6 +42,14 @@ Algorithm algorithmOf(std::string name, std::string summary, std::string diversi
             return Kind::bytesNeeded(problem, optionsFrom(settings, defaults(problem)));
         }
 
+        static double checkpointBytes(const Problem& problem, const Settings& settings)
+        {
+            if constexpr (requires { &Kind::checkpointBytes; })
+                return Kind::checkpointBytes(problem, optionsFrom(settings, defaults(problem)));
+            else
+                return 0;
+        }
+
         static std::unique_ptr<Evolution> create(const Problem& problem, const Settings& settings,
                                                  std::unique_ptr<Stream> stream)
         {
@@ -47,7 +57,7 @@ Algorithm algorithmOf(std::string name, std::string summary, std::string diversi
         }
     };
     return {std::move(name),    std::move(summary), std::move(diversityName), Parts::suits, Parts::parameters,
-            Parts::bytesNeeded, Parts::create};
+            Parts::bytesNeeded, Parts::checkpointBytes, Parts::create};
 }
 
 }

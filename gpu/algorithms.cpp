@@ -1,5 +1,6 @@
 #include "gpu/algorithms.h"
 
+#include "gpu/core/cpu/machine.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -23,10 +24,13 @@ const Algorithm& choose(const Backend& backend, std::string name, const Problem&
         fmt::format("The algorithm for {} must be one of {}, not {}.", problem.name, joined(suitable), inQuotes(name)));
 }
 
-void requireRoom(const Algorithm& algorithm, const Problem& problem, Settings settings, const Stream& stream)
+using MemoryNeed = std::function<double(const Settings&)>;
+
+void requireRoom(const Algorithm& algorithm, const Problem& problem, Settings settings, const MemoryNeed& bytesNeeded,
+                 const std::string& owner, i64 bytesFree)
 {
-    const double room = 0.9 * double(stream.bytesFree());
-    const double needed = algorithm.bytesNeeded(problem, settings);
+    const double room = 0.9 * double(bytesFree);
+    const double needed = bytesNeeded(settings);
     if (needed <= room)
         return;
 
@@ -35,10 +39,10 @@ void requireRoom(const Algorithm& algorithm, const Problem& problem, Settings se
     const int asked = std::stoi(settings.emplace("population", population.initial).first->second);
     const int fitting = firstWhere((asked - smallest) / 2, [&](int pairs) { // Some algorithms need an even one.
         settings["population"] = std::to_string(smallest + 2 * pairs);
-        return algorithm.bytesNeeded(problem, settings) > room;
+        return bytesNeeded(settings) > room;
     });
     throw InputError(fmt::format("A population of {} needs {}, and {} has {} to spare. {}", asked, bytesToText(needed),
-                                 stream.device().name, bytesToText(room),
+                                 owner, bytesToText(room),
                                  fitting > 0 ? fmt::format("The largest that fits is {}.", smallest + 2 * (fitting - 1))
                                              : "No population fits."));
 }
@@ -63,10 +67,20 @@ const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem
 }
 
 std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem,
-                                           const Settings& settings, std::unique_ptr<Stream> stream)
+                                           const Settings& settings, std::unique_ptr<Stream> stream, Checkpoints checkpoints)
 {
     const Algorithm& chosen = choose(backendOf(stream->device()), algorithm, problem);
-    requireRoom(chosen, problem, settings, *stream);
+    const MemoryNeed toSave = [&](const Settings& tried) {
+        // One that waits to be written, the next, and the arrays that the next is made from.
+        return checkpoints == Checkpoints::Wanted ? 3 * chosen.checkpointBytes(problem, tried) : 0;
+    };
+    const bool isGpu = stream->device().isGpu();
+    const MemoryNeed onDevice = [&](const Settings& tried) {
+        return chosen.bytesNeeded(problem, tried) + (isGpu ? 0 : toSave(tried));
+    };
+    requireRoom(chosen, problem, settings, onDevice, stream->device().name, stream->bytesFree());
+    if (isGpu && checkpoints == Checkpoints::Wanted)
+        requireRoom(chosen, problem, settings, toSave, "this computer, which saves it,", memoryToSpare());
     return chosen.create(problem, settings, std::move(stream));
 }
 

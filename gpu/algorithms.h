@@ -13,8 +13,12 @@ DeviceRequest deviceFor(const Problem& problem, DeviceRequest request);
 /// The problem's default if `name` is empty. Throws an InputError if it is unknown or does not suit the problem.
 const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem);
 
-/// Throws an InputError, naming the largest population that would fit, if the device lacks the memory.
+enum class Checkpoints : bool { None, Wanted };
+
+/// Throws an InputError, naming the largest population that would fit, if the device lacks the memory, or the host
+/// lacks that for checkpoints.
 std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem,
-                                           const Settings& settings, std::unique_ptr<Stream> stream);
+                                           const Settings& settings, std::unique_ptr<Stream> stream,
+                                           Checkpoints checkpoints = Checkpoints::None);
 
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/faults.h"
 #include "gpu/core/self_check.h"
 
 #include <memory>

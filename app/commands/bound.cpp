@@ -20,6 +20,8 @@ Json boundKeys(const Problem& problem, double length)
     requireBound(problem);
     std::stop_source stop; // NOLINT(misc-const-correctness): request_stop() is not const everywhere.
     auto search = std::async(std::launch::async, [&] { return lowerBound(*problem.tour, stop.get_token()); });
+    if (search.wait_for(std::chrono::seconds(wasInterrupted() ? 0 : 1) / 4.0) != std::future_status::ready)
+        complain("Computing the lower bound…");
     while (search.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
         if (wasInterrupted())
             stop.request_stop();

@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 
 #include "app/commands/terminal.h"
+#include "gpu/core/activity.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 
@@ -46,8 +47,8 @@ int Arguments::takeTrailing(int count, char** arguments) const
     return int(mark - arguments);
 }
 
-int dispatch(const std::string& program, const std::vector<std::shared_ptr<Command>>& commands, int count,
-             char** arguments)
+static int runNamed(const std::string& program, const std::vector<std::shared_ptr<Command>>& commands, int count,
+                    char** arguments)
 {
     const auto named = std::ranges::find(commands, count > 1 ? arguments[1] : "", &Command::name);
     const bool isNamed = named != commands.end() && named != commands.begin();
@@ -73,6 +74,8 @@ int dispatch(const std::string& program, const std::vector<std::shared_ptr<Comma
     } catch (const CLI::ParseError& error) {
         complain(std::string(error.what()) + ". See " + parser.get_name() + " --help.");
         return exit_status::badInput;
+    } catch (const Cancelled&) {
+        return exit_status::interrupted;
     } catch (const InputError& error) {
         complain(error.what());
         return exit_status::badInput;
@@ -80,6 +83,20 @@ int dispatch(const std::string& program, const std::vector<std::shared_ptr<Comma
         complain(messageOf(error));
     }
     return exit_status::failure;
+}
+
+int dispatch(const std::string& program, const std::vector<std::shared_ptr<Command>>& commands, int count,
+             char** arguments)
+{
+    const Supervisor supervisor(wasInterrupted, [](const std::string& activity) {
+        if (!activity.empty())
+            complain(activity + "…");
+    });
+    const int status = runNamed(program, commands, count, arguments);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0)
+        return status;
+    complain("Not all of the standard output could be written.");
+    return status == exit_status::done ? exit_status::failure : status;
 }
 
 }

@@ -4,25 +4,24 @@
 #include "app/commands/command.h"
 #include "app/commands/predictions.h"
 #include "app/commands/terminal.h"
+#include "app/problems/route_options.h"
 #include "app/runs/run_folder.h"
 
-#include <QTemporaryDir>
 #include <fmt/format.h>
 
 namespace evoscope {
 namespace {
 
-std::string evolve(Run& run, const StopRules& rules)
+std::string evolve(Run& run)
 {
-    ProgressBar bar(rules, run.secondsAtStart());
+    ProgressBar bar(run.rules());
     bool hasWarned = false;
-    run.setRules(rules);
     if (const std::string reason = run.reasonToStop(); !reason.empty() && run.manifest().generations > 0)
         complain("This run has stopped already (" + reason + "). To go on, give a later --generations or --seconds" +
                  (reason == stopped::target ? ", and --target none." : "."));
     while (run.reasonToStop().empty() && !wasInterrupted()) {
-        if (const Entry entry = run.advance(); entry.manifest)
-            bar.show(*entry.manifest);
+        const Entry entry = run.advance();
+        bar.show(entry.manifest ? *entry.manifest : run.manifest(), run.activity());
         if (const std::string failure = run.recorder()->failure(); !failure.empty() && !std::exchange(hasWarned, true))
             complain("The run goes on, but is not being saved. " + failure);
     }
@@ -36,27 +35,41 @@ bool needsRescue(Run& run)
         run.recorder()->flush();
         return false;
     } catch (const std::exception& error) {
-        complain(std::string(error.what()) + " The file holds the run as it was earlier.");
+        complain(messageOf(error) + " The file holds the run as it was earlier.");
     }
     try {
-        run.recorder()->saveAs(newKeptPath(run.setup().problem.name));
+        run.recorder()->saveAs(newKeptPath(run.setup().recipe.input->stem()));
         complain("The whole run is in " + run.recorder()->path().string() + ".");
     } catch (const std::exception& error) {
-        complain(std::string("Nor could it be kept elsewhere. ") + error.what());
+        complain("Nor could it be kept elsewhere. " + messageOf(error));
     }
     return true;
 }
 
+/// One that fails does not keep the others from being written. Returns whether all were.
+bool writeAll(const std::vector<Output>& outputs, const RunRecord& record, const Path& file)
+{
+    bool areWritten = true;
+    for (const Output& output : outputs) {
+        try {
+            output.write(record, file);
+        } catch (const std::exception& error) {
+            complain(messageOf(error));
+            areWritten = false;
+        }
+    }
+    return areWritten;
 }
 
-int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson,
-          bool wantsBound)
+}
+
+int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wantsJson, bool wantsBound)
 {
     if (!run->whyNotGpu().empty())
         complain("Using the CPU. " + run->whyNotGpu());
     std::string reason;
     try {
-        reason = evolve(*run, rules);
+        reason = evolve(*run);
     } catch (const DeviceError& error) {
         const Path& file = run->recorder()->path();
         if (file.empty())
@@ -69,43 +82,43 @@ int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Ou
         complain("Some genomes cannot grow further. To let them, raise max_hidden or max_connections.");
     const bool wasRescued = needsRescue(*run);
     const Manifest manifest = run->manifest();
-    if (manifest.generations > 0 && !std::isfinite(manifest.best))
+    if (run->setup().problem.task && manifest.generations > 0 && !std::isfinite(manifest.best))
         complain("No network had a finite score. Look for a NaN in the task's rewards or inputs.");
     const Problem problem = run->setup().problem;
     const Path file = run->recorder()->path();
 
-    const QTemporaryDir scratch;
-    const Path source = file.empty() && !outputs.empty() ? Path(scratch.filePath("run.evo").toStdString()) : file;
-    if (source != file)
-        run->recorder()->saveAs(source);
+    const RunRecord record = outputs.empty() ? RunRecord() : run->record();
     run = nullptr;
-    for (const Output& output : outputs)
-        output.write({source});
+    if (problem.tour && !last.pictures.empty() && !wasInterrupted())
+        requirePassable(*problem.tour, last.pictures.begin()->second->route);
+    const bool areWritten = writeAll(outputs, record, file);
     printSummary(manifest, file, wantsJson, false,
                  wantsBound ? boundKeys(problem, manifest.best) : tableKeys(problem, last.pictures, wantsJson));
-    return wasRescued                       ? exit_status::failure
-           : reason == stopped::interrupted ? exit_status::interrupted
-                                            : exit_status::done;
+    return wasRescued || !areWritten ? exit_status::failure
+           : wasInterrupted()        ? exit_status::interrupted
+                                     : exit_status::done;
 }
 
-std::unique_ptr<Run> begin(Setup setup, const DeviceRequest& device, const Path& output)
+std::unique_ptr<Run> begin(Setup setup, const StopRules& rules, const DeviceRequest& device, const Path& output)
 {
     for (const std::string& warning : setup.warnings)
         complain(warning);
-    catchInterrupts();
     auto run = std::make_unique<Run>(std::move(setup), device);
+    run->setRules(rules);
+    catchInterrupts(); // Until now there was nothing to save, and Ctrl-C could end the program at once.
     if (const auto warning = run->keep(output))
         complain(*warning);
     return run;
 }
 
-std::vector<Output> championOutput(const Path& path, const Setup& setup)
+std::vector<Output> championOutputs(const std::vector<std::string>& paths, const Setup& setup)
 {
-    if (path.empty())
-        return {};
-    const Output output{.path = path, .wantsChampion = true};
-    output.check(setup);
-    return {output};
+    std::vector<Output> outputs;
+    for (const std::string& path : paths) {
+        if (!path.empty())
+            outputs.emplace_back(Output{.path = path, .wantsChampion = true}).check(setup);
+    }
+    return outputs;
 }
 
 }

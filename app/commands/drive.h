@@ -7,13 +7,12 @@ namespace evoscope {
 
 /// Runs in the terminal until a rule is met or the user interrupts, saves, writes `outputs` and prints the summary.
 /// Returns the exit status.
-int drive(std::unique_ptr<Run> run, const StopRules& rules, const std::vector<Output>& outputs, bool wantsJson,
-          bool wantsBound = false);
+int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wantsJson, bool wantsBound = false);
 
 /// Says what the user should know, and starts the run's file.
-std::unique_ptr<Run> begin(Setup setup, const DeviceRequest& device, const Path& output);
+std::unique_ptr<Run> begin(Setup setup, const StopRules& rules, const DeviceRequest& device, const Path& output);
 
-/// Empty if `path` is.
-std::vector<Output> championOutput(const Path& path, const Setup& setup);
+/// Throws an InputError for one that could not be written.
+std::vector<Output> championOutputs(const std::vector<std::string>& paths, const Setup& setup);
 
 }

@@ -36,14 +36,16 @@ void StopOptions::declare(Arguments& arguments)
 {
     arguments.option("--generations", "N", generations, "Stop at this generation");
     arguments.option("--evaluations", "N", evaluations, "Stop with the generation that reaches this many");
+    arguments.option("--total-episodes", "N", episodes, "The same for the episodes of training");
+    arguments.option("--total-steps", "N", steps, "The same for their steps");
     arguments.option("--seconds", "S", seconds, "Stop after this much computing");
     arguments.option("--target", "X", target, "Stop at this score; none ignores a task's own mark");
 }
 
 Settings StopOptions::settings() const
 {
-    Settings result{
-        {"generations", generations}, {"evaluations", evaluations}, {"seconds", seconds}, {"target", target}};
+    Settings result{{"generations", generations}, {"evaluations", evaluations}, {"total_episodes", episodes},
+                    {"total_steps", steps},       {"seconds", seconds},         {"target", target}};
     std::erase_if(result, [](const auto& rule) { return rule.second.empty(); });
     return result;
 }
@@ -71,6 +73,11 @@ Request RunOptions::request(const std::string& input, const Path& output) const
     if (!seed.empty())
         request.settings["seed"] = seed;
     return request;
+}
+
+void BestOption::declare(Arguments& arguments)
+{
+    arguments.repeated("--best", "FILE", paths, "Write the champion, in the format of the extension; may be repeated");
 }
 
 void PlacesOption::declare(Arguments& arguments)

@@ -24,6 +24,8 @@ struct DeviceOptions {
 struct StopOptions {
     std::string generations;
     std::string evaluations;
+    std::string episodes;
+    std::string steps;
     std::string seconds;
     std::string target;
 
@@ -36,6 +38,12 @@ struct TrustOption {
 
     void declare(Arguments& arguments);
     Trust trust() const { return Trust(isGiven); }
+};
+
+struct BestOption {
+    std::vector<std::string> paths;
+
+    void declare(Arguments& arguments);
 };
 
 struct PlacesOption {

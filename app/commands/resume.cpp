@@ -19,7 +19,7 @@ public:
         m_settings.declare(arguments);
         m_device.declare(arguments);
         m_stop.declare(arguments);
-        arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
+        m_best.declare(arguments);
         arguments.flag("--bound", m_wantsBound, boundHelp);
         m_trust.declare(arguments);
         arguments.option("--trials", "N", m_trials, "For a study: a new total");
@@ -45,14 +45,14 @@ private:
         if (!m_trials.empty())
             study.wanted =
                 int(wholeNumber("--trials", m_trials, std::max(1.0, double(study.trials.size())), mostTrials));
-        return driveStudy(study, writer, m_device.request(), m_places.count(), m_best, wantsJson);
+        return driveStudy(study, writer, m_device.request(), m_places.count(), m_best.paths, wantsJson);
     }
 
     int resumeRun() const
     {
         if (!m_trials.empty())
             throw InputError("--trials is for a study, and this is a run.");
-        const StopRules rules = parseStopRules(m_stop.settings());
+        parseStopRules(m_stop.settings()); // A slip is reported before anything is changed.
         std::vector<Output> outputs;
         i64 stored = 0;
         {
@@ -62,19 +62,22 @@ private:
             setup.checkedChange(m_settings.settings(), stored);
             if (m_wantsBound)
                 requireBound(setup.problem);
-            outputs = championOutput(m_best, setup);
+            outputs = championOutputs(m_best.paths, setup);
         }
-        catchInterrupts();
         std::unique_ptr<Run> run = Run::resume(m_path, m_device.request(), m_trust.trust());
+        catchInterrupts();
+        if (const Settings kept = run->resumeRules(m_stop.settings()); !kept.empty())
+            complain("The run's earlier rules still hold: " + parseStopRules(kept).text() + ".");
         if (const i64 from = run->manifest().generations; from < stored)
             complain("This back end cannot repeat the generations after the last checkpoint, so the run goes on from "
                      "generation " +
                      std::to_string(from) + ".");
         run->change(m_settings.settings());
-        return drive(std::move(run), rules, outputs, wantsJson, m_wantsBound);
+        return drive(std::move(run), outputs, wantsJson, m_wantsBound);
     }
 
-    std::string m_path, m_best, m_trials;
+    std::string m_path, m_trials;
+    BestOption m_best;
     PlacesOption m_places;
     TrustOption m_trust;
     bool m_wantsBound = false;

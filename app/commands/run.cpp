@@ -18,7 +18,7 @@ public:
         arguments.option("-o,--output", "RUN.evo", m_output, "Where to keep the run; by default in your data folder");
         arguments.flag("--force", m_force, "Replace the run file if there is one");
         m_options.declare(arguments);
-        arguments.option("--best", "FILE", m_best, "Write the champion, in the format of the extension");
+        m_best.declare(arguments);
         arguments.flag("--bound", m_wantsBound, boundHelp);
         arguments.flag("--window", m_wantsWindow, "Watch it in the window");
         arguments.option("--screenshot", "FILE.png", m_screenshot, "With --window: a picture of it when the run ends");
@@ -29,13 +29,13 @@ public:
         const Request request = m_options.request(m_input, m_output);
         checkOutputs();
         if (m_wantsWindow)
-            return watchRun(request, {m_best, m_screenshot, wantsJson});
+            return watchRun(request, {m_best.paths, m_screenshot, wantsJson});
 
         const Plan plan = makePlan(request);
         if (m_wantsBound)
             requireBound(plan.setup.problem);
-        const std::vector<Output> outputs = championOutput(m_best, plan.setup);
-        return drive(begin(plan.setup, request.device, m_output), plan.rules, outputs, wantsJson, m_wantsBound);
+        const std::vector<Output> outputs = championOutputs(m_best.paths, plan.setup);
+        return drive(begin(plan.setup, plan.rules, request.device, m_output), outputs, wantsJson, m_wantsBound);
     }
 
 private:
@@ -43,7 +43,9 @@ private:
     {
         const std::vector<std::string> inputs{m_input, m_options.config, m_options.settings.settings()["warm_start"]};
         requireNewRunFile(m_output, m_force, inputs);
-        for (const std::string& output : {m_best, m_screenshot}) {
+        std::vector<std::string> outputs = m_best.paths;
+        outputs.push_back(m_screenshot);
+        for (const std::string& output : outputs) {
             for (const std::string& input : inputs) {
                 if (!output.empty())
                     requireWritable(output, input);
@@ -55,7 +57,8 @@ private:
             throw InputError("--screenshot needs --window, and a name that ends in .png.");
     }
 
-    std::string m_input, m_output, m_best, m_screenshot;
+    std::string m_input, m_output, m_screenshot;
+    BestOption m_best;
     bool m_force = false;
     bool m_wantsBound = false;
     bool m_wantsWindow = false;

@@ -14,6 +14,11 @@ std::atomic<std::time_t> firstInterrupt = 0;
 
 constexpr const char* clearLine = "\r\033[K";
 
+void printError(const std::string& text)
+{
+    std::fputs(text.c_str(), stderr);
+}
+
 Json valueOf(const std::string& text)
 {
     if (const auto whole = parseInteger(text))
@@ -27,7 +32,7 @@ Json valueOf(const std::string& text)
 
 void complain(const std::string& message)
 {
-    fmt::print(stderr, "{}evoscope: {}\n", isatty(STDERR_FILENO) ? clearLine : "", message);
+    printError(fmt::format("{}evoscope: {}\n", isatty(STDERR_FILENO) ? clearLine : "", message));
 }
 
 int interruptDescriptor()
@@ -58,8 +63,8 @@ bool wasInterrupted()
     return interrupted;
 }
 
-ProgressBar::ProgressBar(const StopRules& rules, double secondsBefore)
-    : m_rules(rules), m_secondsBefore(secondsBefore), m_isTerminal(isatty(STDERR_FILENO)), m_gap(m_isTerminal ? 0.1 : 2)
+ProgressBar::ProgressBar(const StopRules& rules)
+    : m_rules(rules), m_isTerminal(isatty(STDERR_FILENO)), m_gap(m_isTerminal ? 0.1 : 2)
 {
 }
 
@@ -69,29 +74,36 @@ ProgressBar::~ProgressBar()
         std::fputs(clearLine, stderr);
 }
 
-void ProgressBar::show(const Manifest& manifest)
+void ProgressBar::show(const Manifest& manifest, const std::string& activity)
 {
     if (m_sinceShown.seconds() < m_gap)
         return;
     m_sinceShown.restart();
-    const std::string facts =
-        fmt::format("generation {}, best {:.10g}, {:.1f} s", manifest.generations, manifest.best, manifest.seconds);
+    const std::string facts = fmt::format(
+        "{}{}, {:.1f} s", activity.empty() ? fmt::format("generation {}", manifest.generations) : lowercase(activity),
+        std::isnan(manifest.best) ? "" : fmt::format(", best {:.10g}", manifest.best), manifest.seconds);
     if (!m_isTerminal) {
-        fmt::print(stderr, "{}\n", facts);
+        printError(facts + '\n');
         m_gap = std::min(1.5 * m_gap, 60.0);
         return;
     }
 
     constexpr int width = 20;
-    const double share =
-        std::max(m_rules.generations ? double(manifest.generations) / double(*m_rules.generations) : -1,
-                 m_rules.seconds ? (manifest.seconds - m_secondsBefore) / *m_rules.seconds : -1);
+    double share = -1;
+    const auto include = [&](double used, auto budget) {
+        share = budget ? std::fmax(share, used / double(*budget)) : share;
+    };
+    include(double(manifest.generations), m_rules.generations);
+    include(double(manifest.evaluations), m_rules.evaluations);
+    include(manifest.episodes, m_rules.episodes);
+    include(manifest.steps, m_rules.steps);
+    include(manifest.seconds - manifest.rulesFrom, m_rules.seconds);
     std::string bar(width, ' ');
     if (share >= 0)
         std::fill_n(bar.begin(), int(std::min(share, 1.0) * width), '=');
     else
         std::fill_n(bar.begin() + std::abs(m_frame++ % (2 * width - 6) - (width - 3)), 3, '=');
-    fmt::print(stderr, "{}[{}] {}", clearLine, bar, facts);
+    printError(fmt::format("{}[{}] {}", clearLine, bar, facts));
 }
 
 void printKeys(const Json& keys, bool asJson)
@@ -117,6 +129,8 @@ void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool 
               {"population", valueOf(recipe.settings.at("population"))},
               {"generations", manifest.generations},
               {"evaluations", manifest.evaluations},
+              {"episodes", numberOf(manifest.episodes)},
+              {"steps", numberOf(manifest.steps)},
               {"seconds", std::round(manifest.seconds * 1e6) / 1e6},
               {"best", numberOf(manifest.best)},
               {"stopped", manifest.stopped.empty() ? stopped::interrupted : manifest.stopped},
@@ -132,6 +146,10 @@ void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool 
             json["stopped"] = "no, still running";
         json.erase("device_name");
         json.erase("running");
+        for (const char* count : {"episodes", "steps"}) {
+            if (std::isnan(json[count].get<double>()))
+                json.erase(count);
+        }
     }
     printKeys(json, asJson);
 }

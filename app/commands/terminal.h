@@ -7,7 +7,7 @@
 
 namespace evoscope {
 
-/// A line on standard error.
+/// A line on standard error. That this cannot be written is no reason to end a run.
 void complain(const std::string& message);
 
 /// From now on, Ctrl-C, SIGTERM and SIGHUP only make wasInterrupted() true. Ctrl-C again, seconds later, exits.
@@ -20,16 +20,16 @@ int interruptDescriptor();
 /// On standard error: a bar on a terminal, and sparse lines otherwise.
 class ProgressBar {
 public:
-    ProgressBar(const StopRules& rules, double secondsBefore);
+    explicit ProgressBar(const StopRules& rules);
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar();
 
-    void show(const Manifest& manifest);
+    /// `activity` is what a long generation says of itself, if anything.
+    void show(const Manifest& manifest, const std::string& activity);
 
 private:
     StopRules m_rules;
-    double m_secondsBefore;
     bool m_isTerminal;
     double m_gap;
     Stopwatch m_sinceShown;

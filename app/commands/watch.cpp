@@ -28,7 +28,7 @@ int watch(const DeviceRequest& device, const std::function<void(Controller&)>& b
 
 int watchRun(const Request& request, const WatchOptions& options)
 {
-    const std::vector<Output> outputs = championOutput(options.best, makePlan(request).setup);
+    const std::vector<Output> outputs = championOutputs(options.best, makePlan(request).setup);
     const bool isScript = !startWidgets(true) || options.wantsJson;
     std::optional<std::pair<Manifest, Path>> result;
     bool hasReported = false;
@@ -61,7 +61,7 @@ int watchRun(const Request& request, const WatchOptions& options)
                     saveScreenshot(controller.window(), options.screenshot);
                 report();
             } catch (const std::exception& error) {
-                Q_EMIT controller.failed(false, error.what());
+                Q_EMIT controller.failed(false, QString::fromStdString(messageOf(error)));
                 return;
             }
             if (isScript)

@@ -12,7 +12,7 @@ class Controller;
 int watch(const DeviceRequest& device, const std::function<void(Controller&)>& begin);
 
 struct WatchOptions {
-    Path best;
+    std::vector<std::string> best;
     Path screenshot;
     bool wantsJson = false;
 };

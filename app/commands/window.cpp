@@ -39,11 +39,11 @@ private:
         complain("There is no display, so this runs in the terminal, for at most 20 seconds.");
         plan.rules.seconds = std::min(plan.rules.seconds.value_or(20), 20.0);
 
-        std::unique_ptr<Run> run = begin(plan.setup, m_device.request(), {});
+        std::unique_ptr<Run> run = begin(plan.setup, plan.rules, m_device.request(), {});
         const Path file = run->recorder()->path();
         const Path picture = file.empty() ? std::filesystem::temp_directory_path() / "evoscope.png"
                                           : Path(file).replace_extension(".png");
-        const int status = drive(std::move(run), plan.rules, {{.path = picture, .trust = Trust::Given}}, wantsJson);
+        const int status = drive(std::move(run), {{.path = picture, .trust = Trust::Given}}, wantsJson);
         std::fprintf(wantsJson ? stderr : stdout, "picture      %s\n", picture.c_str());
         return status;
     }

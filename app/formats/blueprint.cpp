@@ -3,11 +3,11 @@
 namespace evoscope {
 namespace {
 
-Blueprint graphBlueprint(const Network& network, int inputs, bool remembers)
+Blueprint graphBlueprint(const Network& network, int inputs, bool isForTask)
 {
     std::vector<Connection> connections = network.connections;
     std::erase_if(connections, [&](const Connection& connection) {
-        return !connection.enabled || (connection.isRecurrent() && !remembers);
+        return !connection.enabled || (connection.isRecurrent() && !isForTask);
     });
     std::map<u32, int> placeInState;
     for (const Connection& connection : connections) {
@@ -25,6 +25,9 @@ Blueprint graphBlueprint(const Network& network, int inputs, bool remembers)
     for (const Neuron& neuron : network.neurons) {
         if (neuron.isInput())
             continue;
+        const Activation function = neuron.activation;
+        blueprint.confinesOutputs |= isForTask && neuron.isOutput() && function != Activation::Sigmoid &&
+                                     function != Activation::Gaussian && function != Activation::Step;
         Blueprint::Cell& cell = blueprint.cells.emplace_back(Blueprint::Cell{neuron});
         for (; next != connections.end() && next->to == neuron.id; ++next) {
             cell.sources.push_back(next->isRecurrent() ? inputs + placeInState[next->from] : valueOf(next->from));

@@ -27,6 +27,7 @@ struct Blueprint {
     std::vector<Cell> cells;
     std::vector<int> remembered; ///< The values that are a graph's next state.
     std::vector<Layer> layers;
+    bool confinesOutputs = false; ///< As confineOutputs() does, because a cell's may lie outside [0, 1].
 };
 
 /// A table's rows stand alone, so there the state is always zero, and is left out.

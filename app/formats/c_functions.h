@@ -14,6 +14,23 @@ static inline float $_clip(float x, float limit)
 }
 )";
 
+inline constexpr std::string_view confine = R"(
+/* Clips the outputs to [0, 1], in such a way that the largest stays the largest. */
+static inline void $_confine(float *x, int count)
+{
+    float top = x[0], bottom = x[0];
+    for (int i = 1; i < count; ++i) {
+        top = x[i] > top ? x[i] : top;
+        bottom = x[i] < bottom ? x[i] : bottom;
+    }
+    for (int i = 0; i < count; ++i) {
+        const float low = x[i] == top && bottom < top && bottom < 0 ? 1e-30f : 0.0f;
+        const float high = x[i] == top ? 1.0f : 0.99999994f;
+        x[i] = x[i] < low ? low : x[i] > high ? high : x[i];
+    }
+}
+)";
+
 inline constexpr std::string_view exp = R"(
 /* 2^k times a series in the rest. ln 2 comes in two parts, so that the rest is exact. */
 static inline float $_exp(float x)

@@ -109,7 +109,8 @@ std::string cCells(const Blueprint& blueprint, int next, int outputs)
     code += '\n';
     for (int place = 0; place < blueprint.stateSize; ++place)
         code += fmt::format("    state[{}] = v[{}];\n", place, blueprint.remembered[place]);
-    return code + cLoop(outputs, fmt::format("outputs[i] = v[{} + i]", next - outputs));
+    return code + cLoop(outputs, fmt::format("outputs[i] = v[{} + i]", next - outputs)) +
+           (blueprint.confinesOutputs ? fmt::format("    $_confine(outputs, {});\n", outputs) : "");
 }
 
 std::string cLayers(const Blueprint& blueprint)
@@ -152,11 +153,9 @@ std::string cRun(const Task& task, const Network& network, const Blueprint& blue
 /// Puts before `code` the functions that it calls, and those that they call.
 std::string withCFunctions(std::string code)
 {
-    const std::pair<const char*, std::string_view> callersFirst[]{{"$_softmax(", c_functions::softmax},
-                                                                  {"$_layer(", c_functions::layer},
-                                                                  {"$_sin(", c_functions::sin},
-                                                                  {"$_exp(", c_functions::exp},
-                                                                  {"$_clip(", c_functions::clip}};
+    const std::pair<const char*, std::string_view> callersFirst[]{
+        {"$_softmax(", c_functions::softmax}, {"$_confine(", c_functions::confine}, {"$_layer(", c_functions::layer},
+        {"$_sin(", c_functions::sin},         {"$_exp(", c_functions::exp},         {"$_clip(", c_functions::clip}};
     for (const auto& [call, definition] : callersFirst) {
         if (code.find(call) != std::string::npos)
             code.insert(0, definition);

@@ -56,6 +56,11 @@ public:
         return addNode("Cast", {apply("Greater", {a, b})}, "to", onnx::TensorProto::FLOAT).output(0);
     }
 
+    Tensor between(const Tensor& x, const Tensor& low, float high)
+    {
+        return apply("Min", {apply("Max", {x, low}), scalar(high)});
+    }
+
     std::vector<Tensor> columns(const Tensor& x, int width)
     {
         onnx::NodeProto& split = addNode("Split", {x}, "axis", 1);
@@ -145,6 +150,18 @@ Tensor addActivation(OnnxGraph& graph, Activation activation, const Tensor& z)
     return z;
 }
 
+/// As confineOutputs().
+Tensor addConfinement(OnnxGraph& graph, const std::vector<Tensor>& outputs)
+{
+    const Tensor all = graph.joined(outputs);
+    const Tensor top = graph.apply("Max", outputs);
+    const Tensor zero = graph.scalar(0);
+    const Tensor least =
+        graph.times(graph.exceeds(graph.apply("Min", {top, zero}), graph.apply("Min", outputs)), 1e-30f);
+    return graph.apply("Where", {graph.apply("Less", {all, top}), graph.between(all, zero, 0x1.fffffep-1f),
+                                 graph.between(all, least, 1)});
+}
+
 OnnxStep addCells(OnnxGraph& graph, const Blueprint& blueprint, const Tensor& seen, const Task& task)
 {
     std::vector<Tensor> values = graph.columns(seen, task.inputCount() + blueprint.stateSize);
@@ -166,7 +183,8 @@ OnnxStep addCells(OnnxGraph& graph, const Blueprint& blueprint, const Tensor& se
         const Tensor z = graph.plus(graph.times(weightedSum(cell), cell.neuron.response), cell.neuron.bias);
         values.push_back(addActivation(graph, cell.neuron.activation, z));
     }
-    return {graph.joined({values.end() - task.outputCount(), values.end()}),
+    const std::vector<Tensor> outputs(values.end() - task.outputCount(), values.end());
+    return {blueprint.confinesOutputs ? addConfinement(graph, outputs) : graph.joined(outputs),
             blueprint.stateSize > 0 ? gather(blueprint.remembered) : Tensor()};
 }
 

@@ -1,5 +1,6 @@
 #include "app/formats/settings_file.h"
 
+#include "app/runs/stop.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -20,7 +21,7 @@ public:
                 m_file.input = textOf(node);
             else if (key == "algorithm")
                 m_file.algorithm = textOf(node);
-            else if (key == "generations" || key == "evaluations" || key == "seconds" || key == "target")
+            else if (isStopKey(key.str()))
                 add(m_file.stop, key, node);
             else if (key == "settings" && node.is_table())
                 addAll(m_file.settings, *node.as_table());

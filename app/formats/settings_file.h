@@ -8,7 +8,7 @@ namespace evoscope {
 struct SettingsFile {
     std::string input;
     std::string algorithm;
-    Settings stop; ///< generations, evaluations, seconds and target.
+    Settings stop; ///< The stopping rules.
     Settings settings;
     SettingChanges changes;
     std::map<std::string, std::string> places; ///< Where each key stands, as "file:line".

@@ -25,16 +25,18 @@ StoredManifest storedManifestFrom(const StoredJson& json)
         throw InputError("this file holds a " + inQuotes(kind) + ", not a run");
 
     const StoredJson& input = json.at("input");
-    Manifest manifest{
-        .recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "", input.value("outline", ""),
-                                           false, input.value("edition", 0)),
-                   json.at("algorithm"), json.at("settings").get<Settings>()},
-        .generations = json.at("generations"),
-        .evaluations = json.at("evaluations"),
-        .seconds = json.at("seconds"),
-        .best = numberOr(json.at("best"), NAN),
-        .stopped = json.at("stopped"),
-        .rules = json.value("rules", "")};
+    Manifest manifest{.recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "",
+                                                         input.value("outline", ""), false, input.value("edition", 0)),
+                                 json.at("algorithm"), json.at("settings").get<Settings>()},
+                      .generations = json.at("generations"),
+                      .evaluations = json.at("evaluations"),
+                      .seconds = json.at("seconds"),
+                      .best = numberOr(json.at("best"), NAN),
+                      .stopped = json.at("stopped"),
+                      .rules = json.value("rules", ""),
+                      .rulesFrom = json.value("rules_from", 0.0),
+                      .episodes = numberOr(json.value("episodes", StoredJson()), NAN),
+                      .steps = numberOr(json.value("steps", StoredJson()), NAN)};
     for (const StoredJson& change : json.at("changes"))
         manifest.recipe.changes[change.at("generation")] = change.at("settings").get<Settings>();
     for (const StoredJson& sitting : json.at("sittings"))
@@ -51,20 +53,24 @@ std::string toJson(const StoredManifest& stored)
 {
     const Manifest& manifest = stored.manifest;
     const Recipe& recipe = manifest.recipe;
-    Json json{{"kind", "run"},
-              {"input", {{"name", recipe.input->name}, {"format", recipe.input->format}, {"edition", recipe.input->edition}}},
-              {"algorithm", recipe.algorithm},
-              {"settings", recipe.settings},
-              {"changes", Json::array()},
-              {"sittings", Json::array()},
-              {"generations", manifest.generations},
-              {"evaluations", manifest.evaluations},
-              {"seconds", manifest.seconds},
-              {"best", manifest.best},
-              {"stopped", manifest.stopped},
-              {"rules", manifest.rules},
-              {"pictures", stored.pictures},
-              {"checkpoints", stored.checkpoints}};
+    Json json{
+        {"kind", "run"},
+        {"input", {{"name", recipe.input->name}, {"format", recipe.input->format}, {"edition", recipe.input->edition}}},
+        {"algorithm", recipe.algorithm},
+        {"settings", recipe.settings},
+        {"changes", Json::array()},
+        {"sittings", Json::array()},
+        {"generations", manifest.generations},
+        {"evaluations", manifest.evaluations},
+        {"seconds", manifest.seconds},
+        {"best", manifest.best},
+        {"stopped", manifest.stopped},
+        {"rules", manifest.rules},
+        {"rules_from", manifest.rulesFrom},
+        {"episodes", numberOf(manifest.episodes)},
+        {"steps", numberOf(manifest.steps)},
+        {"pictures", stored.pictures},
+        {"checkpoints", stored.checkpoints}};
     if (!recipe.input->outline.empty())
         json["input"]["outline"] = recipe.input->outline;
     for (const auto& [generation, settings] : recipe.changes)

@@ -20,8 +20,11 @@ struct Manifest {
     i64 evaluations = 0;
     double seconds = 0;
     double best = NAN;
-    std::string stopped; ///< Empty while it is being written, and so after a crash.
-    std::string rules;   ///< The latest stopping rules, as StopRules::text() gives them.
+    std::string stopped;  ///< Empty while it is being written, and so after a crash.
+    std::string rules;    ///< The latest stopping rules, as StopRules::text() gives them.
+    double rulesFrom = 0; ///< The seconds at which they were given.
+    double episodes = NAN;
+    double steps = NAN;
 };
 
 /// A manifest and the list of what else the file holds, so that a lost row is noticed.

@@ -14,11 +14,12 @@ struct WorkerStatus {
     std::string saveFailure;
     i64 deviceBytes = 0;
     double generationsPerSecond = 0;
+    std::string activity;  ///< What a long step is doing; empty if none is under way.
     bool hasEnded = false; ///< The worker's thread is done, and can be joined without waiting.
 };
 
 struct Message {
-    enum class Kind { Note, BadInput, Failure };
+    enum class Kind { Note, BadInput, Failure, DeviceLost };
 
     Kind kind;
     std::string text;

@@ -4,6 +4,7 @@
 #include "app/problems/own_code.h"
 #include "app/runs/run_folder.h"
 #include "app/session/run_data.h"
+#include "gpu/core/activity.h"
 
 namespace evoscope {
 
@@ -19,6 +20,7 @@ void Operator::start(Plan plan, const Path& output)
         mail.messages.push_back({Message::Kind::Note, warning});
     report(std::move(mail));
     m_run = std::make_unique<Run>(std::move(plan.setup), m_device);
+    m_run->setRules(plan.rules);
     record(output, {});
     run();
 }
@@ -49,6 +51,8 @@ void Operator::branch(const Path& path, i64 generation, const Settings& settings
 
     RunReader reader(path, trust);
     m_run = std::make_unique<Run>(reader, generation, m_device);
+    m_run->setRules(m_rules.emplace());
+    m_wantsMore = true;
     m_run->change(settings);
     m_problem = m_run->setup().problem;
     Entry past{.rows = reader.history(), .pictures = reader.pictures(m_problem)};
@@ -84,13 +88,14 @@ void Operator::takeUp()
         m_hold = nullptr;
         m_run = Run::resume(m_status.path, m_device, m_trust);
         m_run->change(std::exchange(m_waitingChange, {}));
+        if (m_rules && !m_rules->seconds)
+            m_run->setRules(*m_rules);
+        else
+            m_run->resumeRules({});
+        m_rules = m_run->rules();
         report({.entry = {.manifest = m_run->manifest()}});
     }
-    m_run->setRules(m_rules);
-    if (!m_run->reasonToStop().empty() && m_status.state != State::Loading) {
-        m_rules = {.target = {Target::Kind::None}, .endsOnConvergence = false}; // The user asks for more.
-        m_run->setRules(m_rules);
-    }
+    m_wantsMore |= m_status.state != State::Loading;
 }
 
 void Operator::run()
@@ -133,6 +138,7 @@ void Operator::release()
 void Operator::rest(State state, const std::string& reason)
 {
     m_status.state = state;
+    m_status.activity.clear();
     report({.entry = m_run->rest(reason)});
 }
 
@@ -211,7 +217,10 @@ void Operator::evolve()
     const i64 allowed = m_stepTo     ? 1
                         : m_pace > 0 ? i64(std::ceil(m_pace / framesPerSecond))
                                      : std::numeric_limits<i64>::max();
+    if (!m_run->isCatchingUp() && std::exchange(m_wantsMore, false) && !m_run->reasonToStop().empty())
+        m_run->setRules(m_rules.emplace(StopRules{.target = {Target::Kind::None}, .endsOnConvergence = false}));
     Entry entry = m_run->reasonToStop().empty() ? m_run->advance(allowed) : Entry();
+    m_status.activity = m_run->activity();
     if (m_pace > 0) {
         const std::chrono::duration<double> earned(double(entry.rows.size()) / m_pace);
         m_due = std::max(m_due + std::chrono::duration_cast<Clock::duration>(earned), Clock::now() - 100ms);
@@ -223,7 +232,7 @@ void Operator::evolve()
     }
     report({.entry = std::move(entry)});
 
-    if (const std::string reason = m_run->reasonToStop(); !reason.empty()) {
+    if (const std::string reason = m_run->reasonToStop(); !reason.empty() && !m_wantsMore) {
         rest(State::Finished, reason);
         release();
     } else if (m_stepTo && m_reported >= *m_stepTo) {
@@ -243,13 +252,18 @@ void Operator::follow()
 
 void Operator::fail(const std::exception& error)
 {
-    const bool isBadInput = dynamic_cast<const InputError*>(&error);
+    if (dynamic_cast<const Cancelled*>(&error)) // The run is being closed.
+        return;
+    m_status.activity.clear();
     if (dynamic_cast<const DeviceError*>(&error) || dynamic_cast<const std::bad_alloc*>(&error) ||
         m_status.state == State::Loading) {
         m_run = nullptr; // Its recorder writes what it has, and Run takes it up from the last checkpoint.
         m_status.state = State::Failed;
     }
-    Message message{isBadInput ? Message::Kind::BadInput : Message::Kind::Failure, messageOf(error)};
+    Message message{dynamic_cast<const InputError*>(&error)   ? Message::Kind::BadInput
+                    : dynamic_cast<const DeviceLost*>(&error) ? Message::Kind::DeviceLost
+                                                              : Message::Kind::Failure,
+                    messageOf(error)};
     if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
         message.preview = doubt->preview;
     if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))
@@ -262,6 +276,12 @@ void Operator::finish()
     m_run = nullptr;
     m_hold = m_openMark = nullptr;
     m_status.hasEnded = true;
+    report();
+}
+
+void Operator::showActivity(const std::string& text)
+{
+    m_status.activity = text;
     report();
 }
 

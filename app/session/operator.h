@@ -41,6 +41,8 @@ public:
     void fail(const std::exception& error);
     void finish();
 
+    void showActivity(const std::string& text);
+
 private:
     using State = RunData::State;
 
@@ -55,7 +57,8 @@ private:
     WorkerStatus m_status;
     DeviceRequest m_device;
     Trust m_trust = Trust::Withheld;
-    StopRules m_rules;
+    std::optional<StopRules> m_rules; ///< Empty for a stored run, until it goes on.
+    bool m_wantsMore = false;         ///< The user has asked it to go on, even if its rules are met.
     Problem m_problem;
     std::unique_ptr<Run> m_run;
     std::shared_ptr<void> m_hold;

@@ -134,29 +134,6 @@ std::vector<int> readRoute(const Path& path, int cities)
     return route;
 }
 
-StopRules parseStopRules(const Settings& stop)
-{
-    StopRules rules;
-    for (const auto& [key, text] : stop) {
-        if (key == "generations" || key == "evaluations") {
-            (key == "generations" ? rules.generations : rules.evaluations) = std::stol(
-                Parameter{.key = key, .type = Parameter::Type::Integer, .low = 1, .high = 1e15}.canonical(text));
-        } else if (key == "seconds") {
-            rules.seconds =
-                parseReal(Parameter{.key = key, .type = Parameter::Type::Real, .low = 0, .high = 1e9}.canonical(text));
-        } else if (const auto score = parseReal(text)) {
-            rules.target = {Target::Kind::Score, *score};
-        } else if (lowercase(text) == "none") {
-            rules.target = {Target::Kind::None};
-        } else {
-            throw SettingError(key, "target must be a number or none, not " + inQuotes(text) + ".");
-        }
-    }
-    rules.endsOnConvergence =
-        !rules.generations && !rules.evaluations && !rules.seconds && rules.target.kind != Target::Kind::Score;
-    return rules;
-}
-
 bool isSweepFolder(const std::string& argument)
 {
     const std::vector<BuiltInProblem> builtIn = builtInProblems();

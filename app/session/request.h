@@ -12,7 +12,7 @@ struct Request {
     std::string algorithm;
     Path config;
     Settings settings;
-    Settings stop; ///< generations, evaluations, seconds and target.
+    Settings stop; ///< The stopping rules.
     DeviceRequest device;
     Path output;                   ///< Empty keeps the run in the user's data folder.
     Trust trust = Trust::Withheld; ///< For code that a file names. Code that `input` names needs none.
@@ -33,8 +33,6 @@ Setup prepareWithFiles(Recipe recipe);
 
 /// From a tour file, or a run's champion.
 std::vector<int> readRoute(const Path& path, int cities);
-
-StopRules parseStopRules(const Settings& stop);
 
 bool isRunPath(const Path& path);
 

@@ -3,6 +3,7 @@
 #include "app/runs/run_folder.h"
 #include "gpu/algorithms.h"
 
+#include <fmt/format.h>
 #include <ranges>
 
 namespace evoscope {
@@ -41,8 +42,8 @@ Run::Run(RunReader& reader, i64 generation, const DeviceRequest& device)
 {
     const Manifest& stored = reader.manifest();
     generation = std::min(generation, stored.generations);
-    const Archive checkpoint = reader.checkpoint(generation);
     start(device);
+    const Archive checkpoint = reader.checkpoint(generation); // After the check of memory, which allows for it.
     naming(reader.path(), [&] {
         if (!checkpoint.empty())
             m_evolution->restore(checkpoint);
@@ -59,7 +60,7 @@ Run::Run(RunReader& reader, i64 generation, const DeviceRequest& device)
         rewind(generation > 0 ? reader.history(generation - 1).front() : Statistics());
     m_evolution->apply(m_setup.recipe.settingsAfter(restored));
     m_pictured = generation;
-    m_secondsAtCheckpoint = m_secondsAtStart = m_manifest.seconds;
+    m_secondsAtCheckpoint = m_secondsAtGeneration = m_manifest.seconds;
 }
 
 void Run::rewind(const Statistics& last)
@@ -68,6 +69,8 @@ void Run::rewind(const Statistics& last)
     m_manifest.generations = m_manifest.sittings.back().generation = generation;
     m_manifest.evaluations = i64(last.evaluations);
     m_manifest.seconds = last.seconds;
+    m_manifest.episodes = last.episodes;
+    m_manifest.steps = last.steps;
     m_manifest.best = last.best;
     std::erase_if(m_manifest.sittings, [&](const Sitting& sitting) { return sitting.generation > generation; });
     std::erase_if(m_setup.recipe.changes, [&](const auto& change) { return change.first >= generation; });
@@ -84,7 +87,7 @@ void Run::start(const DeviceRequest& device)
         m_setup.problem.task->makeEvaluator(*opened.stream); // That compiles it, which is no part of the run's time.
     m_age.restart();
     m_evolution = createEvolution(m_setup.recipe.algorithm, m_setup.problem, m_setup.recipe.settingsAfter(0),
-                                  std::move(opened.stream));
+                                  std::move(opened.stream), Checkpoints::Wanted);
     m_manifest.seconds = m_age.seconds();
 }
 
@@ -111,7 +114,9 @@ std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, 
 
 void Run::recordTo(const Path& file)
 {
-    m_recorder = std::make_unique<Recorder>(RunWriter::create(file, {m_setup.recipe, m_manifest.sittings}), file);
+    m_recorder = std::make_unique<Recorder>(
+        RunWriter::create(file, {.recipe = m_setup.recipe, .sittings = m_manifest.sittings, .rules = m_manifest.rules}),
+        file);
 }
 
 void Run::keepPrivately()
@@ -123,7 +128,7 @@ std::optional<std::string> Run::keep(const Path& path, Entry past)
 {
     std::optional<std::string> warning;
     try {
-        recordTo(path.empty() ? newKeptPath(m_setup.problem.name) : path);
+        recordTo(path.empty() ? newKeptPath(m_setup.recipe.input->stem()) : path);
     } catch (const std::runtime_error& error) {
         if (!path.empty())
             throw;
@@ -148,8 +153,40 @@ void Run::change(const Settings& settings)
 
 void Run::setRules(const StopRules& rules)
 {
+    if ((rules.episodes || rules.steps) && !m_setup.problem.task)
+        throw InputError("A tour has neither episodes nor steps. Give its budget in evaluations.");
+    if (rules.steps && m_manifest.generations > 0 && std::isnan(m_manifest.steps))
+        throw InputError("This run began before steps were counted. Give its budget in episodes.");
     m_rules = rules;
     m_manifest.rules = rules.text();
+    m_manifest.rulesFrom = m_manifest.sittings.size() > 1 || m_manifest.generations > 0 ? m_manifest.seconds : 0;
+    publish({});
+}
+
+Settings Run::resumeRules(const Settings& given)
+{
+    const bool hasNewBudget = given.size() > given.count("target");
+    Settings kept = unmetRules(m_manifest, m_evolution->maximizes());
+    std::erase_if(kept,
+                  [&](const auto& rule) { return rule.first == "target" ? given.contains("target") : hasNewBudget; });
+    const double from = m_manifest.rulesFrom;
+    setRules(parseStopRules(overridden(kept, given)));
+    if (kept.contains("seconds"))
+        m_manifest.rulesFrom = from;
+    publish({});
+    return kept;
+}
+
+std::string Run::activity()
+{
+    constexpr double noticeableSeconds = 0.5;
+    if (isCatchingUp())
+        return fmt::format("Repeating generation {} of {}", m_evolution->progress().generation + 1,
+                           m_manifest.generations);
+    if (m_manifest.seconds - m_secondsAtGeneration < noticeableSeconds)
+        return {};
+    return fmt::format("Generation {} is {}% done", m_manifest.generations + 1,
+                       std::min(int(100 * m_evolution->shareDone()), 99));
 }
 
 Entry Run::advance(i64 generations)
@@ -173,6 +210,10 @@ Entry Run::advance(i64 generations)
     m_manifest.generations = progress.generation;
     m_manifest.evaluations = progress.evaluations;
     m_manifest.best = progress.generation > 0 ? progress.best : m_manifest.best;
+    if (!entry.rows.empty()) {
+        m_manifest.episodes = entry.rows.back().episodes;
+        m_manifest.steps = entry.rows.back().steps;
+    }
     m_manifest.stopped.clear();
 
     if (isPictureDue())
@@ -183,6 +224,8 @@ Entry Run::advance(i64 generations)
             takeCheckpoint(entry);
     }
     m_manifest.seconds += stopwatch.seconds();
+    if (!entry.rows.empty())
+        m_secondsAtGeneration = m_manifest.seconds;
     return publish(std::move(entry));
 }
 
@@ -196,6 +239,16 @@ i64 Run::generationsUntilNextEvent() const
         const i64 each = m_manifest.evaluations / std::max<i64>(now, 1);
         next = std::min(
             next, now + (each > 0 ? std::max<i64>(1, (*m_rules.evaluations - m_manifest.evaluations) / each / 2) : 1));
+    }
+    if ((m_rules.episodes || m_rules.steps) && !isCatchingUp()) {
+        const Settings& settings = m_setup.recipe.settings;
+        const double episodes = std::stod(settings.at("population")) * std::stod(settings.at("episodes"));
+        const auto stopBefore = [&](std::optional<i64> budget, double used, double mostEach) {
+            if (budget)
+                next = std::min(next, now + i64(std::fmax(1, (double(*budget) - used) / mostEach)));
+        };
+        stopBefore(m_rules.episodes, m_manifest.episodes, episodes);
+        stopBefore(m_rules.steps, m_manifest.steps, episodes * m_setup.problem.task->steps);
     }
     if (!isCatchingUp() && canAffordPicture())
         next = std::min(next, now + std::max<i64>(1, now / picturesPerDoubling));
@@ -241,14 +294,16 @@ std::string Run::reasonToStop() const
         return {};
     if (m_rules.target.isReached(progress, m_evolution->maximizes()))
         return stopped::target;
-    if (m_rules.generations && progress.generation >= *m_rules.generations)
-        return stopped::generations;
-    if (m_rules.evaluations && progress.evaluations >= *m_rules.evaluations)
-        return stopped::evaluations;
-    if (m_rules.seconds && m_manifest.seconds - m_secondsAtStart >= *m_rules.seconds &&
-        (progress.generation > 0 || m_setup.problem.tour)) // A network has no champion before its first generation.
-        return stopped::seconds;
+    const bool hasChampion = progress.generation > 0 || m_setup.problem.tour;
+    if (std::string budget = m_rules.spentBudget(m_manifest); !budget.empty() && hasChampion)
+        return budget;
     return progress.fate == Fate::Converged && m_rules.endsOnConvergence ? stopped::converged : "";
+}
+
+RunRecord Run::record() const
+{
+    Entry all = m_recorder->contents();
+    return {m_setup, manifest(), std::move(all.rows), std::move(all.pictures)};
 }
 
 Entry Run::rest(const std::string& reason)

@@ -24,7 +24,7 @@ public:
     Manifest manifest() const;
     const Stream& stream() const { return m_evolution->stream(); }
     const std::string& whyNotGpu() const { return m_whyNotGpu; }
-    double secondsAtStart() const { return m_secondsAtStart; }
+    const StopRules& rules() const { return m_rules; }
     bool isCatchingUp() const { return m_evolution->progress().generation < m_manifest.generations; }
 
     /// Starts its file: at `path`, or else in the user's data folder. If that folder cannot be written, the run is
@@ -43,13 +43,24 @@ public:
     /// For the generations that follow. Throws an InputError for a setting that cannot change.
     void change(const Settings& settings);
 
+    /// Their seconds count from now. Throws an InputError for a budget of what this run does not count.
     void setRules(const StopRules& rules);
+
+    /// For a stored run: its own rules hold as far as it has not met them. A budget that is `given` replaces all its
+    /// budgets, and a target its target. Returns those of its own that hold.
+    Settings resumeRules(const Settings& given);
+
+    /// Such as "Generation 12 is 40% done", once that has taken a while; otherwise empty.
+    std::string activity();
 
     /// Does a slice of work, of at most `generations`, and returns what came of it.
     Entry advance(i64 generations = std::numeric_limits<i64>::max());
 
     /// The rule that has been met; empty if none has.
     std::string reasonToStop() const;
+
+    /// All that its file holds, or should.
+    RunRecord record() const;
 
     /// Saves a picture and a checkpoint of this moment, with the reason for resting, and returns them.
     Entry rest(const std::string& reason);
@@ -71,7 +82,7 @@ private:
     std::unique_ptr<Evolution> m_evolution;
     std::unique_ptr<Recorder> m_recorder;
     StopRules m_rules;
-    double m_secondsAtStart = 0;
+    double m_secondsAtGeneration = 0; ///< When the last one ended.
 
     Stopwatch m_age;
     double m_pictureSeconds = 0; ///< Spent on all pictures so far.

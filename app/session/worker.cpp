@@ -1,5 +1,7 @@
 #include "app/session/worker.h"
 
+#include "gpu/core/activity.h"
+
 namespace evoscope {
 
 Worker::Worker(std::function<void()> announceMail)
@@ -24,6 +26,8 @@ void Worker::join()
 void Worker::serve(const std::stop_token& stop)
 {
     Operator runOperator(m_mailbox);
+    const Supervisor supervisor([&] { return stop.stop_requested(); },
+                                [&](const std::string& text) { runOperator.showActivity(text); });
     const auto attempt = [&](const Command& command) {
         try {
             command(runOperator);

@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,15 +16,34 @@ namespace {
 
 constexpr std::size_t longestLine = 1 << 20;
 
-/// Between fork and exec. `report` receives the reason for a failure.
-[[noreturn]] void becomeProgram(char* const* arguments, const char* folder, int talk, int errors, int report)
+/// Without what an MPI launcher has told this process, or a program that uses MPI would try to take our place.
+std::vector<char*> environmentForChild()
+{
+    const bool isLaunched = std::getenv("PMIX_RANK") || std::getenv("OMPI_COMM_WORLD_SIZE") ||
+                            std::getenv("PMI_RANK") || std::getenv("PMI_SIZE");
+    std::vector<char*> variables;
+    for (char** variable = environ; *variable; ++variable) {
+        const std::string_view text = *variable;
+        const bool isLaunchers = text.starts_with("PMIX_") || text.starts_with("PMI_") ||
+                                 (text.starts_with("OMPI_") && !text.starts_with("OMPI_ALLOW_RUN_AS_ROOT"));
+        if (!isLaunched || !isLaunchers)
+            variables.push_back(*variable);
+    }
+    variables.push_back(nullptr);
+    return variables;
+}
+
+/// Between fork and exec. `streams` become its standard ones, and `report` receives the reason for a failure.
+[[noreturn]] void becomeProgram(char* const* arguments, char* const* environment, const char* folder,
+                                std::array<int, 3> streams, int report)
 {
     setsid(); // Ctrl-C is for us, and we end it once the run is saved.
-    dup2(talk, STDIN_FILENO);
-    dup2(talk, STDOUT_FILENO);
-    dup2(errors, STDERR_FILENO);
+    for (int stream = 0; stream < int(streams.size()); ++stream)
+        dup2(streams[stream], stream);
+    for (const int ignored : {SIGINT, SIGTERM, SIGXFSZ})
+        std::signal(ignored, SIG_DFL);
     if (*folder == 0 || chdir(folder) == 0)
-        execvp(arguments[0], arguments);
+        execvpe(arguments[0], arguments, environment);
     const int reason = errno;
     _exit(write(report, &reason, sizeof(reason)) > 0 ? 127 : 126);
 }
@@ -59,26 +77,28 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Path& 
     std::vector<char*> arguments(command.size() + 1);
     std::ranges::transform(command, arguments.begin(),
                            [](const auto& word) { return const_cast<char*>(word.c_str()); });
-    std::array talk{-1, -1}, errors{-1, -1}, report{-1, -1};
-    // A socket, because writing to a pipe that has closed would raise a signal.
-    const bool isConnected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, talk.data()) == 0 &&
-                             pipe2(errors.data(), O_CLOEXEC) == 0 && pipe2(report.data(), O_CLOEXEC) == 0;
+    const std::vector<char*> environment = environmentForChild();
+    std::array output{-1, -1}, errors{-1, -1}, report{-1, -1};
+    const bool isConnected = std::ranges::all_of(std::array{&m_input, &output, &errors, &report},
+                                                 [](auto* ends) { return pipe2(ends->data(), O_CLOEXEC) == 0; }) &&
+                             fcntl(m_input[1], F_SETFL, O_NONBLOCK) == 0;
     m_id = isConnected ? fork() : -1;
     if (m_id == 0)
-        becomeProgram(arguments.data(), folder.c_str(), talk[1], errors[1], report[1]);
+        becomeProgram(arguments.data(), environment.data(), folder.c_str(), {m_input[0], output[1], errors[1]},
+                      report[1]);
     int reason = errno;
-    for (const int end : {talk[1], errors[1], report[1]})
+    for (const int end : {output[1], errors[1], report[1]})
         close(end);
     const bool hasStarted = m_id > 0 && read(report[0], &reason, sizeof(reason)) == 0;
     close(report[0]);
-    m_output.descriptor = talk[0];
+    m_output.descriptor = output[0];
     m_errors.descriptor = errors[0];
     if (hasStarted) {
         startWarden();
         return;
     }
-    close(talk[0]);
-    close(errors[0]);
+    for (const int end : {m_input[0], m_input[1], output[0], errors[0]})
+        close(end);
     if (m_id > 0)
         waitpid(m_id, nullptr, 0);
     throw TaskFailure(fmt::format("{} cannot be started{}: {}.", inQuotes(command.front()),
@@ -95,20 +115,19 @@ ChildProcess::~ChildProcess()
         waitpid(m_id, nullptr, 0);
     if (m_warden > 0 && kill(m_warden, SIGKILL) == 0)
         waitpid(m_warden, nullptr, 0);
-    close(m_lifeline);
-    close(m_output.descriptor);
-    close(m_errors.descriptor);
+    for (const int end : {m_lifeline, m_input[0], m_output.descriptor, m_errors.descriptor})
+        close(end);
 }
 
 void ChildProcess::send(std::string_view text)
 {
     // A failure shows as its end, or its silence, when the answer is read.
-    ::send(m_output.descriptor, text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    [[maybe_unused]] const auto sent = write(m_input[1], text.data(), text.size());
 }
 
 void ChildProcess::closeInput()
 {
-    shutdown(m_output.descriptor, SHUT_WR);
+    close(std::exchange(m_input[1], -1));
 }
 
 bool ChildProcess::Channel::fill()
@@ -176,8 +195,9 @@ void ChildProcess::passOn(std::string_view line)
 {
     constexpr int mostLines = 40;
     if (++m_linesPassedOn <= mostLines + 1)
-        fmt::print(stderr, "{}\n",
-                   m_linesPassedOn <= mostLines ? line : "(The program's further lines are not shown.)");
+        std::fputs(m_linesPassedOn <= mostLines ? (std::string(line) + '\n').c_str()
+                                                : "(The program's further lines are not shown.)\n",
+                   stderr);
 }
 
 }

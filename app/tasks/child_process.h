@@ -2,6 +2,7 @@
 
 #include "app/formats/files.h"
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <vector>
@@ -49,6 +50,7 @@ private:
     int m_id = -1;
     int m_warden = -1;
     int m_lifeline = -1;
+    std::array<int, 2> m_input{-1, -1}; ///< We keep its end open too, so that writing never raises a signal.
     std::optional<int> m_status;
     Channel m_output;
     Channel m_errors;

@@ -2,8 +2,10 @@
 
 #include "app/tasks/crash_guard.h"
 #include "app/tasks/nvrtc.h"
+#include "gpu/core/activity.h"
 #include "gpu/core/cpu/cpu_stream.h"
 #include "gpu/core/errors.h"
+#include "gpu/core/stopwatch.h"
 #include "gpu/tasks/own_task.h"
 #include "gpu/tasks/replay.h"
 #include "gpu/tasks/task_evaluator.h"
@@ -29,6 +31,7 @@ QStringList compilerCommand()
 
 void buildLibrary(const TaskSource& source, QStringList command, const Path& library)
 {
+    const Activity activity("Compiling the task");
     const Path folder = library.parent_path();
     for (const auto& [name, content] : source.files()) {
         create_directories((folder / name).parent_path());
@@ -42,8 +45,11 @@ void buildLibrary(const TaskSource& source, QStringList command, const Path& lib
     compiler.setProcessChannelMode(QProcess::MergedChannels);
     compiler.start("env", command << TaskSource::mainFile << "-o" << QString::fromStdString(library.filename()));
     constexpr int notFound = 127;
-    if (!compiler.waitForFinished(120'000))
-        throw InputError(source.name(), 0, "the compiler did not finish within two minutes.");
+    for (const Stopwatch waited; compiler.state() != QProcess::NotRunning; compiler.waitForFinished(50)) {
+        throwIfCancelled();
+        if (waited.seconds() > 120)
+            throw InputError(source.name(), 0, "the compiler did not finish within two minutes.");
+    }
     if (command.front().startsWith('-') || compiler.exitCode() >= notFound - 2)
         throw std::runtime_error("A task of your own needs a C++20 compiler. Install g++, or name one in CXX.");
     if (compiler.exitStatus() != QProcess::NormalExit || compiler.exitCode() != 0)
@@ -73,7 +79,7 @@ const TaskLibrary& loadLibrary(const TaskSource& source)
 void requireNamedInputs(const std::string& path, const TaskModule& module)
 {
     constexpr float untouched = -0x1.23456p100f;
-    std::vector<std::max_align_t> state(module.stateBytes / sizeof(std::max_align_t) + 1);
+    std::vector<std::max_align_t> state(module.facts.stateBytes / sizeof(std::max_align_t) + 1);
     std::vector<float> inputs(std::size_t(4) * TaskFacts::mostValues, untouched);
     try {
         guarded(path, [&] {
@@ -93,7 +99,7 @@ void requireNamedInputs(const std::string& path, const TaskModule& module)
 class LibraryEvaluator final : public TaskEvaluator {
 public:
     LibraryEvaluator(std::string path, const TaskLibrary& library, Stream& stream)
-        : TaskEvaluator(library.module.facts), m_path(std::move(path)), m_library(library),
+        : TaskEvaluator(library.module.facts, stream), m_path(std::move(path)), m_library(library),
           m_stream(dynamic_cast<CpuStream&>(stream))
     {
     }

@@ -1,5 +1,6 @@
 #include "app/tasks/nvrtc.h"
 
+#include "gpu/core/activity.h"
 #include "gpu/core/errors.h"
 
 #include <QScopeGuard>
@@ -11,14 +12,29 @@
 namespace evoscope {
 namespace {
 
+/// NVRTC loads this by its name alone, which finds it outside the system's folders only if it is loaded already.
+void loadBuiltins(void* nvrtc)
+{
+    auto* const version = reinterpret_cast<int (*)(int*, int*)>(dlsym(nvrtc, "nvrtcVersion"));
+    Dl_info origin{};
+    int major = 0;
+    int minor = 0;
+    if (version && version(&major, &minor) == 0 && dladdr(reinterpret_cast<void*>(version), &origin) != 0)
+        dlopen(Path(origin.dli_fname).replace_filename(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor)).c_str(),
+               RTLD_NOW);
+}
+
 void* nvrtcLibrary()
 {
     static void* const library = []() -> void* {
-        const char* toolkit = std::getenv("CUDA_PATH");
-        for (const Path& folder : {Path(), Path(toolkit ? toolkit : "/usr/local/cuda") / "lib64"}) {
+        const char* given = std::getenv("CUDA_PATH");
+        const Path toolkit = given ? given : "/usr/local/cuda";
+        for (const Path& folder : {Path(), toolkit / "lib64", toolkit / "lib"}) {
             for (const char* name : {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"}) {
-                if (void* found = dlopen((folder / name).c_str(), RTLD_NOW))
+                if (void* found = dlopen((folder / name).c_str(), RTLD_NOW)) {
+                    loadBuiltins(found);
                     return found;
+                }
             }
         }
         return nullptr;
@@ -28,13 +44,13 @@ void* nvrtcLibrary()
 
 /// Every function of NVRTC takes ints and pointers, and returns 0 for success.
 template <class... Arguments>
-bool callNvrtc(const std::string& name, Arguments... arguments)
+int callNvrtc(const std::string& name, Arguments... arguments)
 {
     void* const function = hasNvrtc() ? dlsym(nvrtcLibrary(), ("nvrtc" + name).c_str()) : nullptr;
     if (!function)
         throw DeviceError("A task of your own needs NVRTC to run on the GPU. Install the CUDA Toolkit, or set "
                           "CUDA_PATH to it, or use --device cpu.");
-    return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+    return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
 }
 
 std::string resultOf(void* program, const std::string& what)
@@ -74,6 +90,7 @@ std::string compileForGpu(const TaskSource& source, int capability)
 
     return readFile(
         source.cached(fmt::format("{}.{} {}", major, minor, fmt::join(options, " ")), [&](const Path& path) {
+            const Activity activity("Compiling the task for the GPU");
             std::vector<const char*> names;
             std::vector<const char*> contents;
             for (const auto& [name, content] : source.files()) {
@@ -83,12 +100,19 @@ std::string compileForGpu(const TaskSource& source, int capability)
                 }
             }
             void* program = nullptr;
-            if (!callNvrtc("CreateProgram", &program, source.files().at(TaskSource::mainFile).c_str(),
-                           TaskSource::mainFile, int(names.size()), contents.data(), names.data()))
+            if (callNvrtc("CreateProgram", &program, source.files().at(TaskSource::mainFile).c_str(),
+                          TaskSource::mainFile, int(names.size()), contents.data(), names.data()) != 0)
                 throw DeviceError("NVRTC could not start.");
             const auto cleanUp = qScopeGuard([&] { callNvrtc("DestroyProgram", &program); });
-            if (!callNvrtc("CompileProgram", program, int(options.size()), options.data()))
+            constexpr int faultOfSource = 6;
+            const int result = callNvrtc("CompileProgram", program, int(options.size()), options.data());
+            if (result == faultOfSource)
                 source.refuse(resultOf(program, "ProgramLog"));
+            if (result != 0)
+                throw DeviceError(
+                    fmt::format("NVRTC does not work, through no fault of the task. Check the CUDA Toolkit "
+                                "and CUDA_PATH, or use --device cpu.\n{}",
+                                resultOf(program, "ProgramLog").c_str()));
             writeFile(path, resultOf(program, architecture.ends_with("compute_75") ? "PTX" : "CUBIN"));
         }));
 }

@@ -1,5 +1,6 @@
 #include "app/tasks/simulator.h"
 
+#include "gpu/core/activity.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/stopwatch.h"
 #include "gpu/core/text.h"
@@ -110,46 +111,66 @@ Simulator::Simulator(const Program& program)
 
 OutlinedTask Simulator::greet(const std::string& name)
 {
-    const auto [task, steps] = answer("task").greeting(name);
+    std::optional<Activity> activity;
+    std::optional<SimulatorAnswer> line;
+    while (!(line = listen())) {
+        throwIfCancelled();
+        if (m_secondsWaited > 2 && !activity)
+            activity.emplace("Waiting for the program to greet");
+    }
+    const auto [task, steps] = line->greeting(name);
     m_steps = steps;
     return task;
 }
 
-void Simulator::reset(u32 seed, Span<float> inputs)
+void Simulator::reset(u32 seed)
 {
     m_process.send(fmt::format("reset {}\n", seed));
-    std::ranges::copy(answer("reset").numbers(inputs.size), inputs.begin());
+    m_due = "reset";
 }
 
-Step Simulator::step(Span<float> outputs, Span<float> inputs)
+void Simulator::step(Span<float> outputs)
 {
     m_process.send(fmt::format("step {}\n", fmt::join(outputs, " ")));
-    const std::vector<float> values = answer("step").numbers(2 + inputs.size);
-    if (values[1] != 0 && values[1] != 1)
-        blameProgram(m_program.command, "must answer a step with the reward, 0 or 1 for done, and then the inputs.");
-    std::copy(values.begin() + 2, values.end(), inputs.begin());
-    return {values[0], values[1] != 0};
+    m_due = "step";
 }
 
-SimulatorAnswer Simulator::answer(const std::string& word)
+std::optional<Step> Simulator::answer(Span<float> inputs)
 {
-    for (const Stopwatch waited; waited.seconds() < m_program.timeout;) {
-        const std::optional<std::string> line = m_process.readLine(m_program.timeout - waited.seconds());
-        if (!line)
-            break;
-        const std::size_t tag =
-            line->find(SimulatorAnswer::tag); // What was printed without a line's end may stand before it.
+    const bool isStep = m_due == "step";
+    const std::optional<SimulatorAnswer> line = listen();
+    if (!line)
+        return std::nullopt;
+    const std::vector<float> values = line->numbers((isStep ? 2 : 0) + inputs.size);
+    if (isStep && values[1] != 0 && values[1] != 1)
+        blameProgram(m_program.command, "must answer a step with the reward, 0 or 1 for done, and then the inputs.");
+    std::copy(values.end() - inputs.size, values.end(), inputs.begin());
+    return isStep ? Step{values[0], values[1] != 0} : Step();
+}
+
+std::optional<SimulatorAnswer> Simulator::listen()
+{
+    constexpr double moment = 0.02;
+    const Stopwatch waited;
+    while (const std::optional<std::string> line =
+               waited.seconds() < moment ? m_process.readLine(moment) : std::nullopt) {
+        // What was printed without a line's end may stand before the tag.
+        const std::size_t tag = line->find(SimulatorAnswer::tag);
         if (tag != 0)
             m_process.passOn(line->substr(0, tag));
         if (tag == std::string::npos)
             continue;
-        return {m_program.command, std::string_view(*line).substr(tag), word};
+        m_secondsWaited = 0;
+        return SimulatorAnswer(m_program.command, std::string_view(*line).substr(tag), std::exchange(m_due, {}));
     }
-    blameProgram(m_program.command,
-                 m_process.hasEnded()
-                     ? m_process.ending()
-                     : fmt::format("gave no line “{}{} …” within {} s. Flush its output, or raise timeout.",
-                                   SimulatorAnswer::tag, word, m_program.timeout));
+    if (m_process.hasEnded())
+        blameProgram(m_program.command, m_process.ending());
+    m_secondsWaited += waited.seconds();
+    if (m_secondsWaited >= m_program.timeout)
+        blameProgram(m_program.command,
+                     fmt::format("gave no line “{}{} …” within {} s. Flush its output, or raise timeout.",
+                                 SimulatorAnswer::tag, m_due, m_program.timeout));
+    return std::nullopt;
 }
 
 }

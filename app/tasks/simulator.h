@@ -42,15 +42,23 @@ public:
     OutlinedTask greet(const std::string& name);
 
     int steps() const { return m_steps; }
-    void reset(u32 seed, Span<float> inputs);
-    Step step(Span<float> outputs, Span<float> inputs);
+    /// These only ask.
+    void reset(u32 seed);
+    void step(Span<float> outputs);
+
+    bool owesAnswer() const { return !m_due.empty(); }
+
+    /// Waits a moment for the answer to what was asked. Empty if it has not come yet. A reset has no reward.
+    std::optional<Step> answer(Span<float> inputs);
 
 private:
-    SimulatorAnswer answer(const std::string& word);
+    std::optional<SimulatorAnswer> listen();
 
     Program m_program;
     ChildProcess m_process;
     int m_steps = 0;
+    std::string m_due = "task"; ///< The kind of answer.
+    double m_secondsWaited = 0;
 };
 
 }

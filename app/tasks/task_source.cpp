@@ -6,7 +6,6 @@
 #include <QCryptographicHash>
 #include <QDirIterator>
 #include <QRegularExpression>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <fmt/format.h>
 
@@ -26,11 +25,26 @@ std::string stringLiteralOf(std::string_view text)
 /// Where the user's own cannot be written, one that lasts as long as the program.
 Path taskCacheFolder()
 {
-    const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/evoscope/tasks";
+    const QString folder = QString::fromStdString(userFolder("XDG_CACHE_HOME", ".cache") / "evoscope/tasks");
     if (QDir().mkpath(folder) && QFileInfo(folder).isWritable())
         return folder.toStdString();
     static const QTemporaryDir fallback;
     return fallback.path().toStdString();
+}
+
+/// Keeps the files that were used last. A folder is a build under way or, after a day, one that was cut off.
+void pruneTaskCache(const Path& folder)
+{
+    using FileTime = std::filesystem::file_time_type;
+    std::error_code ignored;
+    std::multimap<FileTime, Path, std::greater<>> newestFirst;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored))
+        newestFirst.emplace(entry.last_write_time(ignored), entry.path());
+    for (int files = 0; const auto& [time, path] : newestFirst) {
+        if (is_directory(path, ignored) ? FileTime::clock::now() - time > std::chrono::hours(24)
+                                        : ++files > TaskSource::mostCached)
+            remove_all(path, ignored);
+    }
 }
 
 }
@@ -81,6 +95,8 @@ Path TaskSource::cached(const std::string& tool, const std::function<void(const 
         hash.addData(QByteArrayView(fmt::format("\n{} {}\n{}", name, content.size(), content)));
     const Path folder = taskCacheFolder();
     Path path = folder / hash.result().toHex().toStdString();
+    std::error_code ignored;
+    last_write_time(path, std::filesystem::file_time_type::clock::now(), ignored);
     if (!exists(path)) {
         const QTemporaryDir scratch(QString::fromStdString(folder / "building-XXXXXX"));
         if (!scratch.isValid())
@@ -88,6 +104,7 @@ Path TaskSource::cached(const std::string& tool, const std::function<void(const 
         const Path draft = scratch.filePath("compiled").toStdString();
         build(draft);
         rename(draft, path);
+        pruneTaskCache(folder);
     }
     return path;
 }

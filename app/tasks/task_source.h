@@ -11,6 +11,7 @@ namespace evoscope {
 class TaskSource {
 public:
     static constexpr const char* mainFile = "main.cpp";
+    static constexpr int mostCached = 100;
 
     /// Compilers report errors against `name`. Throws an InputError if the text holds no task.
     TaskSource(const std::string& name, std::string_view text);

@@ -2,6 +2,7 @@
 
 #include "gpu/algorithms.h"
 #include "gpu/core/text.h"
+#include "gpu/networks/graph_policy.h"
 #include "gpu/networks/host_policy.h"
 
 #include <algorithm>
@@ -81,6 +82,7 @@ std::vector<float> Search::respond(const std::vector<float>& inputs)
         throw InputError("The inputs of " + task.name + " are " + joined(task.inputs) + ".");
     std::vector<float> outputs(task.outputCount());
     HostPolicy(network, task.inputCount(), task.outputCount())(inputs.data(), outputs.data());
+    confineOutputs(outputs.data(), task.outputCount());
     return outputs;
 }
 

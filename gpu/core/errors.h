@@ -32,6 +32,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// After some failures, CUDA refuses all further work in this process.
+class DeviceLost : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
 /// A user's task or program broke down in the middle of a generation.
 class TaskFailure : public DeviceError {
 public:

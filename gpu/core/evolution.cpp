@@ -27,7 +27,7 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
 
     i64 queued = 0;
     bool isSliced = false;
-    m_stream->setGate(&shared->halted);
+    m_stream->setGate(&shared->gate.isClosed);
     while (queued < std::min(generations, m_batch) && stopwatch.seconds() < 2 * sliceSeconds) {
         const Ledger ledger{.generation = before + queued + 1,
                             .isFirst = needsPopulation && queued == 0,
@@ -35,7 +35,7 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
                             .target = target,
                             .progress = &shared->progress,
                             .row = m_rows.data() + queued,
-                            .halted = &shared->halted};
+                            .slice = {&shared->gate, m_stream->sliceNanoseconds(), m_attempt + u32(queued), m_isResumed && queued == 0}};
         isSliced = !step(ledger);
         queued += !isSliced;
         if (isSliced || needsPopulation || !staysOnDevice())
@@ -45,15 +45,33 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
 
     std::vector<Statistics> rows(queued);
     m_stream->downloadAsync(rows.data(), m_rows.data(), queued * i64(sizeof(Statistics)));
-    m_stream->downloadAsync(&m_progress, &shared->progress, sizeof(Progress));
-    m_stream->zeroAsync(&shared->halted, sizeof(int));
+    Shared after;
+    m_stream->downloadAsync(&after, shared, sizeof(Shared));
+    m_stream->zeroAsync(&shared->gate, sizeof(StreamGate));
     m_stream->synchronize();
+    m_progress = after.progress;
     rows.resize(m_progress.generation - before);
+    for (Statistics& row : rows)
+        row.steps = m_steps += row.steps;
+    m_attempt += u32(rows.size());
+    m_isResumed = after.gate.isOutOfTime != 0;
     settle();
 
     const auto fitting = i64(double(rows.size()) * sliceSeconds / stopwatch.seconds());
     m_batch = isSliced ? 1 : std::clamp<i64>(fitting, 1, std::min(2 * m_batch, largestBatch));
     return rows;
+}
+
+bool Evolution::isCutShort()
+{
+    return download(m_shared, *m_stream).front().gate.isOutOfTime != 0;
+}
+
+void Evolution::apply(const Settings& settings)
+{
+    ++m_attempt; // The generation under way begins again.
+    m_isResumed = false;
+    adopt(settings);
 }
 
 Snapshot Evolution::snapshot()
@@ -67,6 +85,7 @@ Archive Evolution::checkpoint()
 {
     Archive archive;
     store(archive, "progress", m_progress);
+    store(archive, "steps", m_steps);
     save(archive);
     return archive;
 }
@@ -79,6 +98,9 @@ void Evolution::restore(const Archive& checkpoint)
                      isCount(m_progress.improvedAt),
                  "progress");
     m_stream->uploadAsync(&m_shared.data()->progress, &m_progress, sizeof(Progress));
+    m_steps = checkpoint.contains("steps") ? loaded<double>(checkpoint, "steps") : m_progress.generation > 0 ? NAN : 0;
+    ++m_attempt;
+    m_isResumed = false;
     load(checkpoint);
 }
 

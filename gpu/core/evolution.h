@@ -26,7 +26,10 @@ public:
     Snapshot snapshot();
 
     /// Takes the live parameters from `settings`, for the generations after the last finished one.
-    virtual void apply(const Settings& settings) = 0;
+    void apply(const Settings& settings);
+
+    /// Of the generation under way, from 0 to 1, for showing that a long one is getting on.
+    virtual double shareDone() { return 0; }
 
     Archive checkpoint();
 
@@ -38,10 +41,19 @@ protected:
 
     Stream& queue() const { return *m_stream; }
 
+    /// Waits for the device, and says whether the generation that was just queued ran out of time.
+    bool isCutShort();
+
+    /// What the next generation's TimeSlice will have.
+    u32 attempt() const { return m_attempt; }
+
 private:
     /// Queues the generation that `ledger` names and returns true; or does a bounded part of it and returns false,
-    /// to be called again.
+    /// to be called again. It is also called again if the ledger's slice runs out of time on the device, so until its
+    /// last episode is played, it must leave all that pictures and checkpoints read as it was.
     virtual bool step(const Ledger& ledger) = 0;
+
+    virtual void adopt(const Settings& settings) = 0;
 
     /// Whether generations can be queued without waiting for the one before.
     virtual bool staysOnDevice() const { return true; }
@@ -55,7 +67,7 @@ private:
 
     struct Shared {
         Progress progress;
-        int halted = 0;
+        StreamGate gate;
     };
 
     std::unique_ptr<Stream> m_stream;
@@ -64,6 +76,9 @@ private:
     DeviceArray<Shared> m_shared;
     DeviceArray<Statistics> m_rows;
     i64 m_batch = 1;
+    double m_steps = 0;
+    u32 m_attempt = 1; ///< At the next generation.
+    bool m_isResumed = false;
 };
 
 }

@@ -1,5 +1,6 @@
 #include "gpu/core/faults.h"
 
+#include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 
 #include <array>
@@ -8,6 +9,8 @@
 
 namespace evoscope {
 namespace {
+
+std::atomic<bool> gpuIsLost = false;
 
 i64 faultInEnvironment(std::string_view kind)
 {
@@ -18,10 +21,21 @@ i64 faultInEnvironment(std::string_view kind)
 
 std::atomic<i64>& countdownTo(Fault fault)
 {
-    static std::array<std::atomic<i64>, 2> countdowns{faultInEnvironment("allocation"), faultInEnvironment("kernel")};
+    static std::array<std::atomic<i64>, 3> countdowns{faultInEnvironment("allocation"), faultInEnvironment("kernel"), faultInEnvironment("lost")};
     return countdowns[int(fault)];
 }
 
+}
+
+void loseGpu(const std::string& cause)
+{
+    gpuIsLost = true;
+    throw DeviceLost(cause + " Only a new process can use the GPU again.");
+}
+
+bool isGpuLost()
+{
+    return gpuIsLost;
 }
 
 i64 injectFault(Fault fault, i64 nth)

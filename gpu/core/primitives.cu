@@ -30,7 +30,7 @@ void withPolicy(Stream& stream, i64, const auto& algorithm)
     try {
         algorithm(thrust::cuda::par_nosync(allocator).on(native(stream).handle()));
     } catch (const thrust::system_error& error) {
-        throw DeviceError(std::string("Thrust: ") + error.what());
+        failOnGpu(cudaError_t(error.code().value()), std::string("Thrust: ") + error.what());
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/portable.h"
+#include "gpu/core/gate.h"
 
 #include <array>
 
@@ -24,6 +24,8 @@ struct Statistics {
     double connections = NAN;
     double training = NAN; ///< The champion's accuracy, or its R², on these rows of a table.
     double validation = NAN;
+    double episodes = NAN; ///< Totals, of training only. A row of a table is an episode of one step.
+    double steps = NAN;
 };
 
 using Column = double Statistics::*;
@@ -50,6 +52,8 @@ inline constexpr std::array statisticsColumns = std::to_array<NamedColumn>({
     {"connections", &Statistics::connections},
     {"training", &Statistics::training},
     {"validation", &Statistics::validation},
+    {"episodes", &Statistics::episodes},
+    {"steps", &Statistics::steps},
 });
 
 /// Fills in the quantiles of `count` members from `scoreAt(rank)`, where rank 0 is the best.
@@ -98,15 +102,16 @@ struct Ledger {
     Target target;
     Progress* progress;
     Statistics* row;
-    int* halted;
+    TimeSlice slice;
 
     EVO_SHARED void noteImprovement() const { progress->improvedAt = generation; }
     EVO_SHARED i64 stalledFor() const { return generation - progress->improvedAt; }
 
     /// Skips the rest of the batch, so that the host can step in.
-    EVO_SHARED void halt() const { *halted = 1; }
+    EVO_SHARED void halt() const { slice.gate->isClosed = 1; }
 
-    /// Ends the generation. One lane calls it, after `progress` has the champion's score.
+    /// Ends the generation. One lane calls it, after `progress` has the champion's score. The `steps` of
+    /// `statistics` are this generation's alone.
     EVO_SHARED void record(Statistics statistics, i64 evaluations, Fate fate) const
     {
         progress->generation = generation;

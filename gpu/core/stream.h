@@ -65,6 +65,11 @@ public:
     const int* gate() const { return m_gate; }
     void setGate(const int* gate) { m_gate = gate; }
 
+    /// How long episodes may go on before they give the device back. A card that drives a display ends any kernel
+    /// that takes a few seconds.
+    i64 sliceNanoseconds() const { return m_sliceNanoseconds; }
+    void setSliceNanoseconds(i64 nanoseconds) { m_sliceNanoseconds = nanoseconds; }
+
 private:
     virtual void* acquire(i64 bytes) = 0;
     virtual void release(void* memory) noexcept = 0;
@@ -72,6 +77,7 @@ private:
     DeviceInfo m_device;
     i64 m_bytesInUse = 0;
     const int* m_gate = nullptr;
+    i64 m_sliceNanoseconds = 200'000'000;
 };
 
 }

@@ -23,6 +23,7 @@ struct Quality {
 };
 
 /// Where network algorithms get their fitness. Calls queue work on the evaluator's stream, and all memory is its.
+/// play() skips the episodes that are marked as finished, and may close the gate before it has finished the others.
 class Evaluator {
 public:
     virtual ~Evaluator() = default;
@@ -44,6 +45,7 @@ struct Task {
     int episodes = 1; ///< For training, by default.
     bool hasFixedEpisodes = false;
     int testEpisodes = 1;
+    int steps = 1; ///< Of the longest episode.
     std::optional<double> mark;               ///< The score that counts as solved.
     bool isSolvable = false;                  ///< By that mark, or by a judge of its own.
     std::string algorithm;                    ///< Its default, if not the usual one.

@@ -6,6 +6,21 @@
 
 namespace evoscope {
 
+/// Clips a graph's outputs to [0, 1], which tasks rely on and most activations do not keep to. The largest stays the
+/// largest, because tasks choose among actions by it.
+EVO_SHARED inline void confineOutputs(float* outputs, int count)
+{
+    float top = outputs[0];
+    float bottom = outputs[0];
+    for (int output = 1; output < count; ++output) {
+        top = greater(top, outputs[output]);
+        bottom = lesser(bottom, outputs[output]);
+    }
+    const float least = bottom < lesser(top, 0.0f) ? 1e-30f : 0;
+    for (int output = 0; output < count; ++output)
+        outputs[output] = outputs[output] < top ? clip(outputs[output], 0.0f, 0x1.fffffep-1f) : clip(outputs[output], least, 1.0f);
+}
+
 /// A genome laid out in a lane's scratch memory, ready to run many times.
 class GraphPolicy {
 public:
@@ -61,6 +76,14 @@ public:
         }
         for (int output = 0; output < m_outputs; ++output)
             outputs[output] = m_values[m_neurons - m_outputs + output];
+    }
+
+    /// Calls `visit` for each value that it may carry from one step to the next: at most one for each neuron.
+    template <class Visit>
+    EVO_SHARED void visitMemory(Visit visit) const
+    {
+        for (int neuron = m_inputs; neuron < m_neurons; ++neuron)
+            visit(m_values[neuron]);
     }
 
     EVO_SHARED int neuronCount() const { return m_neurons; }

@@ -20,7 +20,8 @@ EVO_DEVICE void recallReturn(int episode, Span<float> returns, const int* conten
     recalled[episode] = returns.row(*contender, recalled.size)[episode];
 }
 
-EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View>& scores, Span<u32> keys)
+EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View>& scores, Span<u32> keys,
+                               Span<EpisodeMark> marks, Span<i64> steps)
 {
     const i64 episodes = returns.size / keys.size;
     float sum = 0;
@@ -29,35 +30,73 @@ EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View
     scores.fitness[index] = episodes == 1 ? sum : float(double(sum) / double(episodes));
     scores.ranking[index] = index;
     keys[index] = sortKey(scores.fitness[index]);
+    if (steps.size == 0)
+        return;
+    i64 played = 0;
+    for (const EpisodeMark mark : marks.row(index, episodes))
+        played += mark.steps;
+    steps[index] = played;
+}
+
+/// By each network's first episode.
+EVO_DEVICE void measureShareDone(const Block& team, int, Span<EpisodeMark> marks, int episodes, u32 attempt,
+                                 int longestEpisode, double* share)
+{
+    const int population = int(marks.size / episodes);
+    double done = 0;
+    for (const int network : team.share(population)) {
+        if (const EpisodeMark mark = marks[i64(network) * episodes]; mark.attempt == attempt)
+            done += mark.isFinished ? 1 : double(mark.steps) / longestEpisode;
+    }
+    done = team.sum(done);
+    if (team.leads())
+        *share = done / population;
 }
 
 }
 
 double Trials::bytesNeeded(const TrialOptions& options)
 {
-    return options.common.population * (4.0 * options.episodes + 48);
+    return options.common.population * (12.0 * options.episodes + 64);
 }
 
 Trials::Trials(const Task& task, const TrialOptions& options, Stream& stream)
     : m_stream(stream), m_evaluator(task.makeEvaluator(stream)), m_seed(options.common.seed),
       m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
       m_testsRepeatTraining(task.hasFixedEpisodes && task.testEpisodes == options.episodes),
-      m_returns(stream, i64(options.common.population) * options.episodes), m_testReturns(stream, task.testEpisodes),
-      m_keys(stream, options.common.population),
-      m_scores{{stream, m_keys.size()}, {stream, m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
+      m_episodes(options.episodes), m_longestEpisode(task.steps),
+      m_marks(stream, i64(options.common.population) * options.episodes), m_testMarks(stream, task.testEpisodes),
+      m_steps(stream, task.steps > 1 ? options.common.population : 0), m_returns(stream, m_marks.size()),
+      m_testReturns(stream, task.testEpisodes), m_keys(stream, options.common.population),
+      m_scores{{stream, 2 * m_keys.size()}, {stream, 2 * m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
 {
 }
 
-Episodes Trials::trainingEpisodes(i64 generation) const
+Scores<View> Trials::scores(i64 generation) const
 {
-    const u64 key = drawOnHost(m_seed, generation, 0, Purpose::Training);
-    return {key, int(m_returns.size() / m_keys.size()), false, nullptr, view(m_returns)};
+    Scores<View> scores = view(m_scores);
+    scores.fitness = scores.fitness.row(generation % 2, m_keys.size());
+    scores.ranking = scores.ranking.row(generation % 2, m_keys.size());
+    return scores;
 }
 
-void Trials::rank()
+Episodes Trials::trainingEpisodes(const Ledger& ledger) const
 {
-    forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(), view(m_keys));
-    sortByKeyAsync(m_stream, view(m_keys), scores().ranking);
+    const u64 key = drawOnHost(m_seed, ledger.generation, 0, Purpose::Training);
+    return {key, m_episodes, false, nullptr, view(m_returns), 0, ledger.slice, view(m_marks)};
+}
+
+void Trials::rank(i64 generation)
+{
+    forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(generation), view(m_keys), view(m_marks), view(m_steps));
+    sortByKeyAsync(m_stream, view(m_keys), scores(generation).ranking);
+}
+
+double Trials::shareDone(u32 attempt)
+{
+    const DeviceArray<double> share(m_stream, 1);
+    forEachBlock<measureShareDone>(m_stream, {}, view(m_marks), m_episodes, attempt, m_longestEpisode, share.data());
+    return download(share, m_stream).front();
 }
 
 void Trials::recallReturns(const int* contender)
@@ -65,24 +104,30 @@ void Trials::recallReturns(const int* contender)
     forEach<recallReturn>(m_stream, m_testReturns.size(), view(m_returns), contender, view(m_testReturns));
 }
 
-Histogram Trials::histogram()
+Histogram Trials::histogram(i64 generation)
 {
-    return histogramOf(m_stream, int(m_keys.size()), scores());
+    return histogramOf(m_stream, int(m_keys.size()), scores(generation));
 }
 
-void Trials::save(Archive& archive)
+void Trials::save(Archive& archive, i64 generation)
 {
-    store(archive, "scores", download(m_scores, m_stream));
+    store(archive, "scores", download(scores(generation), m_stream));
 }
 
 void Trials::load(const Archive& archive)
 {
-    const auto stored = loaded<Scores<Host>>(archive, "scores");
+    auto stored = loaded<Scores<Host>>(archive, "scores");
     const auto isMember = [&](int index) { return index >= 0 && index < m_keys.size(); };
     requireSound(i64(stored.fitness.size()) == m_keys.size() && stored.ranking.size() == stored.fitness.size() &&
                      std::all_of(stored.ranking.begin(), stored.ranking.end(), isMember) &&
                      stored.records.size() == 1 && i64(stored.qualities.size()) == m_scores.qualities.size(),
                  "scores");
+    const auto repeat = [](auto& values) { // For both kinds of generation.
+        values.resize(2 * values.size());
+        std::copy_n(values.begin(), values.size() / 2, values.begin() + i64(values.size() / 2));
+    };
+    repeat(stored.fitness);
+    repeat(stored.ranking);
     m_scores = upload(stored, m_stream);
 }
 

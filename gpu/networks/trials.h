@@ -76,6 +76,12 @@ struct Scores {
     }
 };
 
+/// What a generation's training took.
+struct Effort {
+    int episodes;    ///< Of each network.
+    Span<i64> steps; ///< Of each network; empty if every episode has one step.
+};
+
 EVO_SHARED inline bool isFinite(double value)
 {
     return fabs(value) < INFINITY;
@@ -90,34 +96,39 @@ public:
 
     Trials(const Task& task, const TrialOptions& options, Stream& stream);
 
-    Scores<View> scores() const { return view(m_scores); }
+    /// Those of the generation before stay whole while this one is played.
+    Scores<View> scores(i64 generation) const;
+    Effort effort() const { return {m_episodes, view(m_steps)}; }
 
     /// Fills in the fitness and the ranking.
-    void train(const auto& networks, i64 generation)
+    void train(const auto& networks, const Ledger& ledger)
     {
-        m_evaluator->play(networks, trainingEpisodes(generation));
-        rank();
+        m_evaluator->play(networks, trainingEpisodes(ledger));
+        rank(ledger.generation);
     }
 
     /// Fills in the latest verdict, for the network whose index is at `contender`.
-    void test(const auto& networks, const int* contender)
+    void test(const auto& networks, const int* contender, const Ledger& ledger)
     {
         if (contender && m_testsRepeatTraining)
             recallReturns(contender);
         else
-            m_evaluator->play(networks,
-                              Episodes{m_testKey, int(m_testReturns.size()), true, contender, view(m_testReturns)});
+            m_evaluator->play(networks, Episodes{m_testKey, int(m_testReturns.size()), true, contender,
+                                                 view(m_testReturns), 0, ledger.slice, view(m_testMarks)});
         m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
         m_evaluator->measure(view(m_testReturns), m_scores.qualities.data());
     }
 
-    Histogram histogram();
-    void save(Archive& archive);
+    /// Of that attempt's training.
+    double shareDone(u32 attempt);
+
+    Histogram histogram(i64 generation);
+    void save(Archive& archive, i64 generation);
     void load(const Archive& archive);
 
 private:
-    Episodes trainingEpisodes(i64 generation) const;
-    void rank();
+    Episodes trainingEpisodes(const Ledger& ledger) const;
+    void rank(i64 generation);
     void recallReturns(const int* contender);
 
     Stream& m_stream;
@@ -125,11 +136,31 @@ private:
     u64 m_seed;
     u64 m_testKey;
     bool m_testsRepeatTraining;
+    int m_episodes;
+    int m_longestEpisode;
+    DeviceArray<EpisodeMark> m_marks;
+    DeviceArray<EpisodeMark> m_testMarks;
+    DeviceArray<i64> m_steps;
     DeviceArray<float> m_returns;
     DeviceArray<float> m_testReturns;
     DeviceArray<u32> m_keys;
-    Scores<Device> m_scores;
+    Scores<Device> m_scores; ///< With the fitness and the ranking of an even generation, and then of an odd one.
 };
+
+/// The statistics that all algorithms for networks have. The whole team calls it.
+EVO_DEVICE inline Statistics summarise(const Block& team, const Scores<View>& scores, Effort effort, const Ledger& ledger)
+{
+    i64 steps = 0;
+    for (const int network : team.share(int(effort.steps.size)))
+        steps += effort.steps[network];
+    steps = team.sum(steps);
+    if (!team.leads())
+        return {};
+    Statistics statistics = scores.statistics();
+    statistics.episodes = double(ledger.progress->evaluations + scores.fitness.size) * effort.episodes;
+    statistics.steps = double(effort.steps.size > 0 ? steps : scores.fitness.size * effort.episodes);
+    return statistics;
+}
 
 /// Weighs the latest verdict, and returns whether its contender is the new champion. The whole team calls it.
 EVO_DEVICE inline bool crown(const Block& team, const Scores<View>& scores, const Ledger& ledger)

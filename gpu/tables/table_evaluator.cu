@@ -71,12 +71,13 @@ EVO_DEVICE void gatherBatch(i64 cell, const Examples<View>& all, const Examples<
 /// The rows that one lane or warp takes of one network.
 struct RowStretch {
     int network, first, end;
+    i64 mark; ///< The index of its first return.
 
     EVO_SHARED static int countFor(const Episodes& episodes, int length) { return (episodes.count - 1) / length + 1; }
 
     EVO_DEVICE RowStretch(i64 index, const Episodes& episodes, int length)
         : network(int(index / countFor(episodes, length))), first(int(index % countFor(episodes, length)) * length),
-          end(lesser(first + length, episodes.count))
+          end(lesser(first + length, episodes.count)), mark(i64(network) * episodes.count + first)
     {
     }
 };
@@ -85,6 +86,8 @@ EVO_DEVICE void markGraph(Strided scratch, i64 index, const Genomes<View>& genom
                           const Marking& marking, const Episodes& episodes, int length)
 {
     const RowStretch rows(index, episodes, length);
+    if (!episodes.admits(rows.mark))
+        return;
     const GraphPolicy policy(genomes[episodes.only ? *episodes.only : rows.network], batch.inputs, marking.outputs,
                              scratch);
     float predicted[Dataset::mostClasses];
@@ -94,12 +97,15 @@ EVO_DEVICE void markGraph(Strided scratch, i64 index, const Genomes<View>& genom
         episodes.returns[i64(rows.network) * episodes.count + row] =
             marking.returnOf(predicted, batch.targets[row], marking.partOf(episodes, row));
     }
+    episodes.mark(rows.mark, 1, true);
 }
 
 EVO_DEVICE void markDense(const Warp& team, i64 index, const DenseNetworks& networks, const Examples<View>& batch,
                           const Marking& marking, const Episodes& episodes, int length)
 {
     const RowStretch rows(index, episodes, length);
+    if (!team.broadcast(int(team.leads() && episodes.admits(rows.mark))))
+        return;
     const DensePolicy policy(team, networks, rows.network);
     float predicted[Dataset::mostClasses];
     for (int row = rows.first; row < rows.end; ++row) {
@@ -109,6 +115,8 @@ EVO_DEVICE void markDense(const Warp& team, i64 index, const DenseNetworks& netw
             episodes.returns[i64(rows.network) * episodes.count + row] =
                 marking.returnOf(predicted, batch.targets[row], marking.partOf(episodes, row));
     }
+    if (team.leads())
+        episodes.mark(rows.mark, 1, true);
 }
 
 EVO_DEVICE void averageInto(const Warp& team, int, Span<float> returns, float* mean)
@@ -196,7 +204,7 @@ private:
     /// A GPU wants many items. The CPU wants few, because each lays its network out again.
     int stretchFor(const Episodes& episodes, int onGpu) const
     {
-        return m_stream.device().isGpu() ? onGpu : episodes.isTest ? 128 : episodes.count;
+        return m_stream.device().isGpu() ? onGpu : episodes.isTest ? 128 : lesser(episodes.count, 256);
     }
 
     static i64 itemsOf(const Episodes& episodes, int length)

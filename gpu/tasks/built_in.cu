@@ -18,17 +18,17 @@ namespace {
 template <class Rules>
 class BuiltInEvaluator final : public TaskEvaluator {
 public:
-    explicit BuiltInEvaluator(Stream& stream) : TaskEvaluator(factsOf<Rules>()), m_stream(stream) {}
+    explicit BuiltInEvaluator(Stream& stream) : TaskEvaluator(factsOf<Rules>(), stream) {}
 
     void judge(Span<float> testReturns, Verdict* verdict) override
     {
-        forEachWarp<judgeReturns<Rules>>(m_stream, {}, testReturns, verdict);
+        forEachWarp<judgeReturns<Rules>>(stream(), {}, testReturns, verdict);
     }
 
 private:
     void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) override
     {
-        forEachLane<playGraph<Rules>>(m_stream, grid, genomes, episodes);
+        forEachLane<playGraph<Rules>>(stream(), grid, genomes, episodes);
     }
 
     void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
@@ -36,12 +36,10 @@ private:
 #ifdef __CUDACC__
         using Fast = WarpPolicy<inputCount<Rules>, outputCount<Rules>>;
         if (networks.shape.fitsAWarp())
-            return forEachWarp<playDense<Rules, Fast>>(m_stream, {grid.count}, networks, episodes);
+            return forEachWarp<playDense<Rules, Fast>>(stream(), {grid.count}, networks, episodes);
 #endif
-        forEachWarp<playDense<Rules, DensePolicy>>(m_stream, grid, networks, episodes);
+        forEachWarp<playDense<Rules, DensePolicy>>(stream(), grid, networks, episodes);
     }
-
-    Stream& m_stream;
 };
 
 /// `defaults` are by algorithm, where they should differ from the algorithm's own.

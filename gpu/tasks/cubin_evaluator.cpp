@@ -14,7 +14,7 @@ namespace {
 class CubinEvaluator final : public TaskEvaluator {
 public:
     CubinEvaluator(const TaskFacts& facts, const std::string& image, Stream& stream)
-        : TaskEvaluator(facts), m_cubin(dynamic_cast<CudaStream&>(stream), image)
+        : TaskEvaluator(facts, stream), m_cubin(dynamic_cast<CudaStream&>(stream), image)
     {
     }
 

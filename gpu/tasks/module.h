@@ -26,6 +26,7 @@ struct TaskFacts {
     double stepsPerSecond = 50;
     bool hasJudge = false;
     bool hasQualifier = false;
+    int stateBytes = 0;
 };
 
 template <class Rules>
@@ -51,12 +52,12 @@ constexpr TaskFacts factsOf()
         facts.stepsPerSecond = Rules::stepsPerSecond;
     facts.hasJudge = requires { Rules::judge; };
     facts.hasQualifier = requires { Rules::qualifies; };
+    facts.stateBytes = sizeof(Rules);
     return facts;
 }
 
 struct TaskModule {
     TaskFacts facts;
-    int stateBytes;
     void (*reset)(void* state, Start& start);
     void (*observe)(void* state, float* inputs);
     Step (*step)(void* state, const float* outputs);
@@ -75,7 +76,6 @@ constexpr TaskModule moduleOf()
         !requires { &Rules::draw; } || requires(Rules task, Drawing drawing) { task.draw(drawing); },
         "draw must be void draw(Drawing& drawing)");
     return {factsOf<Rules>(),
-            sizeof(Rules),
             [](void* state, Start& start) { (new (state) Rules{})->reset(start); },
             [](void* state, float* inputs) { static_cast<Rules*>(state)->observe(inputs); },
             [](void* state, const float* outputs) -> Step { return static_cast<Rules*>(state)->step(outputs); },

@@ -2,39 +2,24 @@
 
 // The kernels in which networks play a task. NVRTC reads this header too.
 
-#include "gpu/core/team.h"
 #include "gpu/networks/dense/dense_policy.h"
 #include "gpu/networks/graph_policy.h"
 #include "gpu/networks/register_policy.h"
-#include "gpu/tasks/task.h"
+#include "gpu/tasks/episode.h"
 
 namespace evoscope::inline EVO_BACKEND {
 
-/// Returns the sum of the rewards.
-template <class Task, class Policy>
-EVO_DEVICE float playEpisode(Policy& policy, const Episodes& episodes, int episode)
-{
-    if constexpr (requires { Task::qualifies; }) {
-        if (episodes.first > 0 && !Task::qualifies(episodes.returns.slice(-episodes.first, episodes.first)))
-            return 0;
+/// A graph, with the outputs that a task is promised.
+template <int outputs>
+struct ConfinedPolicy : GraphPolicy {
+    using GraphPolicy::GraphPolicy;
+
+    EVO_DEVICE void operator()(const float* seen, float* action) const
+    {
+        GraphPolicy::operator()(seen, action);
+        confineOutputs(action, outputs);
     }
-    Start start{episodes.first + episode, episodes.isTest, scramble(episodes.key + u64(episode))};
-    Task task{};
-    task.reset(start);
-    policy.reset();
-    float total = 0;
-    for (int time = 0; time < Task::steps; ++time) {
-        float inputs[inputCount<Task>] = {};
-        float outputs[outputCount<Task>];
-        task.observe(inputs);
-        policy(inputs, outputs);
-        const Step step = task.step(outputs);
-        total += step.reward;
-        if (step.done)
-            break;
-    }
-    return total;
-}
+};
 
 /// Episodes of one step share a lane, because laying a network out costs more than running it.
 template <class Task>
@@ -47,19 +32,21 @@ template <class Task>
 EVO_DEVICE void playGraph(Strided scratch, i64 index, const Genomes<View>& genomes, const Episodes& episodes)
 {
     const i64 first = index * episodesPerLane<Task>(episodes);
+    if (!episodes.admits(first))
+        return;
     const Genome genome = genomes[episodes.only ? *episodes.only : first / episodes.count];
     const int firstEpisode = int(first % episodes.count);
     using Fast = RegisterPolicy<inputCount<Task>, outputCount<Task>>;
     if constexpr (Warp::size() > 1 && Task::steps > 1 && Fast::isWorthwhile) {
         if (Fast::suits(genome)) {
             const Fast policy(genome, scratch);
-            episodes.returns[first] = playEpisode<Task>(policy, episodes, firstEpisode);
+            playEpisode<Task>(LoneLane(), policy, episodes, first, firstEpisode);
             return;
         }
     }
-    const GraphPolicy policy(genome, inputCount<Task>, outputCount<Task>, scratch);
+    const ConfinedPolicy<outputCount<Task>> policy(genome, inputCount<Task>, outputCount<Task>, scratch);
     for (int i = 0; i < episodesPerLane<Task>(episodes); ++i)
-        episodes.returns[first + i] = playEpisode<Task>(policy, episodes, firstEpisode + i);
+        playEpisode<Task>(LoneLane(), policy, episodes, first + i, firstEpisode + i);
 }
 
 /// Scales a dense network's inputs and, if asked, keeps their sums.
@@ -74,6 +61,16 @@ struct ScalingPolicy {
     float sums[1 + 2 * inputs] = {};
 
     EVO_DEVICE void reset() { layers.reset(); }
+
+    template <class Visit>
+    EVO_DEVICE void visitMemory(Visit visit)
+    {
+        EVO_UNROLL
+        for (int column = 0; column < 1 + 2 * inputs; ++column)
+            visit(sums[column]);
+        if constexpr (requires { layers.visitMemory(visit); })
+            layers.visitMemory(visit);
+    }
 
     EVO_DEVICE void operator()(const float* seen, float* action)
     {
@@ -97,6 +94,8 @@ EVO_DEVICE void playDense(const Warp& team, i64 index, const DenseNetworks& netw
 {
     constexpr int columns = 1 + 2 * inputCount<Task>;
     const i64 first = index * episodesPerLane<Task>(episodes);
+    if (!team.broadcast(int(team.leads() && episodes.admits(first))))
+        return;
     ScalingPolicy<Task, Layers> policy{{team, networks, int(first / episodes.count)},
                                        index * columns < networks.observed.size};
     for (int input = 0; input < inputCount<Task>; ++input) {
@@ -104,9 +103,8 @@ EVO_DEVICE void playDense(const Warp& team, i64 index, const DenseNetworks& netw
         policy.scales[input] = networks.inputMeans.size > 0 ? networks.inputScales[input] : 1;
     }
     for (int i = 0; i < episodesPerLane<Task>(episodes); ++i) {
-        const float total = playEpisode<Task>(policy, episodes, int(first % episodes.count) + i);
-        if (team.leads())
-            episodes.returns[first + i] = total;
+        if (!playEpisode<Task>(team, policy, episodes, first + i, int(first % episodes.count) + i))
+            return;
     }
     EVO_UNROLL
     for (int column = 0; column < columns; ++column) {

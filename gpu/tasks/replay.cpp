@@ -1,5 +1,7 @@
 #include "gpu/tasks/replay.h"
 
+#include "gpu/networks/graph_policy.h"
+
 #include <cstddef>
 
 namespace evoscope {
@@ -10,7 +12,7 @@ Replay replayOf(const TaskModule& module, const Network& network, u64 key)
     const int episodes = facts.steps == 1 ? clip(facts.cases, 1, Replay::mostFrames) : 1;
     const int inputs = countNames(facts.inputs);
     const int outputs = countNames(facts.outputs);
-    std::vector<std::max_align_t> state(module.stateBytes / sizeof(std::max_align_t) + 1);
+    std::vector<std::max_align_t> state(facts.stateBytes / sizeof(std::max_align_t) + 1);
     HostPolicy policy(network, inputs, outputs);
     Replay replay{.stepsPerSecond = facts.stepsPerSecond};
     for (int episode = 0; episode < episodes; ++episode) {
@@ -22,6 +24,7 @@ Replay replayOf(const TaskModule& module, const Network& network, u64 key)
             Frame frame{std::vector<float>(inputs), std::vector<float>(outputs)};
             module.observe(state.data(), frame.inputs.data());
             policy(frame.inputs.data(), frame.outputs.data());
+            confineOutputs(frame.outputs.data(), outputs);
             frame.neurons = policy.values();
             step = module.step(state.data(), frame.outputs.data());
             frame.total = step.reward / float(episodes) + (replay.frames.empty() ? 0 : replay.frames.back().total);

@@ -4,6 +4,7 @@
 #include "gpu/core/text.h"
 #include "gpu/networks/dense/dense_policy.h"
 #include "gpu/networks/graph_policy.h"
+#include "gpu/tasks/episode.h"
 
 #include <fmt/format.h>
 
@@ -28,28 +29,37 @@ std::vector<std::string> namesIn(const char* list, const char* what)
 
 /// A last test that must be qualified for is a launch of its own, after the others.
 template <class Networks>
-void TaskEvaluator::playInRounds(const Networks& networks, i64 scratchBytes, Episodes episodes)
+void TaskEvaluator::playInRounds(const Networks& networks, i64 scratchBytes, i64 rememberedValues, Episodes episodes)
 {
+    // Most runs never use up a slice, so the room for waiting episodes is found only after one has.
+    DeviceArray<char>& parking = m_parking[episodes.isTest];
+    episodes.parkingBytes = parkingBytesFor(m_facts.stateBytes, rememberedValues);
+    const i64 needed = episodes.returns.size * episodes.parkingBytes;
+    if (parking.size() < needed && episodes.slice.isResumed && m_facts.steps > longestUnbrokenEpisode) {
+        parking = {};
+        parking = {m_stream, needed};
+    }
+    episodes.parking = parking.size() >= needed ? parking.data() : nullptr;
+
     const auto playRound = [&](const Episodes& round) {
-        launch({round.returns.size / (m_isOneStep ? round.count : 1), scratchBytes}, networks, round);
+        launch({round.returns.size / (m_facts.steps == 1 ? round.count : 1), scratchBytes}, networks, round);
     };
-    if (m_hasQualifier && episodes.isTest && episodes.count > 1) {
-        Episodes earlier = episodes;
-        earlier.returns.size = --earlier.count;
-        playRound(earlier);
-        episodes = {episodes.key, 1, true, episodes.only, episodes.returns.slice(earlier.count, 1), earlier.count};
+    if (m_facts.hasQualifier && episodes.isTest && episodes.count > 1) {
+        playRound(episodes.part(0, episodes.count - 1));
+        episodes = episodes.part(episodes.count - 1, 1);
     }
     playRound(episodes);
 }
 
 void TaskEvaluator::play(const Genomes<View>& genomes, const Episodes& episodes)
 {
-    playInRounds(genomes, GraphPolicy::bytesFor(genomes.room), episodes);
+    playInRounds(genomes, GraphPolicy::bytesFor(genomes.room), genomes.room.neurons, episodes);
 }
 
 void TaskEvaluator::play(const DenseNetworks& networks, const Episodes& episodes)
 {
-    playInRounds(networks, DensePolicy::bytesFor(networks.shape), episodes);
+    const DenseShape& shape = networks.shape;
+    playInRounds(networks, DensePolicy::bytesFor(shape), 1 + 2 * shape.widths[0] + shape.widths[1], episodes);
 }
 
 Task taskOf(const std::string& name, const TaskFacts& facts)
@@ -64,6 +74,7 @@ Task taskOf(const std::string& name, const TaskFacts& facts)
               .episodes = facts.episodes,
               .hasFixedEpisodes = facts.cases > 0,
               .testEpisodes = facts.testEpisodes,
+              .steps = facts.steps,
               .algorithm = facts.algorithm};
     if (std::isfinite(facts.solved))
         task.mark = facts.solved;

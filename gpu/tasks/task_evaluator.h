@@ -3,6 +3,8 @@
 #include "gpu/networks/evaluator.h"
 #include "gpu/tasks/module.h"
 
+#include <array>
+
 namespace evoscope {
 
 /// Plans the launches of play.h's kernels, wherever they were compiled.
@@ -12,19 +14,20 @@ public:
     void play(const DenseNetworks& networks, const Episodes& episodes) final;
 
 protected:
-    explicit TaskEvaluator(const TaskFacts& facts) : m_isOneStep(facts.steps == 1), m_hasQualifier(facts.hasQualifier)
-    {
-    }
+    TaskEvaluator(const TaskFacts& facts, Stream& stream) : m_facts(facts), m_stream(stream) {}
+
+    Stream& stream() const { return m_stream; }
 
 private:
     virtual void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) = 0;
     virtual void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) = 0;
 
     template <class Networks>
-    void playInRounds(const Networks& networks, i64 scratchBytes, Episodes episodes);
+    void playInRounds(const Networks& networks, i64 scratchBytes, i64 rememberedValues, Episodes episodes);
 
-    bool m_isOneStep;
-    bool m_hasQualifier;
+    TaskFacts m_facts;
+    Stream& m_stream;
+    std::array<DeviceArray<char>, 2> m_parking; ///< For training and for tests.
 };
 
 /// All but the evaluator and the replay. Throws an InputError for facts that make no sense.

@@ -132,6 +132,11 @@ public:
                8.0 * population * (nodeCount(*problem.tour) + 2);
     }
 
+    static double checkpointBytes(const Problem& problem, const GaOptions& options)
+    {
+        return TourEvolution::checkpointBytes(*problem.tour, options.common.population);
+    }
+
     Ga(const Problem& problem, const GaOptions& options, std::unique_ptr<Stream> stream)
         : TourEvolution(problem.tour, options.common, gaNeighbours, FirstTours::Random, std::move(stream)),
           m_options(options), m_children(makeTours(queue(), options.common.population, model().nodes)),
@@ -139,13 +144,12 @@ public:
     {
     }
 
-    void apply(const Settings& settings) override
+    private:
+    void adopt(const Settings& settings) override
     {
         m_options = withLiveSettings(m_options, settings);
         m_hasChildren = false;
     }
-
-private:
     bool step(const Ledger& ledger) override
     {
         if (!(ledger.isFirst ? found(ledger.generation, reach()) : raiseChildren(ledger.generation)))

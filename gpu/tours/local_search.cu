@@ -191,22 +191,27 @@ bool LocalSearch::improve(const CostModel<View>& model, const Tours<View>& tours
     return isFinished;
 }
 
-void LocalSearch::save(Archive& archive)
+void LocalSearch::save(Archive& archive, int tours)
 {
-    store(archive, "agenda", download(m_agenda, m_stream));
+    Agenda<View> part = agenda();
+    part.rings.size = part.isQueued.size = i64(tours) * m_nodes;
+    part.states.size = tours;
+    store(archive, "agenda", download(part, m_stream));
 }
 
-void LocalSearch::load(const Archive& archive)
+void LocalSearch::load(const Archive& archive, int tours)
 {
     const auto agenda = loaded<Agenda<Host>>(archive, "agenda");
     const auto isNode = [&](int node) { return node >= 0 && node < m_nodes; };
     const auto isState = [&](QueueState state) { return isNode(state.head) && u32(state.length) <= u32(m_nodes); };
-    requireSound(i64(agenda.rings.size()) == m_agenda.rings.size() && agenda.isQueued.size() == agenda.rings.size() &&
-                     i64(agenda.states.size()) == m_agenda.states.size() &&
+    requireSound(i64(agenda.rings.size()) == i64(tours) * m_nodes && agenda.isQueued.size() == agenda.rings.size() &&
+                     i64(agenda.states.size()) == tours &&
                      std::all_of(agenda.rings.begin(), agenda.rings.end(), isNode) &&
                      std::all_of(agenda.states.begin(), agenda.states.end(), isState),
                  "agenda");
-    m_agenda = upload(agenda, m_stream);
+    m_stream.uploadAsync(m_agenda.rings.data(), agenda.rings.data(), i64(agenda.rings.size() * sizeof(int)));
+    m_stream.uploadAsync(m_agenda.isQueued.data(), agenda.isQueued.data(), i64(agenda.isQueued.size()));
+    m_stream.uploadAsync(m_agenda.states.data(), agenda.states.data(), i64(tours * sizeof(QueueState)));
 }
 
 }

@@ -45,8 +45,9 @@ public:
     /// Returns whether every tour is finished.
     bool improve(const CostModel<View>& model, const Tours<View>& tours, Reach reach);
 
-    void save(Archive& archive);
-    void load(const Archive& archive);
+    /// Of the first few tours.
+    void save(Archive& archive, int tours);
+    void load(const Archive& archive, int tours);
 
 private:
     Stream& m_stream;

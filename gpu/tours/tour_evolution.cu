@@ -1,5 +1,6 @@
 #include "gpu/tours/tour_evolution.h"
 
+#include "gpu/core/cpu/cpu_stream.h"
 #include "gpu/core/histogram.h"
 #include "gpu/core/random.h"
 
@@ -33,10 +34,11 @@ EVO_DEVICE void wander(const Warp& team, const CostModel<View>& model, const Tou
     }
 }
 
-EVO_DEVICE void scatter(const Warp& team, int index, const CostModel<View>& model, const Tours<View>& tours,
+EVO_DEVICE void scatter(const Warp& team, int offset, int first, const CostModel<View>& model, const Tours<View>& tours,
                         const Agenda<View>& agenda, Span<int> warmStart, u64 seed, i64 generation,
                         FirstTours firstTours)
 {
+    const int index = first + offset;
     const Tour tour = tours[index];
     Random random(seed, generation, index, Purpose::Birth);
     const u64 key = random.wideBits();
@@ -79,6 +81,11 @@ struct ScoreAtRank {
     EVO_DEVICE double operator()(int rank) const { return model.score(costs[rank]); }
 };
 
+int hostThreadsFor(const DeviceInfo& device)
+{
+    return device.isGpu() ? describeCpu().processors : device.processors;
+}
+
 bool holdsTies(const CostModel<View>& model, const Tour& tour)
 {
     for (int node = 0; node < model.ties.size; ++node) {
@@ -100,10 +107,15 @@ double TourEvolution::bytesNeeded(const TourProblem& problem, int population, in
     return population * (13 * nodes + 64) + nodes * (12 * breadth + 48) + 8.0 * double(problem.distances.matrix.size());
 }
 
+double TourEvolution::checkpointBytes(const TourProblem& problem, int population)
+{
+    return 9.0 * population * nodeCount(problem);
+}
+
 TourEvolution::TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth,
                              FirstTours firstTours, std::unique_ptr<Stream> stream)
     : Evolution(std::move(stream), problem->maximize), m_problem(std::move(problem)), m_options(options),
-      m_firstTours(firstTours), m_model(upload(makeCostModel(*m_problem, breadth), queue())),
+      m_firstTours(firstTours), m_model(upload(makeCostModel(*m_problem, breadth, hostThreadsFor(queue().device())), queue())),
       m_tours(makeTours(queue(), options.population, m_model.nodes)),
       m_standings{{queue(), options.population}, {queue(), options.population}, {queue(), m_model.nodes}, {queue(), 1}},
       m_search(queue(), options.population, m_model.nodes)
@@ -115,79 +127,103 @@ void TourEvolution::scatterTours(i64 generation)
 {
     const bool isWarm = generation == 1 && !m_problem->warmStart.empty();
     const auto warmStart = upload(isWarm ? cycleOf(*m_problem, m_problem->warmStart) : std::vector<int>(), queue());
-    forEachWarp<scatter>(queue(), {m_options.population}, model(), tours(), m_search.agenda(), view(warmStart),
+    const DeviceInfo& device = queue().device();
+    const i64 affordable = i64(device.processors) * std::max(1, (device.isGpu() ? 5'000'000 : 100'000) / m_tours.nodes);
+    const int count = int(std::min<i64>(affordable, m_options.population - m_scattered));
+    forEachWarp<scatter>(queue(), {count}, m_scattered, model(), tours(), m_search.agenda(), view(warmStart),
                          u64(m_options.seed), generation, m_firstTours);
-    m_isFounding = true;
+    m_scattered += count;
+}
+
+Tours<View> TourEvolution::firstTours(int count) const
+{
+    Tours<View> some = tours();
+    some.costs.size = count;
+    some.orders.size = some.positions.size = i64(count) * some.nodes;
+    return some;
 }
 
 bool TourEvolution::found(i64 generation, Reach reach)
 {
-    if (!m_isFounding)
+    if (!isFounding())
         scatterTours(generation);
-    m_isFounding = !m_search.improve(model(), tours(), reach);
-    if (!m_isFounding)
-        measureTours();
-    return !m_isFounding;
+    if (!m_search.improve(model(), firstTours(m_scattered), reach))
+        return false;
+    if (m_scattered < m_options.population) {
+        scatterTours(generation);
+        return false;
+    }
+    m_scattered = 0;
+    measureTours();
+    return true;
 }
 
 void TourEvolution::measureTours()
 {
-    forEachWarp<measureTour>(queue(), {m_options.population}, model(), tours());
+    forEachWarp<measureTour>(queue(), {tourCount()}, model(), tours());
 }
 
 void TourEvolution::rankTours()
 {
-    forEach<enterRanking>(queue(), m_options.population, tours(), standings());
-    sortByKeyAsync(queue(), standings().costs, standings().ranking);
+    forEach<enterRanking>(queue(), tourCount(), tours(), standings());
+    sortByKeyAsync(queue(), standings().costs.slice(0, tourCount()), standings().ranking);
 }
 
 void TourEvolution::picture(Snapshot& snapshot)
 {
     const int nodes = m_tours.nodes;
-    const int samples = std::min(m_options.population, std::clamp(2'000 / nodes, 1, 13));
+    const int samples = std::min(tourCount(), std::clamp(2'000 / nodes, 1, 13));
     const DeviceArray<int> sampled(queue(), i64(samples) * nodes);
     if (snapshot.generation == 0) {
         measureTours();
         rankTours();
     }
-    forEachBlock<sampleTour>(queue(), {samples}, tours(), standings().ranking, view(sampled));
+    forEachBlock<sampleTour>(queue(), {samples}, tours(), standings().ranking.slice(0, tourCount()), view(sampled));
     const std::vector<int> cycles = download(sampled, queue());
     for (int sample = 1; sample < samples; ++sample)
         appendRow(snapshot.otherRoutes, routeOf(*m_problem, view(cycles).row(sample, nodes)));
 
     const std::vector<int> champion = snapshot.generation == 0 ? cycles : download(m_standings.champion, queue());
     snapshot.route = routeOf(*m_problem, view(champion).row(0, nodes));
-    if (snapshot.generation == 0)
-        snapshot.best = m_problem->length(snapshot.route);
-    snapshot.histogram = histogramOf(queue(), m_options.population, ScoreAtRank{model(), standings().costs});
+    snapshot.best = m_problem->length(snapshot.route); // The search's whole costs may be rounded.
+    snapshot.histogram = histogramOf(queue(), tourCount(), ScoreAtRank{model(), standings().costs});
 }
 
 void TourEvolution::save(Archive& archive)
 {
-    store(archive, "orders", download(m_tours.orders, queue()));
+    store(archive, "orders", download(firstTours(tourCount()).orders, queue()));
     store(archive, "champion", download(m_standings.champion, queue()));
     store(archive, "records", download(m_standings.records, queue()));
-    store(archive, "is_founding", int(m_isFounding));
-    if (m_isFounding)
-        m_search.save(archive);
+    store(archive, "is_founding", int(isFounding()));
+    if (isFounding()) {
+        store(archive, "scattered", m_scattered);
+        m_search.save(archive, m_scattered);
+    }
 }
 
 void TourEvolution::load(const Archive& archive)
 {
+    m_scattered = 0;
+    if (loaded<int>(archive, "is_founding") != 0) {
+        m_scattered = archive.contains("scattered") ? loaded<int>(archive, "scattered") : m_options.population;
+        requireSound(m_scattered > 0 && m_scattered <= m_options.population, "scattered");
+        m_search.load(archive, m_scattered);
+    }
+
     const int nodes = m_tours.nodes;
-    Tours<Host> stored{nodes, loaded<std::vector<int>>(archive, "orders"), std::vector<int>(m_tours.orders.size()),
-                       std::vector<Cost>(m_options.population)};
+    Tours<Host> stored{nodes, loaded<std::vector<int>>(archive, "orders"), std::vector<int>(i64(tourCount()) * nodes)};
     requireSound(stored.orders.size() == stored.positions.size(), "orders");
     const auto ties = download(m_model.ties, queue());
     const CostModel<View> constraints{.stops = m_model.stops, .nodes = nodes, .ties = view(ties)};
-    for (int index = 0; index < m_options.population; ++index) {
+    for (int index = 0; index < tourCount(); ++index) {
         const Tour tour = view(stored)[index];
         requireSound(isPermutation({tour.order, nodes}, nodes), "orders");
         for (int i = 0; i < nodes; ++i)
             tour.place(tour.order[i], i);
         requireSound(holdsTies(constraints, tour), "orders");
     }
-    m_tours = upload(stored, queue());
+    queue().uploadAsync(m_tours.orders.data(), stored.orders.data(), i64(stored.orders.size() * sizeof(int)));
+    queue().uploadAsync(m_tours.positions.data(), stored.positions.data(), i64(stored.orders.size() * sizeof(int)));
 
     const auto champion = loaded<std::vector<int>>(archive, "champion");
     if (progress().generation > 0) {
@@ -196,9 +232,6 @@ void TourEvolution::load(const Archive& archive)
     }
     m_standings.records = upload(std::vector{loaded<Records>(archive, "records")}, queue());
 
-    m_isFounding = loaded<int>(archive, "is_founding") != 0;
-    if (m_isFounding)
-        m_search.load(archive);
     measureTours();
     rankTours();
 }

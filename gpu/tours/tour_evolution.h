@@ -38,6 +38,9 @@ inline namespace EVO_BACKEND {
 class TourEvolution : public Evolution {
 public:
     static double bytesNeeded(const TourProblem& problem, int population, int breadth);
+    static double checkpointBytes(const TourProblem& problem, int population);
+
+    double shareDone() override { return isFounding() ? double(m_scattered - 1) / m_options.population : 0; }
 
 protected:
     TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth, FirstTours firstTours,
@@ -48,7 +51,7 @@ protected:
     Tours<View> tours() const { return view(m_tours); }
     Standings<View> standings() const { return view(m_standings); }
     LocalSearch& search() { return m_search; }
-    bool isFounding() const { return m_isFounding; }
+    bool isFounding() const { return m_scattered > 0; }
 
     /// Does a slice of making a new population, and returns whether it is complete and measured.
     bool found(i64 generation, Reach reach);
@@ -63,6 +66,10 @@ protected:
 private:
     void scatterTours(i64 generation);
 
+    /// Those that exist: all, but for the first population, while it is being made.
+    int tourCount() const { return progress().generation == 0 && isFounding() ? m_scattered : m_options.population; }
+    Tours<View> firstTours(int count) const;
+
     std::shared_ptr<const TourProblem> m_problem;
     CommonOptions m_options;
     FirstTours m_firstTours;
@@ -70,7 +77,7 @@ private:
     Tours<Device> m_tours;
     Standings<Device> m_standings;
     LocalSearch m_search;
-    bool m_isFounding = false;
+    int m_scattered = 0; ///< Of a new population, which is made a few tours at a time. 0 once it is complete.
 };
 
 /// Updates the champion from ranked tours, and returns the generation's statistics.

@@ -61,8 +61,11 @@ i64 memoryToSpare(const std::filesystem::path& root)
     const auto used = [&](const char* key) { return systemBytes(root / "proc/self/status", key, 0); };
     i64 bytes =
         std::min(systemBytes(root / "proc/meminfo", "MemAvailable", noLimit), controlGroupLimit(root) - used("VmRSS"));
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = std::min(bytes, i64(limit.rlim_cur) - used("VmSize"));
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        // This limit counts addresses, and a thread that is yet to start reserves many for its stack and its heap.
+        const i64 unused = i64(limit.rlim_cur) - used("VmSize");
+        bytes = std::min(bytes, unused - std::min<i64>(unused / 2, 160 << 20));
+    }
     return bytes;
 }
 

@@ -30,7 +30,8 @@ void checkDriver(CUresult result, const char* operation, int line)
         return;
     const char* name = nullptr;
     EVO_DRIVER(cuGetErrorName)(result, &name);
-    throw DeviceError(fmt::format("{} in {} at {}:{}", name ? name : "An unknown error", operation, __FILE__, line));
+    failOnGpu(cudaError_t(result), // The runtime's errors have the driver's numbers.
+              fmt::format("{} in {} at {}:{}", name ? name : "An unknown error", operation, __FILE__, line));
 }
 
 }

@@ -1,11 +1,14 @@
 #include "gpu/core/cuda/cuda_stream.h"
 
+#include "gpu/core/activity.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/faults.h"
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <future>
 #include <limits>
+#include <set>
 #include <mutex>
 #include <regex>
 
@@ -50,13 +53,50 @@ std::string versionText(int version)
 
 }
 
+/// If the program has no machine code for this card, the driver compiles each module when it is first used, which
+/// would be in the middle of a run.
+static void loadModules(const DeviceInfo& device)
+{
+    static std::mutex mutex;
+    static std::set<int> loaded;
+    const std::scoped_lock lock(mutex);
+    if (loaded.contains(device.index))
+        return;
+    auto loading = std::async(std::launch::async, [&] {
+        EVO_CHECK(cudaSetDevice(device.index));
+        for (cudaFuncAttributes attributes{}; const void* kernel : kernelOfEachModule())
+            EVO_CHECK(cudaFuncGetAttributes(&attributes, kernel));
+    });
+    std::optional<Activity> activity;
+    if (loading.wait_for(std::chrono::seconds(1)) != std::future_status::ready)
+        activity.emplace("Compiling for " + device.name + ", once, which can take a minute");
+    loading.get();
+    loaded.insert(device.index);
+}
+
+std::vector<const void*>& kernelOfEachModule()
+{
+    static std::vector<const void*> kernels;
+    return kernels;
+}
+
+void failOnGpu(cudaError_t result, const std::string& message)
+{
+    constexpr std::array sticky{cudaErrorIllegalAddress,     cudaErrorLaunchTimeout,    cudaErrorAssert,
+                                cudaErrorHardwareStackError, cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
+                                cudaErrorInvalidAddressSpace, cudaErrorInvalidPc,       cudaErrorLaunchFailure,
+                                cudaErrorECCUncorrectable,   cudaErrorUnknown};
+    cudaGetLastError(); // Otherwise the next launch would report it again.
+    if (std::ranges::count(sticky, result) > 0)
+        loseGpu(message + ".");
+    throw DeviceError(message);
+}
+
 void checkCuda(cudaError_t result, const char* operation, const char* file, int line)
 {
-    if (result == cudaSuccess)
-        return;
-    cudaGetLastError(); // Otherwise the next launch would report it again.
-    throw DeviceError(fmt::format("{} ({}) in {} at {}:{}", cudaGetErrorName(result), cudaGetErrorString(result),
-                                  operation, file, line));
+    if (result != cudaSuccess)
+        failOnGpu(result, fmt::format("{} ({}) in {} at {}:{}", cudaGetErrorName(result), cudaGetErrorString(result),
+                                      operation, file, line));
 }
 
 void checkLaunch(std::string_view launcher, const char* file, int line)
@@ -104,7 +144,10 @@ std::vector<DeviceInfo> describeGpus()
 
 CudaStream::CudaStream(const DeviceInfo& device) : Stream(device)
 {
+    if (isGpuLost())
+        loseGpu("The GPU has failed earlier.");
     EVO_CHECK(cudaSetDevice(device.index));
+    loadModules(device);
     EVO_CHECK(cudaDeviceGetAttribute(&m_sharedLimit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device.index));
     m_sharedLimit -= staticSharedBytes;
     if (std::getenv("EVOSCOPE_SMALL_CARD")) // Lets a large card test what a laptop's does.
@@ -173,6 +216,8 @@ LaunchPlan CudaStream::plan(i64 count, int lanes, i64 scratchBytes)
 {
     if (isFaultDue(Fault::Kernel))
         return {}; // The driver refuses a launch of no threads.
+    if (isFaultDue(Fault::Lost))
+        setGate(reinterpret_cast<const int*>(sizeof(int))); // Reading it is an illegal access.
 
     // Threads that diverge slow each other down, so items too few to fill the device are spread over partial warps.
     const i64 spread = count / (12 * i64(device().processors)) + 1;

@@ -15,6 +15,12 @@ void checkCuda(cudaError_t result, const char* operation, const char* file, int 
 /// The same for the launch just made. `launcher` is the name of a function whose template argument `kernel` it was.
 void checkLaunch(std::string_view launcher, const char* file, int line);
 
+/// Throws a DeviceError for this failure, or a DeviceLost if it is one that CUDA never recovers from.
+[[noreturn]] void failOnGpu(cudaError_t result, const std::string& message);
+
+/// Each file of kernels adds one of its own to this list, before main().
+std::vector<const void*>& kernelOfEachModule();
+
 /// Throws a DeviceError with the cause and its remedy when there are none.
 std::vector<DeviceInfo> describeGpus();
 

@@ -5,6 +5,9 @@
 
 namespace evoscope::inline on_gpu {
 
+static __global__ void standForModule() {}
+static const bool isModuleListed = kernelOfEachModule().emplace_back(reinterpret_cast<const void*>(standForModule));
+
 inline CudaStream& native(Stream& stream)
 {
     return dynamic_cast<CudaStream&>(stream);

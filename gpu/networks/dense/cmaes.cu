@@ -47,33 +47,42 @@ public:
 
     Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
         : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
-          m_samples(queue(), options.dense.trials.common.population * centre().size),
-          m_cma(Cma::around(std::vector<float>(centre().size), options.sigma))
+          m_samples(queue(), i64(options.dense.trials.common.population) * weightCount()),
+          m_cma(Cma::around(std::vector<float>(weightCount()), options.sigma))
     {
     }
 
-    void apply(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
-
 private:
+    void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
+
     bool staysOnDevice() const override { return false; }
 
     bool step(const Ledger& ledger) override
     {
         const CommonOptions& common = m_options.dense.trials.common;
+        const i64 generation = ledger.generation;
+        std::optional<Cma> restarted;
         if (ledger.isFirst || m_cma.isSpent()) {
-            foundCentre(ledger.generation);
-            m_cma = Cma::around(download(centre(), queue()), m_options.sigma);
+            foundCentre(generation);
+            restarted = Cma::around(download(centre(generation), queue()), m_options.sigma);
         }
-        const std::vector<float> mean(m_cma.mean.begin(), m_cma.mean.end());
+        const Cma& cma = restarted ? *restarted : m_cma;
+        const std::vector<float> mean(cma.mean.begin(), cma.mean.end());
         const std::vector<float> samples =
-            m_cma.sample(common.population, drawOnHost(common.seed, ledger.generation, 0, Purpose::Noise));
-        queue().uploadAsync(centre().data, mean.data(), i64(mean.size() * sizeof(float)));
+            cma.sample(common.population, drawOnHost(common.seed, generation, 0, Purpose::Noise));
+        queue().uploadAsync(centre(generation).data, mean.data(), i64(mean.size() * sizeof(float)));
         queue().uploadAsync(m_samples.data(), samples.data(), m_samples.bytes());
-        const DenseNetworks networks = networksOf(view(m_samples));
-        train(networks, ledger.generation);
-        conclude(networks, ledger, m_cma.sigma, m_options.dense.trials.endurance);
 
-        m_cma.learn(samples, download(scores().ranking, queue()));
+        const DenseNetworks networks = networksOf(view(m_samples));
+        train(networks, ledger);
+        conclude(networks, ledger, cma.sigma, m_options.dense.trials.endurance);
+        std::vector<int> ranking(common.population);
+        queue().downloadAsync(ranking.data(), scores(generation).ranking.data, i64(ranking.size() * sizeof(int)));
+        if (isCutShort())
+            return false;
+        if (restarted)
+            m_cma = std::move(*restarted);
+        m_cma.learn(samples, ranking);
         return true;
     }
 
@@ -87,7 +96,7 @@ private:
     {
         DenseEvolution::load(archive);
         m_cma = loaded<Cma>(archive, "cma");
-        requireSound(m_cma.hasDimensions(centre().size), "cma");
+        requireSound(m_cma.hasDimensions(weightCount()), "cma");
     }
 
     CmaesOptions m_options;

@@ -47,7 +47,7 @@ EVO_DEVICE void learnScaling(const Block& team, const DenseState<View>& state, S
 }
 
 EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, Span<float> contender,
-                              Span<float> observed, const Scores<View>& scores, const Ledger& ledger, double stepSize,
+                              Span<float> observed, const Scores<View>& scores, Effort effort, const Ledger& ledger, double stepSize,
                               Endurance endurance)
 {
     if (crown(team, scores, ledger)) {
@@ -66,9 +66,9 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
     }
     sum = team.sum(sum);
     finite = team.sum(finite);
+    Statistics statistics = summarise(team, scores, effort, ledger);
     if (!team.leads())
         return;
-    Statistics statistics = scores.statistics();
     statistics.mean = sum / finite;
     statistics.diversity = stepSize;
     ledger.record(statistics, population, fateOf(scores, ledger, endurance));
@@ -95,6 +95,7 @@ DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, st
         state.centre = {m_warmStart.weights, m_warmStart.inputMeans, m_warmStart.inputScales};
     }
     m_state = upload(state, queue());
+    m_oddCentre = upload(state.centre.weights, queue());
     // A warm start keeps its scaling, which its weights are fitted to.
     m_observed = {queue(), m_warmStart.isEmpty()
                                ? std::min(observedEpisodes, options.trials.common.population) * i64(columns)
@@ -104,7 +105,7 @@ DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, st
 void DenseEvolution::foundCentre(i64 generation)
 {
     if (generation > 1 || m_warmStart.isEmpty())
-        forEach<drawWeight>(queue(), centre().size, m_options.shape, centre(), u64(m_options.trials.common.seed),
+        forEach<drawWeight>(queue(), weightCount(), m_options.shape, centre(generation), u64(m_options.trials.common.seed),
                             generation);
 }
 
@@ -119,22 +120,22 @@ DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 n
             view(m_state.centre.inputScales)};
 }
 
-void DenseEvolution::train(DenseNetworks networks, i64 generation)
+void DenseEvolution::train(DenseNetworks networks, const Ledger& ledger)
 {
     networks.observed = view(m_observed);
-    m_trials.train(networks, generation);
+    m_trials.train(networks, ledger);
 }
 
 void DenseEvolution::conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, Endurance endurance)
 {
     const bool testsCentre =
         ledger.generation % 2 == 1 && (ledger.generation == 1 || !m_options.trials.hasFixedEpisodes);
-    forEach<chooseContender>(queue(), centre().size, networks, testsCentre ? nullptr : scores().ranking.data, centre(),
-                             view(m_contender));
-    m_trials.test(networksOf(view(m_contender)), nullptr);
-    const DenseState<View> state = view(m_state);
-    forEachBlock<concludeDense>(queue(), {}, state, view(m_contender), view(m_observed), scores(), ledger, stepSize,
-                                endurance);
+    const Scores<View> own = scores(ledger.generation);
+    forEach<chooseContender>(queue(), weightCount(), networks, testsCentre ? nullptr : own.ranking.data,
+                             centre(ledger.generation), view(m_contender));
+    m_trials.test(networksOf(view(m_contender)), nullptr, ledger);
+    forEachBlock<concludeDense>(queue(), {}, view(m_state), view(m_contender), view(m_observed), own, m_trials.effort(),
+                                ledger, stepSize, endurance);
 }
 
 void DenseEvolution::picture(Snapshot& snapshot)
@@ -147,18 +148,21 @@ void DenseEvolution::picture(Snapshot& snapshot)
                         .weights = champion.weights,
                         .inputMeans = champion.inputMeans,
                         .inputScales = champion.inputScales};
-    snapshot.histogram = m_trials.histogram();
+    snapshot.histogram = m_trials.histogram(snapshot.generation);
 }
 
 void DenseEvolution::save(Archive& archive)
 {
-    store(archive, "dense", download(m_state, queue()));
-    m_trials.save(archive);
+    DenseState<View> state = view(m_state);
+    state.centre.weights = centre(progress().generation);
+    store(archive, "dense", download(state, queue()));
+    m_trials.save(archive, progress().generation);
 }
 
 void DenseEvolution::load(const Archive& archive)
 {
     m_state = uploadLike(m_state, archive, "dense", queue());
+    m_oddCentre = uploadLike(m_oddCentre, archive, "dense.centre.weights", queue());
     m_trials.load(archive);
 }
 

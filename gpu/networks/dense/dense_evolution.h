@@ -53,11 +53,16 @@ class DenseEvolution : public Evolution {
 public:
     static double bytesNeeded(const DenseOptions& options);
 
+    double shareDone() override { return m_trials.shareDone(attempt()); }
+
 protected:
     DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream);
 
-    Scores<View> scores() const { return m_trials.scores(); }
-    Span<float> centre() const { return view(m_state.centre.weights); }
+    /// Those of the generation before stay whole while this one is played.
+    Scores<View> scores(i64 generation) const { return m_trials.scores(generation); }
+    Span<float> centre(i64 generation) const { return view(generation % 2 ? m_oddCentre : m_state.centre.weights); }
+
+    int weightCount() const { return m_options.shape.weightCount(); }
 
     /// A new population's centre: the warm start in the first generation, if there is one, and otherwise random.
     void foundCentre(i64 generation);
@@ -65,7 +70,7 @@ protected:
     /// Rows of weights or, with a `sigma`, mirrored pairs around them.
     DenseNetworks networksOf(Span<float> weights, float sigma = 0, u64 noiseKey = 0) const;
 
-    void train(DenseNetworks networks, i64 generation);
+    void train(DenseNetworks networks, const Ledger& ledger);
 
     /// Tests the fittest network or, every other generation, the centre, and ends the generation.
     void conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, Endurance endurance);
@@ -79,6 +84,7 @@ private:
     Network m_warmStart;
     Trials m_trials;
     DenseState<Device> m_state;
+    DeviceArray<float> m_oddCentre; ///< The state has the centre's weights in even generations.
     DeviceArray<float> m_contender;
     DeviceArray<float> m_observed;
 };

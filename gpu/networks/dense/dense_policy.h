@@ -70,6 +70,14 @@ public:
             action[output] = 0.5f + 0.5f * in[output];
     }
 
+    /// Calls `visit` for each value that it may carry from one step to the next: those of the first layer.
+    template <class Visit>
+    EVO_DEVICE void visitMemory(Visit visit) const
+    {
+        for (int neuron = 0; m_team.leads() && neuron < m_shape.widths[1]; ++neuron)
+            visit(m_values[m_shape.fanIn(0) + neuron]);
+    }
+
     EVO_DEVICE float value(int neuron) const
     {
         return m_values[neuron < m_shape.widths[0] ? neuron : neuron - m_shape.widths[0] + m_shape.fanIn(0)];

@@ -77,19 +77,24 @@ EVO_DEVICE void estimateGradient(const Block& team, int index, Span<float> utili
         gradient[index] = sum / float(utilities.size);
 }
 
-EVO_DEVICE void ascend(int index, Span<float> centre, Span<float> gradient, const Moments<View>& moments, Ascent ascent,
-                       i64 age)
+/// The centre and Adam's moments, in one generation.
+struct SearchState {
+    Span<float> centre;
+    Moments<View> moments;
+};
+
+EVO_DEVICE void ascend(int index, const SearchState& from, const SearchState& to, Span<float> gradient, Ascent ascent, i64 age)
 {
     constexpr float firstMemory = 0.9f;
     constexpr float secondMemory = 0.999f;
     const float slope = gradient[index];
-    const float first = moments.first[index] =
-        (age > 1 ? firstMemory * moments.first[index] : 0) + (1 - firstMemory) * slope;
-    const float second = moments.second[index] =
-        (age > 1 ? secondMemory * moments.second[index] : 0) + (1 - secondMemory) * slope * slope;
+    const float first = to.moments.first[index] =
+        (age > 1 ? firstMemory * from.moments.first[index] : 0) + (1 - firstMemory) * slope;
+    const float second = to.moments.second[index] =
+        (age > 1 ? secondMemory * from.moments.second[index] : 0) + (1 - secondMemory) * slope * slope;
     const float step =
         first / (1 - powf(firstMemory, float(age))) / (sqrtf(second / (1 - powf(secondMemory, float(age)))) + 1e-8f);
-    centre[index] += ascent.learningRate * (step - ascent.weightDecay * centre[index]);
+    to.centre[index] = from.centre[index] + ascent.learningRate * (step - ascent.weightDecay * from.centre[index]);
 }
 
 class Es final : public DenseEvolution {
@@ -101,29 +106,29 @@ public:
 
     Es(const Problem& problem, const EsOptions& options, std::unique_ptr<Stream> stream)
         : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
-          m_moments{{queue(), centre().size}, {queue(), centre().size}},
-          m_utilities(queue(), options.dense.trials.common.population), m_gradient(queue(), centre().size)
+          m_utilities(queue(), options.dense.trials.common.population), m_gradient(queue(), weightCount())
     {
+        for (Moments<Device>& moments : m_moments)
+            moments = {{queue(), weightCount()}, {queue(), weightCount()}};
     }
 
-    void apply(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
-
 private:
+    void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
     /// A generation begins with the step that the one before has earned, so that its contender is one of its own.
     bool step(const Ledger& ledger) override
     {
         const i64 generation = ledger.generation;
         if (ledger.isFirst) {
             foundCentre(generation);
-        } else {
-            forEach<shapeRank>(queue(), m_utilities.size(), scores(), view(m_utilities));
-            forEachBlock<estimateGradient>(queue(), {centre().size}, view(m_utilities), noiseKey(generation - 1),
+        } else if (!ledger.slice.isResumed) {
+            forEach<shapeRank>(queue(), m_utilities.size(), scores(generation - 1), view(m_utilities));
+            forEachBlock<estimateGradient>(queue(), {weightCount()}, view(m_utilities), noiseKey(generation - 1),
                                            view(m_gradient));
-            forEach<ascend>(queue(), centre().size, centre(), view(m_gradient), view(m_moments), m_options.ascent,
-                            generation - progress().bornAt);
+            forEach<ascend>(queue(), weightCount(), state(generation - 1), state(generation), view(m_gradient),
+                            m_options.ascent, generation - progress().bornAt);
         }
-        const DenseNetworks samples = networksOf(centre(), m_options.ascent.sigma, noiseKey(generation));
-        train(samples, generation);
+        const DenseNetworks samples = networksOf(centre(generation), m_options.ascent.sigma, noiseKey(generation));
+        train(samples, ledger);
         conclude(samples, ledger, m_options.ascent.sigma, m_options.dense.trials.endurance);
         return true;
     }
@@ -131,14 +136,20 @@ private:
     void save(Archive& archive) override
     {
         DenseEvolution::save(archive);
-        store(archive, "adam", download(m_moments, queue()));
+        Moments<Host> moments = download(state(progress().generation).moments, queue());
+        if (progress().generation <= progress().bornAt) // They are of an earlier population, and are never read.
+            moments = {std::vector<float>(weightCount()), std::vector<float>(weightCount())};
+        store(archive, "adam", moments);
     }
 
     void load(const Archive& archive) override
     {
         DenseEvolution::load(archive);
-        m_moments = uploadLike(m_moments, archive, "adam", queue());
+        for (Moments<Device>& moments : m_moments)
+            moments = uploadLike(moments, archive, "adam", queue());
     }
+
+    SearchState state(i64 generation) const { return {centre(generation), view(m_moments[generation % 2])}; }
 
     u64 noiseKey(i64 generation) const
     {
@@ -146,7 +157,7 @@ private:
     }
 
     EsOptions m_options;
-    Moments<Device> m_moments;
+    std::array<Moments<Device>, 2> m_moments; ///< Of even and odd generations.
     DeviceArray<float> m_utilities;
     DeviceArray<float> m_gradient;
 };

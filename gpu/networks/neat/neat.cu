@@ -101,17 +101,16 @@ GenomeSize firstRoom(const Task& task, const StructureOptions& structure)
 }
 
 EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, const Speciation<View>& speciation,
-                         const Genomes<View>& genomes, const Scores<View>& scores, const Genomes<View>& champion,
-                         const Ledger& ledger)
+                         const Genomes<View>& genomes, const Scores<View>& scores, Effort effort, const Genomes<View>& champion, const Ledger& ledger)
 {
     if (crown(team, scores, ledger))
         copyGenome(team, genomes[scores.ranking[0]], champion, 0);
+    Statistics statistics = summarise(team, scores, effort, ledger);
     if (!team.leads())
         return;
 
     const int population = options.trials.common.population;
     const Census& census = speciation.census[0];
-    Statistics statistics = scores.statistics();
     statistics.mean = 0;
     for (const Species& species : speciation.living())
         statistics.mean += double(species.mean) * species.size / population;
@@ -146,6 +145,11 @@ public:
                                                          (room.neurons + room.connections);
     }
 
+    static double checkpointBytes(const Problem& problem, const NeatOptions& options)
+    {
+        return bytesNeeded(problem, options) / 4; // One generation, which has not grown yet.
+    }
+
     Neat(const Problem& problem, const NeatOptions& options, std::unique_ptr<Stream> stream)
         : Evolution(std::move(stream), true), m_options(options), m_trials(*problem.task, options.trials, queue()),
           m_species(queue(), population()), m_ancestorNeurons(upload(problem.task->warmStart.neurons, queue())),
@@ -158,25 +162,27 @@ public:
         m_champion = allocate(1, room);
     }
 
-    void apply(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
+    double shareDone() override { return m_trials.shareDone(attempt()); }
 
 private:
+    void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
+
     bool step(const Ledger& ledger) override
     {
         const Genomes<View> parents = view(m_generations[(ledger.generation - 1) % 2]);
         const Genomes<View> genomes = view(m_generations[ledger.generation % 2]);
+        const Scores<View> scores = m_trials.scores(ledger.generation);
+        const Genome ancestor =
+            ledger.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)} : Genome();
+        const int unborn = ledger.slice.isResumed ? 0 : population();
         if (ledger.isFirst)
-            forEach<foundGenome>(queue(), population(), m_options, genomes,
-                                 ledger.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)}
-                                                        : Genome(),
-                                 ledger.generation);
+            forEach<foundGenome>(queue(), unborn, m_options, genomes, ancestor, ledger.generation);
         else
-            forEach<breed>(queue(), population(), m_options, m_species.speciation(), parents, genomes,
-                           ledger.generation);
-        m_trials.train(genomes, ledger.generation);
-        m_trials.test(genomes, m_trials.scores().ranking.data);
-        m_species.update(m_options, parents, genomes, m_trials.scores(), ledger);
-        forEachBlock<conclude>(queue(), {}, m_options, m_species.speciation(), genomes, m_trials.scores(),
+            forEach<breed>(queue(), unborn, m_options, m_species.speciation(), parents, genomes, ledger.generation);
+        m_trials.train(genomes, ledger);
+        m_trials.test(genomes, scores.ranking.data, ledger);
+        m_species.update(m_options, parents, genomes, scores, ledger);
+        forEachBlock<conclude>(queue(), {}, m_options, m_species.speciation(), genomes, scores, m_trials.effort(),
                                view(m_champion), ledger);
         return true;
     }
@@ -197,7 +203,7 @@ private:
     {
         if (snapshot.generation == 0)
             return;
-        snapshot.histogram = m_trials.histogram();
+        snapshot.histogram = m_trials.histogram(snapshot.generation);
         snapshot.species = m_species.summarise();
         const Genomes<Device> champions = allocate(i64(snapshot.species.size()), current().room);
         forEachWarp<gatherChampion>(queue(), {champions.sizes.size()}, m_species.speciation(), view(current()),
@@ -214,7 +220,7 @@ private:
             return;
         store(archive, "genomes", pack(download(current(), queue())));
         store(archive, "champion", pack(download(m_champion, queue())));
-        m_trials.save(archive);
+        m_trials.save(archive, progress().generation);
         m_species.save(archive);
     }
 

@@ -88,6 +88,11 @@ public:
                              16.0 * double(jointsKeptFor(options, nodes)) + 24);
     }
 
+    static double checkpointBytes(const Problem& problem, const EaxOptions& options)
+    {
+        return TourEvolution::checkpointBytes(*problem.tour, options.common.population);
+    }
+
     Eax(const Problem& problem, const EaxOptions& options, std::unique_ptr<Stream> stream)
         : TourEvolution(problem.tour, options.common, eaxNeighbours, FirstTours::Wandering, std::move(stream)),
           m_options(options), m_edges(makeEdgeCounts(queue(), model(), population())),
@@ -102,13 +107,14 @@ public:
     {
     }
 
-    void apply(const Settings& settings) override
+    double shareDone() override { return isFounding() ? TourEvolution::shareDone() : double(m_nextPair) / population(); }
+
+private:
+    void adopt(const Settings& settings) override
     {
         m_options = withLiveSettings(m_options, settings);
         m_nextPair = 0;
     }
-
-private:
     bool step(const Ledger& ledger) override
     {
         const Generation generation = describe(ledger.generation);
@@ -183,7 +189,8 @@ private:
         const auto stage = loaded<Stage>(archive, "stage");
         requireSound(stage.beganAt >= 0, "stage");
         m_workshop.stage = upload(std::vector{stage}, queue());
-        recount();
+        if (!isFounding())
+            recount();
     }
 
     int population() const { return m_options.common.population; }
