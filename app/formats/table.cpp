@@ -47,6 +47,12 @@ int Table::width(int row) const
     return width;
 }
 
+/// A space at the end of a line opens no cell, as a comma does.
+u32 Table::cellsIn(int row) const
+{
+    return m_separator == ' ' ? u32(width(row)) : m_rows[m_first + row].cells;
+}
+
 int Table::filled(int row) const
 {
     int count = 0;
@@ -78,13 +84,15 @@ void Table::requireOneSeparator() const
     };
     const int sampled = std::min(rows(), sampledRows);
     for (int row = 0, mixed = 0; row < sampled; ++row) {
-        int column = width(row);
-        while (column-- > 0 && !holdsSeveral(cell(row, column))) {
+        for (int column = width(row); column-- > 0;) {
+            if (!holdsSeveral(cell(row, column)))
+                continue;
+            if (2 * ++mixed > sampled)
+                doubt(row, inQuotes(cell(row, column)) +
+                               " may be several cells. If both spaces and tabs stand between the "
+                               "columns, set separator=space, and otherwise separator=tab.");
+            break;
         }
-        mixed += column >= 0;
-        if (2 * mixed > sampled)
-            doubt(row, inQuotes(cell(row, column)) + " may be several cells. If both spaces and tabs stand between the "
-                                                     "columns, set separator=space, and otherwise separator=tab.");
     }
 }
 
@@ -117,7 +125,7 @@ void Table::findHeader(const std::function<bool(std::string_view)>& isKnown)
     if (const auto row = m_options.header == TableOptions::Header::No ? std::nullopt : headerRow(isKnown)) {
         for (int column = 0; column < width(*row); ++column)
             m_header.emplace_back(cell(*row, column));
-        headerCells = m_rows[*row].cells;
+        headerCells = m_options.isLegacy ? m_rows[*row].cells : cellsIn(*row);
         m_first = *row + 1;
         if (!m_options.isLegacy)
             dropRepeatedHeaders();
@@ -174,8 +182,8 @@ bool Table::hasRowNames(u32 headerCells) const
     std::unordered_set<std::string_view> names;
     bool overflows = false;
     for (int row = 0; row < rows(); ++row) {
-        const Row& cells = m_rows[m_first + row];
-        if (cells.cells != headerCells + 1 || !cells.startsQuoted || !names.insert(cell(row, 0)).second)
+        if (cellsIn(row) != headerCells + 1 || !m_rows[m_first + row].startsQuoted ||
+            !names.insert(cell(row, 0)).second)
             return false;
         overflows |= u32(width(row)) > headerCells;
     }

@@ -115,6 +115,7 @@ private:
     void parse(std::string_view text, long line, int mostRows);
     std::size_t parseCell(std::string_view text, std::size_t at, long& line);
     void warnOfSwallowedRows(const Row& row, long lastLine);
+    u32 cellsIn(int row) const;
     void dropCountLine();
     void dropRepeatedHeaders();
     bool hasRowNames(u32 headerCells) const;

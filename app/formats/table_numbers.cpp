@@ -111,7 +111,10 @@ std::string_view withoutUnit(std::string_view cell)
 
 std::optional<Amount> parseAmount(std::string_view cell)
 {
-    if (!mayBeNumber(cell) || isNumber(cell))
+    const bool hasPower = cell.ends_with("m2") || cell.ends_with("m3");
+    const auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    // Every cell of a table comes here, so most are turned away without parsing.
+    if (!mayBeNumber(cell) || (isDigit(cell.front()) && isDigit(cell.back()) && !hasPower) || isNumber(cell))
         return std::nullopt;
     std::string text = withPlainSigns(cell);
     const std::size_t bracket = text.find('(');
@@ -125,9 +128,8 @@ std::optional<Amount> parseAmount(std::string_view cell)
     const std::size_t end = std::min(text.find_first_not_of("0123456789.,' +-"), text.size());
     Amount amount{std::string(trimmed(std::string_view(text).substr(0, end))), text.substr(end)};
     const std::string& unit = amount.unit;
-    const bool isUnit =
-        !unit.empty() && u8(unit.front()) >= 'A' && unit.size() <= 12 &&
-        unit.find_first_of(decimalDigits) >= unit.size() - (unit.ends_with("m2") || unit.ends_with("m3"));
+    const bool isUnit = !unit.empty() && u8(unit.front()) >= 'A' && unit.size() <= 12 &&
+                        unit.find_first_of(decimalDigits) >= unit.size() - hasPower;
     return isUnit && isNumber(amount.number) ? std::optional(amount) : std::nullopt;
 }
 

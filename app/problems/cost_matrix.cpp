@@ -71,9 +71,9 @@ private:
             return;
         const int last = m_left + labels - 1;
         const auto isOnTop = [&](int index, int column) {
-            const std::string_view name = m_table.cell(rowAt(index), column);
+            const std::string name = lowercase(m_table.cell(rowAt(index), column));
             for (int above = last + 1; above < right && !name.empty(); ++above) {
-                if (m_table.cell(m_top, above) == name)
+                if (lowercase(m_table.cell(m_top, above)) == name)
                     return true;
             }
             return false;

@@ -249,6 +249,17 @@ private Q_SLOTS:
               "shape");
     }
 
+    void rowNamesNeverShiftTheHeadings()
+    {
+        for (const char* text :
+             {"\"u\" \"y\" \n\"1\" 7 0.5 \n\"2\" 9 1.5 \n", "\"u\",\"y\"\n\"a\",7,0.5\n\"b\",9,1.5\n",
+              "\"u\" \"y\"\n\"a\" \"low\" 0.5\n\"b\" \"high\" 1.5\n"}) {
+            const auto data =
+                setupOf(scratchFile("r.txt", text), {}, settingsIn("label=y validation=0")).problem.task->data;
+            QVERIFY2(std::ranges::max(data->labels) == 1.5, text);
+        }
+    }
+
     void amountsHaveTheirValues()
     {
         const Path path = scratchFile(

@@ -118,6 +118,7 @@ private Q_SLOTS:
     void aMatrixMayHaveSeveralLabelsForARow()
     {
         for (const char* text : {"code,name,A,B,C\n7,A,0,1,2\n8,B,3,0,4\n9,C,5,6,0",
+                                 ",,a,b,c\nA,Elm Row,0,1,2\nB,Mill,3,0,4\nC,Quay,5,6,0",
                                  ",,C,B,A\nA,Elm Row,2,1,0\nB,Mill,4,0,3\nC,Quay,0,6,5"}) {
             QCOMPARE(tourOf(text).names, (std::vector<std::string>{"A", "B", "C"}));
             QCOMPARE(tourOf(text).distances.matrix, (std::vector<Cost>{0, 1, 2, 3, 0, 4, 5, 6, 0}));
