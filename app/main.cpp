@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 #include "app/commands/display.h"
+#include "app/trials/job_process.h"
 
 #include <csignal>
 
@@ -23,6 +24,8 @@ int main(int count, char** arguments)
 {
     using namespace evoscope;
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then an error like a full disk, and not a crash.
+    if (count == 3 && arguments[1] == performJobFlag)
+        return performForParent(arguments[2]);
     const int status =
         dispatch("evoscope",
                  {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(), scoreCommand(),

@@ -16,7 +16,8 @@ public:
 
     virtual ~Cluster() = default;
 
-    virtual void send(int receiver, const std::string& bytes) = 0;
+    /// Does not wait. The letter is on its way for as long as send() or receive() is called now and then.
+    virtual void send(int receiver, std::string bytes) = 0;
 
     /// Does not wait.
     virtual std::optional<Letter> receive() = 0;
@@ -27,7 +28,8 @@ public:
     int sizeOnNode = 1;
 };
 
-/// Joins on the first call, and leaves when the program ends. Null unless this is one of several ranks.
+/// Joins on the first call, and leaves when the program ends. Null unless this is one of several ranks. Throws if a
+/// launcher has started several processes that cannot reach each other.
 Cluster* cluster();
 
 }

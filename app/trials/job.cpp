@@ -3,6 +3,7 @@
 #include "app/session/request.h"
 #include "app/session/run.h"
 #include "app/tasks/child_process.h"
+#include "gpu/core/activity.h"
 #include "gpu/core/text.h"
 
 #include <QRegularExpression>
@@ -33,6 +34,7 @@ JobResult performRun(const Workload& workload, const Job& job, const DeviceReque
     const Manifest manifest = run.manifest();
     return {.best = manifest.best,
             .evaluations = manifest.evaluations,
+            .episodes = manifest.episodes,
             .seconds = manifest.seconds,
             .stopped = manifest.stopped,
             .file = workload.keepsRuns ? run.recorder()->bytes() : std::string()};
@@ -81,12 +83,16 @@ std::optional<double> lastNumberIn(std::string_view line)
 JobResult perform(const Workload& workload, const Job& job, const DeviceRequest& device,
                   const std::function<bool()>& isCancelled)
 {
+    const Supervisor supervisor(isCancelled);
     JobResult result;
     try {
         result = job.command.empty() ? performRun(workload, job, device, isCancelled)
                                      : performCommand(workload, job, isCancelled);
+    } catch (const Cancelled&) {
+        result.error = stopped::interrupted;
     } catch (const std::exception& error) {
         result.error = messageOf(error);
+        result.hasLostDevice = dynamic_cast<const DeviceLost*>(&error) || (device.name != "cpu" && isGpuLost());
     }
     result.id = job.id;
     return result;

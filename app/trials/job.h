@@ -30,9 +30,11 @@ struct JobResult {
     std::string error; ///< Empty unless it failed.
     double best = NAN; ///< Or the number that the command printed.
     i64 evaluations = 0;
+    double episodes = NAN;
     double seconds = 0;
     std::string stopped;
-    std::string file; ///< The run file's bytes, if runs are kept.
+    std::string file;           ///< The run file's bytes, if runs are kept.
+    bool hasLostDevice = false; ///< Through this job or another; only a new process can tell which.
 };
 
 /// Does a job on the calling thread. Any failure is in the result; so is being cancelled.

@@ -8,7 +8,7 @@ namespace evoscope {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, name, format, content, outline, isTrusted, edition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRequest, name, threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, id, settings, command)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobResult, id, error, best, evaluations, seconds, stopped, file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobResult, id, error, best, evaluations, episodes, seconds, stopped, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Readiness, places, error)
 
 namespace {

@@ -4,7 +4,7 @@
 
 #include <variant>
 
-// What ranks say to each other.
+// What the processes that share a sweep or a study say to each other.
 namespace evoscope {
 
 /// A rank's answer to the workload.

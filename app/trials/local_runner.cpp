@@ -1,7 +1,10 @@
 #include "app/trials/local_runner.h"
 
+#include "app/trials/job_process.h"
 #include "gpu/algorithms.h"
 #include "gpu/core/cpu/cpu_stream.h"
+
+#include <cstdio>
 
 namespace evoscope {
 
@@ -34,19 +37,41 @@ std::vector<DeviceRequest> placesFor(const Workload& workload, std::vector<Devic
     return places;
 }
 
+std::vector<DeviceRequest> placesThatOpen(const Workload& workload, std::vector<DeviceInfo> devices, NodeShare share,
+                                          double bytes, const std::function<void(const DeviceRequest&)>& open)
+{
+    std::vector<DeviceRequest> places = placesFor(workload, devices, share, bytes);
+    for (DeviceInfo& device : devices) {
+        if (!device.isGpu() || std::ranges::count(places, device.id(), &DeviceRequest::name) == 0)
+            continue;
+        try {
+            open({device.id()});
+        } catch (const DeviceError& error) {
+            device.obstacle = messageOf(error);
+            return placesThatOpen(workload, devices, share, bytes, open);
+        }
+    }
+    return places;
+}
+
 LocalRunner::LocalRunner(Workload workload, NodeShare share, Delivery deliver)
     : m_workload(std::move(workload)), m_deliver(std::move(deliver))
 {
     double bytes = 1;
+    std::string whyNotGpu;
     if (m_workload.recipe.input) {
         const Setup setup = prepare(m_workload.recipe);
         bytes = setup.algorithm().bytesNeeded(setup.problem, setup.recipe.settings);
         m_workload.device = deviceFor(setup.problem, m_workload.device);
-        openDevice(m_workload.device); // A device that cannot be had is one error, and not one for each job.
+        // A device that cannot be had is one error, and not one for each job.
+        whyNotGpu = openDevice(m_workload.device).whyNotGpu;
     }
     const bool usesGpu = m_workload.recipe.input && m_workload.device.name != "cpu";
-    for (const DeviceRequest& device :
-         placesFor(m_workload, usesGpu ? listDevices() : std::vector{describeCpu()}, share, bytes))
+    const std::vector<DeviceRequest> places =
+        placesThatOpen(m_workload, usesGpu ? listDevices() : std::vector{describeCpu()}, share, bytes, openDevice);
+    if (!whyNotGpu.empty() && places.front().name == "cpu" && share.index == 0)
+        std::fprintf(stderr, "evoscope: Using the CPU. %s\n", whyNotGpu.c_str());
+    for (const DeviceRequest& device : places)
         m_threads.emplace_back([this, device](const std::stop_token& stop) { work(stop, device); });
 }
 
@@ -73,10 +98,29 @@ void LocalRunner::work(const std::stop_token& stop, const DeviceRequest& device)
         const Job job = std::move(m_jobs.front());
         m_jobs.pop_front();
         lock.unlock();
-        JobResult result = perform(m_workload, job, device, [&] { return stop.stop_requested(); });
+        JobResult result = performAnyhow(job, device, stop);
         if (result.error != stopped::interrupted)
             m_deliver(std::move(result));
     }
+}
+
+/// Losing a device fails every job on it. In a process of its own, only the job that was the cause fails again.
+JobResult LocalRunner::performAnyhow(const Job& job, const DeviceRequest& device, const std::stop_token& stop)
+{
+    const auto isCancelled = [&] { return stop.stop_requested(); };
+    if (!m_hasLostDevice) {
+        JobResult result = perform(m_workload, job, device, isCancelled);
+        if (!result.hasLostDevice)
+            return result;
+        if (!m_hasLostDevice.exchange(true))
+            std::fprintf(stderr, "evoscope: %s\nFrom here on, each run has a process of its own.\n",
+                         result.error.c_str());
+    }
+    m_freeChildren.acquire();
+    JobResult result =
+        isCancelled() ? JobResult{job.id, stopped::interrupted} : performInChild(m_workload, job, device, isCancelled);
+    m_freeChildren.release();
+    return result;
 }
 
 }

@@ -2,9 +2,11 @@
 
 #include "app/trials/job.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <semaphore>
 #include <thread>
 
 namespace evoscope {
@@ -15,7 +17,8 @@ struct NodeShare {
     int count = 1;
 };
 
-/// Runs jobs side by side in this process: on several streams of each GPU, or on the CPU's cores.
+/// Runs jobs side by side in this process: on several streams of each GPU, or on the CPU's cores. Once a device
+/// is lost, the jobs that were under way and those that follow run in child processes.
 class LocalRunner {
 public:
     using Delivery = std::function<void(JobResult)>;
@@ -29,12 +32,15 @@ public:
 
 private:
     void work(const std::stop_token& stop, const DeviceRequest& device);
+    JobResult performAnyhow(const Job& job, const DeviceRequest& device, const std::stop_token& stop);
 
     Workload m_workload;
     Delivery m_deliver;
     std::mutex m_mutex;
     std::condition_variable_any m_submitted;
     std::deque<Job> m_jobs;
+    std::atomic<bool> m_hasLostDevice = false;
+    std::counting_semaphore<> m_freeChildren{4}; ///< Each takes some hundred megabytes of a GPU for its own context.
     std::vector<std::jthread> m_threads;
 };
 
@@ -42,5 +48,9 @@ private:
 /// job needs.
 std::vector<DeviceRequest> placesFor(const Workload& workload, std::vector<DeviceInfo> devices, NodeShare share,
                                      double bytes);
+
+/// The same, without the GPUs for which `open` throws a DeviceError. It is called only for those that would be used.
+std::vector<DeviceRequest> placesThatOpen(const Workload& workload, std::vector<DeviceInfo> devices, NodeShare share,
+                                          double bytes, const std::function<void(const DeviceRequest&)>& open);
 
 }

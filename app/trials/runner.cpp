@@ -29,7 +29,10 @@ Cluster::Letter awaitLetter()
 
 void serve(Cluster& ranks)
 {
-    std::signal(SIGINT, SIG_IGN); // Rank 0 says when to stop.
+    // Rank 0 says when to stop. If this rank ended on mpirun's SIGTERM, rank 0 would be killed before it had saved.
+    // Unlike SIG_IGN, a handler is not inherited by the programs that jobs start.
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+        std::signal(signal, [](int) {});
     ResultQueue results;
     std::optional<LocalRunner> runner;
     for (;;) {
@@ -48,7 +51,7 @@ void serve(Cluster& ranks)
                                [&](JobResult result) { results.push(std::move(result)); });
                 ranks.send(0, encoded(Readiness{runner->places()}));
             } catch (const std::exception& error) {
-                ranks.send(0, encoded(Readiness{0, error.what()}));
+                ranks.send(0, encoded(Readiness{0, messageOf(error)}));
             }
         }
         for (JobResult& result : results.take(pollSeconds))
@@ -124,7 +127,7 @@ void Runner::finish(JobResult result)
         if (m_keep && result.error.empty())
             m_keep(result);
     } catch (const std::exception& error) {
-        result.error = error.what();
+        result.error = messageOf(error);
     }
     result.file = {};
     m_results.push(std::move(result));

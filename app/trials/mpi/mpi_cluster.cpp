@@ -2,7 +2,9 @@
 
 #include "app/trials/cluster.h"
 
+#include <list>
 #include <mpi.h>
+#include <vector>
 
 namespace evoscope {
 namespace {
@@ -24,17 +26,26 @@ public:
         MPI_Comm_free(&node);
     }
 
-    ~MpiCluster() override { MPI_Finalize(); }
-
-    void send(int receiver, const std::string& bytes) override
+    ~MpiCluster() override
     {
-        for (std::size_t first = 0; first <= bytes.size(); first += pieceBytes)
-            MPI_Send(bytes.data() + first, int(std::min(pieceBytes, bytes.size() - first)), MPI_BYTE, receiver, 0,
-                     MPI_COMM_WORLD);
+        for (Outgoing& letter : m_outgoing)
+            MPI_Waitall(int(letter.pieces.size()), letter.pieces.data(), MPI_STATUSES_IGNORE);
+        MPI_Finalize();
+    }
+
+    // MPI_Send waits for the receiver once a letter is large, so two ranks that sent at once would wait for ever.
+    void send(int receiver, std::string bytes) override
+    {
+        Outgoing& letter = m_outgoing.emplace_back(Outgoing{std::move(bytes)});
+        for (std::size_t first = 0; first <= letter.bytes.size(); first += pieceBytes)
+            MPI_Isend(letter.bytes.data() + first, int(std::min(pieceBytes, letter.bytes.size() - first)), MPI_BYTE,
+                      receiver, 0, MPI_COMM_WORLD, &letter.pieces.emplace_back());
+        forgetDelivered();
     }
 
     std::optional<Letter> receive() override
     {
+        forgetDelivered();
         int hasArrived = 0;
         MPI_Status status;
         MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &hasArrived, &status);
@@ -50,6 +61,23 @@ public:
         }
         return letter;
     }
+
+private:
+    struct Outgoing {
+        std::string bytes;
+        std::vector<MPI_Request> pieces;
+    };
+
+    void forgetDelivered()
+    {
+        m_outgoing.remove_if([](Outgoing& letter) {
+            int isDelivered = 0;
+            MPI_Testall(int(letter.pieces.size()), letter.pieces.data(), &isDelivered, MPI_STATUSES_IGNORE);
+            return isDelivered != 0;
+        });
+    }
+
+    std::list<Outgoing> m_outgoing; ///< MPI reads their bytes in place, so they must not move.
 };
 
 }

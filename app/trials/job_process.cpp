@@ -1,0 +1,80 @@
+#include "app/trials/job_process.h"
+
+#include "app/tasks/child_process.h"
+#include "app/trials/letters.h"
+
+#include <cstring>
+#include <fmt/format.h>
+#include <fstream>
+#include <unistd.h>
+
+namespace evoscope {
+namespace {
+
+class PrivateFolder {
+public:
+    PrivateFolder() : m_path(std::filesystem::temp_directory_path() / "evoscope-job-XXXXXX")
+    {
+        if (!mkdtemp(m_path.data()))
+            throw std::runtime_error(fmt::format("Cannot make the folder {}: {}.", m_path, std::strerror(errno)));
+    }
+    PrivateFolder(const PrivateFolder&) = delete;
+    PrivateFolder& operator=(const PrivateFolder&) = delete;
+
+    ~PrivateFolder()
+    {
+        std::error_code ignored;
+        std::filesystem::remove_all(m_path, ignored);
+    }
+
+    Path path() const { return m_path; }
+
+private:
+    std::string m_path;
+};
+
+/// Not through readFile(), since a run may be larger than any input.
+template <class Content>
+Content readLetter(const Path& path)
+{
+    std::string bytes(file_size(path), 0);
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+        throw std::runtime_error("Cannot read " + path.string() + ".");
+    return std::get<Content>(decoded(bytes));
+}
+
+}
+
+JobResult performInChild(Workload workload, const Job& job, const DeviceRequest& device,
+                         const std::function<bool()>& isCancelled)
+try {
+    const PrivateFolder folder;
+    workload.device = device;
+    writeFile(folder.path() / "workload", encoded(workload));
+    writeFile(folder.path() / "job", encoded(job));
+    // This name leads to our own code even after the program has been built again.
+    const std::string program = fmt::format("/proc/{}/exe", getpid());
+    ChildProcess child({"env", "-u", "EVOSCOPE_FAULT", program, std::string(performJobFlag), folder.path()}, {});
+    while (!child.hasEnded()) {
+        if (isCancelled())
+            return {job.id, stopped::interrupted};
+        child.readLine(0.05);
+    }
+    return child.hasSucceeded() ? readLetter<JobResult>(folder.path() / "result")
+                                : JobResult{job.id, "Its process " + child.ending()};
+} catch (const std::exception& error) {
+    return {job.id, messageOf(error)};
+}
+
+int performForParent(const Path& folder)
+try {
+    const auto workload = readLetter<Workload>(folder / "workload");
+    const auto job = readLetter<Job>(folder / "job");
+    writeFile(folder / "result", encoded(perform(workload, job, workload.device, [] { return false; })));
+    return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", messageOf(error));
+    return EXIT_FAILURE;
+}
+
+}
