@@ -47,6 +47,12 @@ public:
     i64 rowCount() const { return i64(m_rows.size()); }
     bool hasEveryGeneration() const { return rowCount() == generations(); }
 
+    /// Whether a running total was kept from the first generation on. Tours have no episodes, and old files no steps.
+    bool counts(Column column) const
+    {
+        return !m_rows.empty() && std::isfinite(m_rows.front().*column + m_rows.back().*column);
+    }
+
     /// The row that stands for a generation. There must be one.
     const Statistics& at(i64 generation) const { return m_rows[find(&Statistics::generation, double(generation))]; }
 

@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "ui/labels.h"
 #include "ui/panels/command_palette.h"
 #include "ui/panels/grid_dialog.h"
 #include "ui/panels/headline.h"
@@ -16,6 +17,12 @@
 #include <QToolBar>
 
 namespace evoscope {
+namespace {
+
+const QString editingHelp = "Click to add a city, drag one to move it, and right-click one to delete it. "
+                            "Ctrl+Z undoes, and E leaves without the changes.";
+
+}
 
 MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& theme)
     : m_actions(*this), m_playhead(m_scene, m_actions), m_banner(new Banner),
@@ -126,6 +133,7 @@ void MainWindow::connectViewActions()
     on(m_actions.editCities, [this](bool isOn) { setEditing(isOn); });
     on(m_actions.undo, [this] {
         m_scene.draft->undo();
+        describeDraft();
         m_cards->refresh();
     });
     on(m_actions.evolveAgain, [this] { Q_EMIT draftFinished(m_scene.draft); });
@@ -144,6 +152,7 @@ void MainWindow::connectViewActions()
     connect(&m_playhead, &Playhead::moved, this, &MainWindow::refresh);
     connect(m_sidePanel, &SidePanel::lookChanged, this, &MainWindow::refresh);
     connect(m_welcome, &Welcome::recentChosen, this, &MainWindow::fileChosen);
+    connect(m_cards, &CardGrid::cityDeleted, this, &MainWindow::describeDraft);
     connect(m_cards, &CardGrid::focusChosen, this, [this](const Focus& focus) {
         m_scene.focus = focus;
         refresh();
@@ -171,7 +180,7 @@ void MainWindow::setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared
         m_scene.run = std::move(front);
     }
     m_sidePanel->listRuns();
-    setWindowTitle(m_scene.run ? m_scene.run->name + " – Evoscope" : "Evoscope");
+    setWindowTitle(m_scene.run ? shortened(m_scene.run->name, 80) + " – Evoscope" : "Evoscope");
     refresh();
 }
 
@@ -222,6 +231,7 @@ void MainWindow::enableActions()
         action->setEnabled(isLoaded && !workspace());
     for (QAction* action : {m_actions.exportView, m_actions.zoomIn, m_actions.zoomOut, m_actions.fit})
         action->setEnabled(workspace() ? !workspace()->isEmpty() : isLoaded);
+    m_actions.run->setEnabled(isLoaded); // A run goes on computing under Compare and Tune.
     m_actions.runs->setEnabled(!m_scene.runs.empty());
     m_actions.closeRun->setEnabled(run && !workspace());
     m_actions.editCities->setEnabled(isLoaded && !workspace() && run->problem.tour &&
@@ -247,8 +257,6 @@ void MainWindow::enableActions()
 
 void MainWindow::setEditing(bool isEditing)
 {
-    const QString help = "Click to add a city, drag one to move it, and right-click one to delete it. "
-                         "Ctrl+Z undoes, and E leaves without the changes.";
     m_actions.editCities->setChecked(isEditing);
     m_actions.undo->setEnabled(isEditing);
     m_actions.evolveAgain->setEnabled(isEditing);
@@ -257,11 +265,25 @@ void MainWindow::setEditing(bool isEditing)
         const Snapshot* picture = m_scene.picture();
         m_scene.draft =
             std::make_shared<TourDraft>(*m_scene.run->problem.tour, picture ? picture->route : std::vector<int>());
-        m_banner->present({help, false, "Evolve again", [this] { m_actions.evolveAgain->trigger(); }});
-    } else if (m_banner->text() == help) {
+        describeDraft();
+    } else if (m_banner->text().endsWith(editingHelp)) {
         m_banner->hide();
     }
     m_cards->refresh();
+}
+
+void MainWindow::describeDraft()
+{
+    const TourProblem& before = *m_scene.run->problem.tour;
+    const TourProblem& after = m_scene.draft->outline();
+    QString losses;
+    for (const auto& [role, stop] : {std::pair{"start", &TourProblem::start}, {"end", &TourProblem::end}}) {
+        if (before.*stop && !(after.*stop))
+            losses += QString("You have deleted the %1, “%2”, so the route has no fixed %1 any more.\n")
+                          .arg(role, shortened(QString::fromStdString(before.nameOf(*(before.*stop))), 40));
+    }
+    m_banner->present(
+        {losses + editingHelp, !losses.isEmpty(), "Evolve again", [this] { m_actions.evolveAgain->trigger(); }});
 }
 
 void MainWindow::setTheme(const Theme& theme)

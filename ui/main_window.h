@@ -77,6 +77,7 @@ private:
     void connectExperimentActions();
     void enableActions();
     void setEditing(bool isEditing);
+    void describeDraft();
 
     Scene m_scene;
     Actions m_actions;

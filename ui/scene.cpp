@@ -52,8 +52,7 @@ std::vector<const RunData*> Scene::overlay() const
 {
     std::vector<const RunData*> shown;
     for (const auto& other : runs) {
-        if (other != run && other->isOverlaid && other->isLoaded() &&
-            (overlaysAnyProblem || other->problem.name == run->problem.name))
+        if (other != run && other->isOverlaid && other->isLoaded() && (overlaysAnyProblem || other->hasProblemOf(*run)))
             shown.push_back(other.get());
     }
     shown.push_back(run.get());

@@ -17,7 +17,8 @@ struct RunData {
     int colour = 0;
     bool isOverlaid = true;
 
-    Problem problem; ///< Empty while it is loading.
+    Problem problem;           ///< Empty while it is loading.
+    std::string programFolder; ///< The same command in another folder is another problem.
     std::string algorithm;
     std::vector<std::string> suitableAlgorithms;
     QString diversityName;
@@ -32,7 +33,8 @@ struct RunData {
     bool awaitsTrust = false; ///< Its code has not been run, so there is no replay.
 
     State state = State::Loading;
-    bool isPausing = false; ///< The user has asked, and the generation under way is being finished.
+    bool isPausing = false; ///< The user has asked, and the worker has not yet answered.
+    QString activity;       ///< A long step that is under way, if there is one.
     QString outcome;        ///< Why it finished.
     QString device;
     i64 deviceBytes = 0;
@@ -42,6 +44,10 @@ struct RunData {
 
     bool isLoaded() const { return problem.tour || problem.task; }
     const Dataset* dataset() const { return problem.task ? problem.task->data.get() : nullptr; }
+    bool hasProblemOf(const RunData& other) const
+    {
+        return problem.name == other.problem.name && programFolder == other.programFolder;
+    }
     QString scoreName() const;
 
     /// The known optimum, or the mark that solves the task.

@@ -4,57 +4,71 @@
 #include "app/commands/terminal.h"
 #include "app/formats/picture_files.h"
 #include "ui/compare/comparison_plot.h"
+#include "ui/labels.h"
 
 #include <fmt/format.h>
 
 namespace evoscope {
+namespace {
 
-Comparison compareFolder(const Path& folder, int baseline)
+Json keysOf(const Comparison& comparison, const RunGroup& group)
 {
-    std::vector<std::string> warnings;
-    const RunCourses runs = SweepFolder(folder).read(warnings);
-    std::ranges::for_each(warnings, complain);
-    return compare(runs, baseline);
+    Json settings = Json::object();
+    for (std::size_t key = 0; key < comparison.keys.size(); ++key)
+        settings[comparison.keys[key]] = group.values[key];
+    Json json{{"settings", settings},
+              {"runs", group.runs.size()},
+              {"successes", group.successes},
+              {"median_best", group.best}};
+    const auto addCost = [&](const std::string& name, const CostToTarget& cost) {
+        json["median_" + name] = cost.median;
+        json[name + "_low"] = cost.low;
+        json[name + "_high"] = cost.high;
+    };
+    addCost("evaluations", group.evaluations);
+    json.update({{"effect", group.effect}, {"p", group.p}, {"p_holm", group.correctedP}});
+    addCost("episodes", group.episodes);
+    addCost("steps", group.steps);
+    return json;
 }
 
-void printComparison(Json keys, const Comparison& comparison, bool asJson)
+std::string costCell(const CostToTarget& cost, bool hasInterval)
 {
-    Json groups = Json::array();
+    if (!std::isfinite(cost.median))
+        return "-";
+    return fmt::format("{:.0f}", cost.median) +
+           (hasInterval && !std::isnan(cost.low) ? fmt::format(" ({:.0f} to {:.0f})", cost.low, cost.high) : "");
+}
+
+std::vector<std::vector<std::string>> tableOf(const Comparison& comparison)
+{
+    const bool hasEpisodes = comparison.counts(Against::Episodes);
+    const bool costsEpisodes = comparison.cost == Against::Episodes;
     std::vector<std::vector<std::string>> lines{comparison.keys};
     lines[0].insert(lines[0].end(), {"runs", "reached", "median best", "evaluations (95%)", "beats first", "p (Holm)"});
+    if (hasEpisodes)
+        lines[0].insert(lines[0].end(), {costsEpisodes ? "total episodes (95%)" : "total episodes", "total steps"});
     for (const RunGroup& group : comparison.groups) {
-        Json settings = Json::object();
-        for (std::size_t key = 0; key < comparison.keys.size(); ++key)
-            settings[comparison.keys[key]] = group.values[key];
-        groups.push_back({{"settings", settings},
-                          {"runs", group.runs.size()},
-                          {"successes", group.successes},
-                          {"median_best", group.best},
-                          {"median_evaluations", group.evaluations},
-                          {"evaluations_low", group.fewest},
-                          {"evaluations_high", group.most},
-                          {"effect", group.effect},
-                          {"p", group.p},
-                          {"p_holm", group.correctedP}});
-        std::vector<std::string>& line = lines.emplace_back(group.values);
-        const std::string interval =
-            std::isnan(group.fewest) ? "" : fmt::format(" ({:.0f} to {:.0f})", group.fewest, group.most);
-        line.insert(line.end(),
-                    {std::to_string(group.runs.size()), std::to_string(group.successes),
-                     fmt::format("{:.8g}", group.best),
-                     std::isinf(group.evaluations) ? "-" : fmt::format("{:.0f}{}", group.evaluations, interval),
-                     std::isnan(group.p) ? "-" : fmt::format("{:.0f}%", 100 * group.effect),
-                     std::isnan(group.p) ? "-" : fmt::format("{:.2g}", group.correctedP)});
+        std::vector<std::string>& line = lines.emplace_back();
+        for (const std::string& value : group.values)
+            line.push_back(shortened(QString::fromStdString(value), 60).toStdString());
+        line.insert(line.end(), {std::to_string(group.runs.size()), std::to_string(group.successes),
+                                 fmt::format("{:.8g}", group.best), costCell(group.evaluations, true),
+                                 std::isnan(group.p) ? "-" : fmt::format("{:.0f}%", 100 * group.effect),
+                                 std::isnan(group.p) ? "-" : fmt::format("{:.2g}", group.correctedP)});
+        if (hasEpisodes)
+            line.insert(line.end(), {costCell(group.episodes, costsEpisodes), costCell(group.steps, false)});
     }
-    if (asJson)
-        keys["groups"] = groups;
-    printKeys(keys, asJson);
-    if (asJson || comparison.groups.empty())
-        return;
-    std::vector<std::size_t> widths(lines[0].size());
+    return lines;
+}
+
+void printTable(const std::vector<std::vector<std::string>>& lines)
+{
+    std::vector<qsizetype> widths(lines[0].size());
     for (const auto& line : lines)
-        std::ranges::transform(line, widths, widths.begin(),
-                               [](const std::string& cell, std::size_t width) { return std::max(cell.size(), width); });
+        std::ranges::transform(line, widths, widths.begin(), [](const std::string& cell, qsizetype width) {
+            return std::max(QString::fromStdString(cell).size(), width);
+        });
     for (const auto& line : lines) {
         fmt::print("\n");
         for (std::size_t column = 0; column < line.size(); ++column)
@@ -63,7 +77,33 @@ void printComparison(Json keys, const Comparison& comparison, bool asJson)
     fmt::print("\n");
 }
 
-void exportComparison(const Comparison& comparison, const Output& output, Against against)
+}
+
+Comparison compareFolder(const Path& folder, int baseline)
+{
+    std::vector<std::string> warnings;
+    Comparison comparison = compare(SweepFolder(folder).read(warnings), baseline);
+    if (!comparison.warning.empty())
+        warnings.push_back(comparison.warning);
+    std::ranges::for_each(warnings, complain);
+    return comparison;
+}
+
+void printComparison(Json keys, const Comparison& comparison, bool asJson)
+{
+    keys["tested"] = comparison.tested();
+    if (asJson) {
+        keys["warning"] = comparison.warning.empty() ? Json() : Json(comparison.warning);
+        keys["groups"] = Json::array();
+        for (const RunGroup& group : comparison.groups)
+            keys["groups"].push_back(keysOf(comparison, group));
+    }
+    printKeys(keys, asJson);
+    if (!asJson && !comparison.groups.empty())
+        printTable(tableOf(comparison));
+}
+
+void exportComparison(const Comparison& comparison, const Output& output)
 {
     const std::string extension = extensionOf(output.path);
     requireWritable(output.path);
@@ -71,7 +111,13 @@ void exportComparison(const Comparison& comparison, const Output& output, Agains
         throw InputError("That folder holds no run that has ended.");
     if (!output.view.empty() && output.view != "fitness")
         throw InputError("For a folder of runs, --view must be fitness.");
+    const Against against = output.against.value_or(comparison.cost);
+    if (!comparison.counts(against))
+        throw InputError(fmt::format("These runs hold no count of {}.", measureOf(against).name));
     if (extension == ".csv") {
+        if (!output.view.empty())
+            throw InputError(output.path, 0,
+                             "for a folder of runs, a .csv holds the table of groups, and takes no --view.");
         writeFile(output.path, writeComparisonCsv(comparison));
     } else if (isPicturePath(output.path) && extension != ".gif") {
         Figure figure = output.figure("fitness", {800, 500});

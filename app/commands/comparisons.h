@@ -7,12 +7,12 @@
 // What `sweep`, `info` and `export` do with a folder of runs.
 namespace evoscope {
 
-/// Warns of the files that it leaves out.
+/// Warns of the files that it leaves out, and of an unfair budget.
 Comparison compareFolder(const Path& folder, int baseline = 0);
 
 void printComparison(Json keys, const Comparison& comparison, bool asJson);
 
 /// The figure, or the table as CSV.
-void exportComparison(const Comparison& comparison, const Output& output, Against against);
+void exportComparison(const Comparison& comparison, const Output& output);
 
 }

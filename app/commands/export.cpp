@@ -19,14 +19,15 @@ public:
         arguments.option(
             "-o,--output", "FILE", m_output,
             "The extension picks the format: .png .svg .pdf .gif .csv .tour .geojson .gpx .onnx .h .json .dot .toml");
-        arguments.option("--view", "NAME", m_view, "window, fitness, tour, network, species, …");
+        arguments.option("--view", "NAME", m_view,
+                         "window, fitness, tour, network, species, …; in a .csv, the view's numbers");
         arguments.option("--generation", "N", m_generation, "By default the last");
         arguments.option("--size", "WxH", m_size, "By default 1280x720 for the window, and 800x500 for a view");
         arguments.option("--scale", "N", m_scale, "Enlarges everything, for sharper pixels");
         arguments.option("--theme", "NAME", m_theme, "light or dark");
         arguments.option("--trial", "N", m_trial, "For a study's .toml; by default the winner");
         arguments.option("--against", "NAME", m_against,
-                         "For a folder: generations, evaluations (the default) or seconds");
+                         "The axis of a fitness plot: generations, evaluations, seconds, episodes or steps");
         arguments.option("--baseline", "N", m_baseline, "For a folder: the row that the others are tested against");
         m_trust.declare(arguments);
     }
@@ -42,6 +43,8 @@ public:
                       .scale = parseReal(scale.canonical(m_scale)).value_or(1),
                       .isDark = theme.canonical(m_theme) == "dark",
                       .trust = m_trust.trust()};
+        if (!m_against.empty())
+            output.against = chosenMeasure();
         if (!m_generation.empty())
             output.generation = wholeNumber("--generation", m_generation, 0, 1e15);
         if (const std::vector<std::string> sides = split(lowercase(m_size), 'x'); !sides.empty()) {
@@ -65,20 +68,24 @@ public:
     }
 
 private:
+    Against chosenMeasure() const
+    {
+        Parameter against{.key = "--against", .type = Parameter::Type::Choice};
+        for (const ProgressMeasure& measure : progressMeasures)
+            against.choices.emplace_back(measure.name);
+        return Against(std::ranges::find(against.choices, against.canonical(m_against)) - against.choices.begin());
+    }
+
     void exportFolder(const Output& output) const
     {
-        const Parameter against{
-            .key = "--against", .type = Parameter::Type::Choice, .choices = {"generations", "evaluations", "seconds"}};
-        const auto chosen = std::ranges::find(against.choices, against.canonical(m_against)) - against.choices.begin();
         const Comparison comparison =
             compareFolder(m_runs.front(), int(wholeNumber("--baseline", m_baseline, 1, 1e9)) - 1);
         wholeNumber("--baseline", m_baseline, 1, std::max(1.0, double(comparison.groups.size())));
-        exportComparison(comparison, output, Against(chosen));
+        exportComparison(comparison, output);
     }
 
     std::vector<std::string> m_runs;
-    std::string m_output, m_view, m_generation, m_size, m_trial;
-    std::string m_against = "evaluations";
+    std::string m_output, m_view, m_generation, m_size, m_trial, m_against;
     std::string m_baseline = "1";
     TrustOption m_trust;
     std::string m_scale = "1";

@@ -25,7 +25,7 @@ public:
         if (is_directory(Path(m_path)))
             printComparison({{"folder", absolute(Path(m_path)).string()}}, compareFolder(m_path), wantsJson);
         else if (isStudyFile(m_path))
-            printStudy(readStudy(m_path), m_path, wantsJson);
+            printStudy(readStudy(m_path), m_path, wantsJson, FileLock::isHeld(m_path));
         else
             printRun();
         return exit_status::done;

@@ -18,7 +18,7 @@ QString viewFor(const Output& output, const RunData& run, bool isComparison)
 {
     const QStringList names = figureNames(run);
     if (output.view.empty())
-        return isComparison                                                 ? "fitness"
+        return isComparison || output.against                               ? "fitness"
                : output.wantsChampion || extensionOf(output.path) == ".gif" ? names[1]
                                                                             : "window";
     if (!names.contains(QString::fromStdString(output.view)))
@@ -32,9 +32,43 @@ QString viewFor(const Output& output, const RunData& run, bool isComparison)
 std::string drawn(const Output& output, const Scene& scene)
 {
     const QString view = viewFor(output, *scene.run, scene.runs.size() > 1);
-    const Figure figure = output.figure(view, view == "window" ? QSize(1280, 720) : QSize(800, 500));
+    Figure figure = output.figure(view, view == "window" ? QSize(1280, 720) : QSize(800, 500));
+    if (output.against) {
+        if (view != "fitness")
+            throw InputError("--against is for --view fitness.");
+        for (const auto& run : scene.runs) {
+            if (!run->history.counts(measureOf(*output.against).column))
+                throw InputError(
+                    fmt::format("{} holds no count of {}.", run->name.toStdString(), measureOf(*output.against).name));
+        }
+        figure.state.options[optionFor(*output.against).label] = true;
+    }
     startWidgets(false);
     return renderPicture(extensionOf(output.path), scene, figure);
+}
+
+std::string gridCsv(const DataGrid& grid)
+{
+    const auto lineOf = [](const DataGrid::Row& row) {
+        std::vector<std::string> cells;
+        for (const DataGrid::Cell& cell : row) {
+            const double* number = std::get_if<double>(&cell);
+            cells.push_back(number ? csvCell(*number) : csvCell(std::get<QString>(cell).toStdString()));
+        }
+        return csvLine(cells);
+    };
+    std::string text = lineOf({grid.headings.begin(), grid.headings.end()});
+    for (i64 row = 0; row < grid.rows; ++row)
+        text += lineOf(grid.row(row));
+    return text;
+}
+
+/// Whether a data format holds what a view shows.
+bool holdsView(const DataFormat& format, const ViewKind& kind)
+{
+    if (format.isChampion)
+        return kind.tabulate == routeGrid || kind.tabulate == weightGrid;
+    return format.extension == ".csv" && kind.tabulate == historyGrid;
 }
 
 /// The runs that one output is made of. The first is in front.
@@ -62,9 +96,9 @@ public:
             m_scene.run = run;
             m_setup = record.setup;
             m_file = file;
-        } else if (m_setup.problem.name != record.setup.problem.name) {
+        } else if (!run->hasProblemOf(*m_scene.run)) {
             complain(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.", file.string(),
-                                 record.setup.problem.name, m_setup.problem.name));
+                                 nameOf(*run), nameOf(*m_scene.run)));
         }
     }
 
@@ -77,18 +111,53 @@ public:
 
         const Path& path = m_output.path;
         const bool wantsChampion = m_output.wantsChampion || m_output.view == "tour";
-        const DataFormat* format = isPicturePath(path) ? nullptr : &chooseDataFormat(path, m_setup.problem, wantsChampion);
-        const i64 written = format && !format->isChampion ? asked.value_or(last) : m_scene.generation();
+        const DataFormat* format =
+            isPicturePath(path) ? nullptr : &chooseDataFormat(path, m_setup.problem, wantsChampion);
+        const ViewKind* grid = format ? viewToTabulate(*format) : nullptr;
+        const i64 written = format && !format->isChampion && !grid ? asked.value_or(last) : m_scene.generation();
         if (asked && written != *asked)
             complain(fmt::format("The run has no picture of generation {}; this is generation {}.", *asked, written));
-        writeFile(path, !format ? drawn(m_output, m_scene) : m_scene.runs.size() == 1 ? dataOfOne(*format) : dataOfAll(*format));
+        writeFile(path, !format                    ? drawn(m_output, m_scene)
+                        : grid                     ? numbersOf(*grid)
+                        : m_scene.runs.size() == 1 ? dataOfOne(*format)
+                                                   : dataOfAll(*format));
         return written;
     }
 
 private:
+    static std::string nameOf(const RunData& run)
+    {
+        return run.problem.name + (run.programFolder.empty() ? "" : " in " + run.programFolder);
+    }
+
+    /// The view whose numbers take the place of what `format` usually holds; null if none does.
+    const ViewKind* viewToTabulate(const DataFormat& format) const
+    {
+        if (m_output.view.empty())
+            return nullptr;
+        const ViewKind* kind = findView(viewFor(m_output, *m_scene.run, m_scene.runs.size() > 1));
+        if (kind && holdsView(format, *kind))
+            return nullptr;
+        if (kind && format.extension == ".csv")
+            return kind;
+        throw InputError(m_output.path, 0,
+                         fmt::format("a {} file cannot hold the view {}. Leave out --view, or name a picture{}.",
+                                     format.extension, inQuotes(m_output.view), kind ? " or a .csv" : ""));
+    }
+
+    std::string numbersOf(const ViewKind& kind) const
+    {
+        const DataGrid grid = kind.tabulate(m_scene);
+        if (grid.rows == 0 && m_scene.run->awaitsTrust && kind.name == "plane")
+            throw UntrustedCode(*m_setup.recipe.input);
+        if (grid.rows == 0)
+            throw InputError(m_output.path, 0,
+                             "the view " + inQuotes(m_output.view) + " has no numbers at this generation.");
+        return gridCsv(grid);
+    }
+
     std::string dataOfOne(const DataFormat& format) const
     {
-        viewFor(m_output, *m_scene.run, false);
         if (!m_scene.picture() && format.isChampion)
             throw InputError(m_file.empty() ? m_output.path : m_file, 0, "the run has no champion yet.");
         const Snapshot none;
@@ -135,9 +204,10 @@ void Output::check(const Setup& setup) const
 
 i64 Output::write(const std::vector<Path>& runs) const
 {
+    const bool mayReplay = isPicturePath(path) || view == "replay" || view == "plane";
     RunExport all(*this);
     for (const Path& run : runs)
-        all.add(RunReader(run, isPicturePath(path) ? trust : Trust::Withheld).record(), run);
+        all.add(RunReader(run, mayReplay ? trust : Trust::Withheld).record(), run);
     return all.write();
 }
 

@@ -15,7 +15,8 @@ struct Output {
     double scale = 0;
     bool isDark = false;
     bool wantsChampion = false;
-    Trust trust = Trust::Withheld; ///< A replay runs the task's code.
+    Trust trust = Trust::Withheld;  ///< A replay runs the task's code.
+    std::optional<Against> against; ///< The axis of a fitness plot; empty for the usual one.
 
     /// Throws an InputError if it would be too large.
     Figure figure(const QString& name, QSize usual) const;

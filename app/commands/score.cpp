@@ -88,7 +88,9 @@ private:
         const Verdict verdict = assess(task, network, episodes, std::stoul(settings.at("seed")),
                                        *openDevice(deviceFor(setup.problem, m_device.request())).stream);
         const bool isSolved = task.mark && !task.hasFixedEpisodes ? verdict.score >= *task.mark : verdict.solved != 0;
-        return {{"score", numberOf(verdict.score)}, {"episodes", episodes}, {"solved", isSolved}};
+        return {{"score", numberOf(verdict.score)},
+                {"episodes", episodes},
+                {"solved", task.isSolvable ? Json(isSolved) : Json()}};
     }
 
     std::string m_input, m_solution, m_seed;

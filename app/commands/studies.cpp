@@ -36,6 +36,8 @@ int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, i
 int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places,
                const std::vector<std::string>& best, bool wantsJson)
 {
+    if (const std::string warning = study.budgetWarning(); !warning.empty())
+        complain(warning);
     catchInterrupts();
     const bool isComplete =
         Tuner(study, writer, device, places).run(wasInterrupted, [&](int trial) { reportTrial(study, trial); });
@@ -49,7 +51,7 @@ int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, i
     return isComplete ? exit_status::done : exit_status::interrupted;
 }
 
-void printStudy(const Study& study, const Path& file, bool asJson)
+void printStudy(const Study& study, const Path& file, bool asJson, bool isRunning)
 {
     const int winner = study.favourite();
     const double own = winner >= 0 ? study.trials[winner].score : NAN;
@@ -60,21 +62,28 @@ void printStudy(const Study& study, const Path& file, bool asJson)
               {"failed", std::ranges::count_if(study.trials, [](const Trial& trial) { return !trial.error.empty(); })},
               {"best", numberOf(std::isnan(study.confirmed) ? own : study.confirmed)}};
     if (!std::isnan(study.confirmed))
-        json.update(
-            {{"defaults", numberOf(study.defaults)}, {"fresh_seeds", study.freshSeeds}, {"in_trial", numberOf(own)}});
+        json.update({{"defaults", numberOf(study.defaults)},
+                     {"fresh_seeds", study.freshSeeds},
+                     {"in_trial", numberOf(own)},
+                     {"beats_defaults", !study.isWinnerRefuted()}});
     if (!std::isnan(study.confirmed) && study.wantsEvaluations)
         json.update({{"successes", study.freshSuccesses[0]}, {"defaults_successes", study.freshSuccesses[1]}});
     json.update({{"winner", winner >= 0 ? Json(winner + 1) : Json()},
                  {"settings", Json::object()},
                  {"stopped",
                   study.winner >= 0 || (winner < 0 && study.ended() >= study.wanted) ? "trials" : stopped::interrupted},
+                 {"running", isRunning},
                  {"file", absolute(file).string()}});
+    if (isRunning)
+        json["stopped"] = asJson ? Json() : Json("no, still running");
+    if (!asJson)
+        json.erase("running");
     for (std::size_t index = 0; winner >= 0 && index < study.space.size(); ++index)
         json["settings"][study.space[index].name] = numberOf(study.trials[winner].values[index]);
     printKeys(json, asJson);
-    if (study.wantsEvaluations && study.objective != Study::Objective::Evaluations && winner >= 0)
+    if (study.wantsEvaluations && !study.scoresCost() && winner >= 0)
         complain("No run reached the target, so trials are ranked by their best scores. A larger budget may help.");
-    if (study.lossOf(study.confirmed) >= study.lossOf(study.defaults))
+    if (study.isWinnerRefuted())
         complain("On fresh seeds, the winner did no better than the defaults.");
 }
 
@@ -84,6 +93,8 @@ void exportStudy(const Study& study, const Path& file, const Output& output, int
     requireWritable(output.path, study.recipe.input ? study.recipe.input->name : "");
     if (!output.view.empty() && output.view != "tuner" && output.view != "window")
         throw InputError("For a study, --view must be tuner.");
+    if (!output.view.empty() && extension == ".toml")
+        throw InputError(output.path, 0, "a .toml file holds settings, and takes no --view.");
     if (extension == ".toml") {
         writeFile(output.path, writeTrialToml(study, file, trial > 0 ? trial - 1 : study.favourite()));
     } else if (extension == ".csv") {

@@ -14,7 +14,7 @@ int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, i
 int driveStudy(Study& study, StudyWriter& writer, const DeviceRequest& device, int places, const Path& best,
                bool wantsJson);
 
-void printStudy(const Study& study, const Path& file, bool asJson);
+void printStudy(const Study& study, const Path& file, bool asJson, bool isRunning = false);
 
 /// A picture, the trials as CSV, or as TOML the settings of a trial: from 1, or 0 for the winner.
 void exportStudy(const Study& study, const Path& file, const Output& output, int trial);

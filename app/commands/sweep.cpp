@@ -10,6 +10,8 @@
 namespace evoscope {
 namespace {
 
+constexpr const char* summaryName = "summary.csv";
+
 class SweepCommand final : public Command {
 public:
     SweepCommand() : Command("sweep", "Run every combination of some settings with many seeds, and compare them") {}
@@ -41,7 +43,7 @@ private:
         std::ranges::for_each(sweep.warnings, complain);
         if (std::error_code error; !create_directories(sweep.folder, error) && error)
             throw InputError(m_folder, 0, "this folder cannot be made: " + error.message() + ".");
-        const Path summary = sweep.folder / "summary.csv";
+        const Path summary = sweep.folder / summaryName;
         requireWritable(summary, sweep.workload.recipe.input->name);
         if (!m_force && exists(summary) && !isSummaryCsv(readFile(summary)))
             throw InputError(summary, 0, "this is not a sweep's. Choose another folder, or add --force.");
@@ -54,11 +56,15 @@ private:
 
         catchInterrupts();
         const Stopwatch stopwatch;
+        SweepFolder folder(sweep.folder);
         if (!jobs.empty())
-            perform(sweep, jobs);
+            perform(sweep, jobs, folder);
         const double seconds = stopwatch.seconds();
-        const Comparison comparison = compareFolder(sweep.folder);
-        writeFile(summary, writeSummaryCsv(comparison));
+        std::vector<std::string> warnings;
+        const Comparison comparison = summarize(folder, warnings);
+        if (!comparison.warning.empty() && std::ranges::count(sweep.warnings, comparison.warning) == 0)
+            warnings.push_back(comparison.warning);
+        std::ranges::for_each(warnings, complain);
         const int kept = int(sweep.jobs.size() - jobs.size());
         const bool isCutShort = m_done + m_failed < int(jobs.size());
         printComparison({{"folder", absolute(sweep.folder).string()},
@@ -72,7 +78,15 @@ private:
         return isCutShort ? exit_status::interrupted : m_failed > 0 ? exit_status::failure : exit_status::done;
     }
 
-    void perform(Sweep& sweep, const std::vector<Job>& jobs)
+    static Comparison summarize(SweepFolder& folder, std::vector<std::string>& warnings)
+    {
+        Comparison comparison = compare(folder.read(warnings));
+        writeFile(folder.path() / summaryName, writeSummaryCsv(comparison));
+        return comparison;
+    }
+
+    /// Keeps the summary up to date, because mpirun and batch systems kill a job soon after they interrupt it.
+    void perform(Sweep& sweep, const std::vector<Job>& jobs, SweepFolder& folder)
     {
         sweep.workload.places = m_places.count();
         sweep.workload.mostJobs = int(jobs.size());
@@ -80,16 +94,25 @@ private:
         m_placesUsed = runner.places();
         for (const Job& job : jobs)
             runner.submit(job);
-        for (Stopwatch sinceReport; m_done + m_failed < int(jobs.size()) && !wasInterrupted();) {
+        Stopwatch sinceReport;
+        double gap = 2;
+        for (int reported = 0; m_done + m_failed < int(jobs.size());) {
             for (const JobResult& result : runner.collect(0.1)) {
                 ++(result.error.empty() ? m_done : m_failed);
                 if (!result.error.empty())
                     complain(sweep.files[result.id].filename().string() + " failed. " + result.error);
-                if (sinceReport.seconds() < 2)
-                    continue;
-                fmt::print(stderr, "{} of {} runs\n", sweep.jobs.size() - jobs.size() + m_done, sweep.jobs.size());
-                sinceReport.restart();
             }
+            const bool isInterrupted = wasInterrupted();
+            if (isInterrupted || (m_done > reported && sinceReport.seconds() >= gap)) {
+                sinceReport.restart();
+                std::vector<std::string> warnings; // They are given once, at the end.
+                summarize(folder, warnings);
+                gap = std::max(2.0, 20 * sinceReport.seconds());
+                reported = m_done;
+                fmt::print(stderr, "{} of {} runs\n", sweep.jobs.size() - jobs.size() + m_done, sweep.jobs.size());
+            }
+            if (isInterrupted)
+                return;
         }
     }
 

@@ -25,9 +25,10 @@ public:
         arguments.flag("--force", m_force, "Replace the study if there is one");
         arguments.option("--seeds", "N", m_seeds, "Runs for each trial; by default 5");
         arguments.option("--confirm", "N", m_freshSeeds, "Fresh seeds for the winner and the defaults; by default 20");
-        arguments.option("--objective", "NAME", m_objective,
-                         "best, or evaluations to the target, which is the default where there is one");
-        arguments.option("--best", "FILE.toml", m_best, "Write the winner's settings");
+        arguments.option(
+            "--objective", "NAME", m_objective,
+            "best, or evaluations to the target (the default where there is one; episodes if they are tuned)");
+        arguments.repeated("--best", "FILE.toml", m_best, "Write the winner's settings");
         arguments.flag("--random", m_study.isRandom, "Search at random, to compare with");
         arguments.flag("--maximize", m_study.maximizes, "For a program: higher is better");
         arguments.option("--timeout", "S", m_timeout, "For a program: a trial that takes longer has failed");
@@ -47,14 +48,14 @@ public:
             m_input.empty() ? planProgram() : planRuns();
             requireSensible(m_study);
             requireNewRunFile(m_output, m_force, {m_input, m_options.config});
-            if (!m_best.empty() && extensionOf(m_best) != ".toml")
-                throw InputError(m_best, 0, "the winner's settings need a name that ends in .toml.");
-            for (const std::string& input : {m_input, m_options.config}) {
-                if (!m_best.empty())
-                    requireWritable(m_best, input);
+            for (const std::string& best : m_best) {
+                if (extensionOf(best) != ".toml")
+                    throw InputError(best, 0, "the winner's settings need a name that ends in .toml.");
+                for (const std::string& input : {m_input, m_options.config})
+                    requireWritable(best, input);
             }
 
-            StudyWriter writer(m_output.empty() ? newKeptPath(m_study.name + " study") : Path(m_output));
+            StudyWriter writer(m_output.empty() ? newKeptPath(m_study.input().stem() + " study") : Path(m_output));
             writer.create(m_study);
             return driveStudy(m_study, writer, m_options.device.request(), m_places.count(), m_best, wantsJson);
         });
@@ -67,7 +68,7 @@ private:
             !m_options.settings.assignments.empty() || !m_options.stop.settings().empty())
             throw InputError(
                 "Settings, seeds and stopping rules are for runs. A program takes --timeout and --maximize.");
-        m_study.name = Input{"program:" + joined(m_study.command, " "), "program"}.title();
+        m_study.name = m_study.input().title();
         m_study.folder = std::filesystem::current_path();
         m_study.seed = m_options.seed.empty() ? 1 : wholeNumber("--seed", m_options.seed, 0, 9e15);
         if (!m_timeout.empty())
@@ -103,6 +104,7 @@ private:
         if (countsEvaluations && !hasTarget)
             throw InputError("--objective evaluations needs a --target.");
         m_study.wantsEvaluations = countsEvaluations;
+        m_study.countsEpisodes = std::ranges::count(m_study.space, "episodes", &Dimension::name) > 0;
         m_study.runsMaximize = setup.problem.maximizes();
         m_study.rescore();
     }
@@ -122,8 +124,8 @@ private:
     }
 
     Study m_study;
-    std::vector<std::string> m_ranges;
-    std::string m_input, m_output, m_seeds, m_freshSeeds, m_objective, m_timeout, m_best;
+    std::vector<std::string> m_ranges, m_best;
+    std::string m_input, m_output, m_seeds, m_freshSeeds, m_objective, m_timeout;
     std::string m_trials = "40";
     std::string m_batch = "4";
     bool m_force = false;

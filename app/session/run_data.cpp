@@ -3,6 +3,7 @@
 #include "app/runs/stop.h"
 #include "gpu/algorithms.h"
 #include "gpu/tasks/replay.h"
+#include "ui/against.h"
 
 namespace evoscope {
 namespace {
@@ -29,6 +30,12 @@ struct Replayer {
     }
 };
 
+void extendHistory(RunData& data, std::vector<Statistics> rows, const Pictures& pictures)
+{
+    deriveEpisodes(rows, data.settings);
+    data.history.append(rows, pictures);
+}
+
 QString outcomeOf(const Manifest& manifest)
 {
     const std::string& reason = manifest.stopped;
@@ -44,6 +51,7 @@ QString outcomeOf(const Manifest& manifest)
 void describe(RunData& data, const Setup& setup)
 {
     data.problem = setup.problem;
+    data.programFolder = setup.recipe.input->format == "program" ? setup.recipe.input->content : "";
     data.algorithm = setup.recipe.algorithm;
     data.diversityName = QString::fromStdString(setup.algorithm().diversityName);
     data.parameters = setup.parameters;
@@ -62,7 +70,7 @@ void absorb(RunData& data, const Entry& entry)
 {
     for (const auto& [generation, picture] : entry.pictures)
         data.pictures[generation] = picture;
-    data.history.append(entry.rows, data.pictures);
+    extendHistory(data, entry.rows, data.pictures);
     if (entry.manifest) {
         const Manifest& manifest = *entry.manifest;
         data.history.truncate(manifest.generations);
@@ -86,7 +94,7 @@ std::shared_ptr<RunData> runDataOf(const RunRecord& record, const QString& name)
     data->name = name;
     data->state = RunData::State::Finished;
     describe(*data, record.setup);
-    data->history.append(record.history, record.pictures);
+    extendHistory(*data, record.history, record.pictures);
     absorb(*data, {.manifest = record.manifest, .pictures = record.pictures});
     return data;
 }

@@ -1,5 +1,6 @@
 #include "app/studies/study.h"
 
+#include "app/sweeps/fairness.h"
 #include "gpu/core/text.h"
 
 #include <QString>
@@ -63,12 +64,25 @@ std::string Study::commandText() const
     return joined(words, " ");
 }
 
+Input Study::input() const
+{
+    return recipe.input ? *recipe.input : Input{"program:" + commandText(), "program", folder};
+}
+
+std::string Study::budgetWarning() const
+{
+    std::set<std::string> varied;
+    for (const Dimension& range : space)
+        varied.insert(range.name);
+    return warningOfRules(stop, varied);
+}
+
 void Study::rescore()
 {
     if (!recipe.input)
         return;
     const bool countsEvaluations = wantsEvaluations && std::ranges::any_of(trials, &Trial::successes);
-    objective = countsEvaluations ? Objective::Evaluations : Objective::Best;
+    objective = !countsEvaluations ? Objective::Best : countsEpisodes ? Objective::Episodes : Objective::Evaluations;
     maximizes = !countsEvaluations && runsMaximize;
     double slowest = 0;
     for (const Trial& trial : trials)
@@ -82,8 +96,8 @@ double Study::scoreOfRuns(const Trial& trial) const
 {
     if (!trial.error.empty() || std::isnan(trial.meanBest))
         return NAN;
-    return objective == Objective::Evaluations ? trial.evaluations / std::max<double>(trial.successes, 0.5)
-                                               : trial.meanBest;
+    const double cost = objective == Objective::Episodes ? trial.episodes : trial.evaluations;
+    return scoresCost() ? cost / std::max<double>(trial.successes, 0.5) : trial.meanBest;
 }
 
 Recipe Study::recipeOf(int trial) const

@@ -19,6 +19,7 @@ struct Study : StudyData {
     std::array<int, 2> freshSuccesses{}; ///< Of the winner, and of the defaults.
     i64 seed = 1;
     bool wantsEvaluations = false;
+    bool countsEpisodes = false; ///< In place of evaluations, whose cost differs when `episodes` is tuned.
     bool runsMaximize = false;
     bool isRandom = false; ///< Random search, to compare with.
 
@@ -31,11 +32,17 @@ struct Study : StudyData {
     /// For the user to read, with quotes where a shell would need them.
     std::string commandText() const;
 
+    /// The problem, or the program that is tuned.
+    Input input() const;
+
+    /// Empty unless the stopping rules favour some trials.
+    std::string budgetWarning() const;
+
     /// Derives the objective and the scores from the trials' runs. Evaluations to the target say nothing until a run
     /// has reached it, so until then the best scores count.
     void rescore();
 
-    /// Evaluations are those of all its runs for each one that reached the target; with none, as if half a run had.
+    /// A cost is that of all its runs for each one that reached the target; with none, as if half a run had.
     double scoreOfRuns(const Trial& trial) const;
 
     /// The trial's first run.
@@ -43,7 +50,7 @@ struct Study : StudyData {
 };
 
 /// Scripts and study files rely on these words.
-inline const std::vector<std::string> objectiveNames{"best", "evaluations", "printed"};
+inline const std::vector<std::string> objectiveNames{"best", "evaluations", "printed", "episodes"};
 
 inline constexpr int mostTrials = 1000;
 inline constexpr int mostSeedsOfTrial = 1000;

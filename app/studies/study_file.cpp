@@ -24,6 +24,7 @@ std::string manifestOf(const Study& study)
               {"objective", objectiveNames[int(study.objective)]},
               {"maximize", study.maximizes},
               {"wants_evaluations", study.wantsEvaluations},
+              {"counts_episodes", study.countsEpisodes},
               {"runs_maximize", study.runsMaximize},
               {"fresh_successes", study.freshSuccesses},
               {"random", study.isRandom},
@@ -58,6 +59,7 @@ std::string manifestOf(const Study& study)
                                   {"mean_best", trial.meanBest},
                                   {"evaluations", trial.evaluations},
                                   {"successes", trial.successes},
+                                  {"episodes", trial.episodes},
                                   {"best_variance", trial.bestVariance},
                                   {"evaluations_variance", trial.evaluationsVariance}});
     return toText(json);
@@ -72,6 +74,7 @@ Study studyFrom(const StoredJson& json)
     study.objective = enumeratorOf<Study::Objective>(objectiveNames, json.at("objective"));
     json.at("maximize").get_to(study.maximizes);
     json.at("wants_evaluations").get_to(study.wantsEvaluations);
+    study.countsEpisodes = json.value("counts_episodes", false);
     json.at("runs_maximize").get_to(study.runsMaximize);
     json.at("fresh_successes").get_to(study.freshSuccesses);
     json.at("random").get_to(study.isRandom);
@@ -97,8 +100,8 @@ Study studyFrom(const StoredJson& json)
     for (const StoredJson& trial : json.at("trials"))
         study.trials.push_back({trial.at("values").get<std::vector<double>>(), numberOr(trial.at("score"), NAN),
                                 trial.at("error"), trial.at("seconds"), numberOr(trial.at("mean_best"), NAN),
-                                trial.at("evaluations"), trial.at("successes"), numberOr(trial.at("best_variance"), 0),
-                                numberOr(trial.at("evaluations_variance"), 0)});
+                                trial.at("evaluations"), trial.at("successes"), trial.value("episodes", 0.0),
+                                numberOr(trial.at("best_variance"), 0), numberOr(trial.at("evaluations_variance"), 0)});
     return study;
 }
 
@@ -123,6 +126,7 @@ Study readStudy(const Path& path, Trust trust)
                     std::make_shared<Input>(input->at("name"), input->at("format"), tables.readInput(),
                                             input->at("outline"), trust == Trust::Given, input->value("edition", 0));
             requireSensible(study);
+            study.name = study.input().title(); // Older files name a program only by its script.
             return study;
         });
     });

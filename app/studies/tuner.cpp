@@ -94,15 +94,27 @@ void Tuner::addTrials()
     pending.reserve(m_groups.size());
     for (const auto& group : m_groups)
         pending.push_back(m_study.pointOf(m_study.trials[group.first]));
-    for (const UnitPoint& point :
-         m_study.isRandom ? randomPoints(m_study, count)
-                          : propose(m_study.space, m_study.observations(), pending, count, m_study.seed, *m_stream)) {
+    for (const UnitPoint& point : m_study.isRandom ? randomPoints(m_study, count) : proposeBeside(pending, count)) {
         const int trial = int(m_study.trials.size());
         submit(trial, m_study.trials.emplace_back(valuesAt(m_study, point)).values, trial, m_study.seeds);
     }
     m_study.winner = -1;
     m_study.confirmed = m_study.defaults = NAN;
     m_writer.update(m_study);
+}
+
+/// A run may have lost the device that the model shares with it.
+std::vector<UnitPoint> Tuner::proposeBeside(const std::vector<UnitPoint>& pending, int count)
+{
+    const auto attempt = [&] {
+        return propose(m_study.space, m_study.observations(), pending, count, m_study.seed, *m_stream);
+    };
+    try {
+        return attempt();
+    } catch (const DeviceLost&) {
+        m_stream = openDevice({"cpu"}).stream;
+        return attempt();
+    }
 }
 
 void Tuner::submit(int group, const std::vector<double>& values, int trial, int runs)
@@ -137,6 +149,7 @@ Trial Tuner::outcomeOf(int group, std::vector<double> values)
     for (const JobResult& result : results) {
         sum += result.best;
         trial.evaluations += double(result.evaluations);
+        trial.episodes += std::isnan(result.episodes) ? 0 : result.episodes;
         trial.successes += result.stopped == stopped::target;
         trial.seconds += result.seconds;
         if (trial.error.empty())

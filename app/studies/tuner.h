@@ -16,6 +16,7 @@ public:
 
 private:
     void addTrials();
+    std::vector<UnitPoint> proposeBeside(const std::vector<UnitPoint>& pending, int count);
     void submit(int group, const std::vector<double>& values, int trial, int runs);
     std::vector<int> collect();
     Trial outcomeOf(int group, std::vector<double> values);

@@ -2,6 +2,7 @@
 
 #include "app/formats/csv_writer.h"
 #include "app/runs/stop.h"
+#include "app/sweeps/fairness.h"
 #include "app/sweeps/rank_statistics.h"
 
 #include <set>
@@ -46,19 +47,69 @@ std::pair<double, std::string> orderOf(const std::string& value)
     return {parseReal(value).value_or(INFINITY), value};
 }
 
-/// Lower is better.
-std::vector<double> lossesOf(const RunGroup& group, bool areEvaluations)
+/// Lower is better. They are what reaching the target cost or, without a `cost`, the best scores.
+std::vector<double> lossesOf(const RunGroup& group, std::optional<Against> cost)
 {
     std::vector<double> losses;
     for (const auto& run : group.runs) {
         const RunCourse::Record& last = run->records.back();
-        const bool counts = areEvaluations ? run->stopped == stopped::target : !std::isnan(last.best);
-        losses.push_back(!counts          ? INFINITY
-                         : areEvaluations ? last.when[int(Against::Evaluations)]
-                         : run->maximizes ? -last.best
-                                          : last.best);
+        const bool counts = cost ? run->stopped == stopped::target : !std::isnan(last.best);
+        losses.push_back(!counts ? INFINITY : cost ? last.when[int(*cost)] : run->maximizes ? -last.best : last.best);
     }
     return losses;
+}
+
+CostToTarget costOf(const RunGroup& group, Against against)
+{
+    if (!group.counts(against))
+        return {};
+    const Median median = medianOf(lossesOf(group, against));
+    return {median.value, median.low, median.high};
+}
+
+bool shareProblem(const RunGroup& first, const RunGroup& second)
+{
+    return std::ranges::all_of(std::array{"problem", "input"}, [&](const char* key) {
+        return settingOf(*first.runs.front(), key) == settingOf(*second.runs.front(), key);
+    });
+}
+
+/// What is tested, and whether the budget was fair, follows from the groups that share the baseline's problem.
+void chooseTest(Comparison& comparison)
+{
+    std::vector<Settings> settings;
+    std::set<std::string> budgets;
+    for (const RunGroup& group : comparison.groups) {
+        if (!shareProblem(group, comparison.groups[comparison.baseline]))
+            continue;
+        settings.push_back(group.runs.front()->settings);
+        comparison.testsCost |= group.successes > 0;
+        for (const auto& run : group.runs)
+            budgets.insert(run->stopped);
+    }
+    const std::set<std::string> varied = keysThatDiffer(settings);
+    comparison.cost = varied.contains("episodes") ? Against::Episodes : Against::Evaluations;
+    for (const std::string& budget : budgets) {
+        if (comparison.warning.empty())
+            comparison.warning = warningOfBudget(budget, varied);
+    }
+}
+
+void testAgainstBaseline(Comparison& comparison)
+{
+    const auto cost = comparison.testsCost ? std::optional(comparison.cost) : std::nullopt;
+    std::vector<double> ps;
+    for (RunGroup& group : comparison.groups) {
+        if (const RunGroup& other = comparison.groups[comparison.baseline];
+            &other != &group && shareProblem(group, other)) {
+            const RankTest test = mannWhitney(lossesOf(group, cost), lossesOf(other, cost));
+            group.p = test.p, group.effect = test.effect;
+        }
+        ps.push_back(group.p);
+    }
+    ps = correctedForMany(ps);
+    for (std::size_t index = 0; index < ps.size(); ++index)
+        comparison.groups[index].correctedP = ps[index];
 }
 
 std::vector<std::string> textCells(const std::vector<std::string>& texts)
@@ -87,31 +138,19 @@ Comparison compare(const RunCourses& runs, int baseline)
         group.values = values;
         group.runs.push_back(run);
         group.successes += run->stopped == stopped::target;
-        comparison.testsEvaluations |= group.successes > 0;
     }
     for (auto& [order, group] : groups) {
         std::ranges::stable_sort(group.runs, {}, [](const auto& run) { return orderOf(settingOf(*run, "seed")); });
-        group.best = (group.runs.front()->maximizes ? -1 : 1) * medianOf(lossesOf(group, false)).value;
-        const Median evaluations = medianOf(lossesOf(group, true));
-        group.evaluations = evaluations.value, group.fewest = evaluations.low, group.most = evaluations.high;
+        group.best = (group.runs.front()->maximizes ? -1 : 1) * medianOf(lossesOf(group, {})).value;
+        group.evaluations = costOf(group, Against::Evaluations);
+        group.episodes = costOf(group, Against::Episodes);
+        group.steps = costOf(group, Against::Steps);
         comparison.groups.push_back(std::move(group));
     }
 
     comparison.baseline = baseline >= 0 && baseline < int(groups.size()) ? baseline : 0;
-    std::vector<double> ps;
-    for (RunGroup& group : comparison.groups) {
-        if (const RunGroup& other = comparison.groups[comparison.baseline];
-            &other != &group &&
-            settingOf(*other.runs.front(), "problem") == settingOf(*group.runs.front(), "problem")) {
-            const RankTest test =
-                mannWhitney(lossesOf(group, comparison.testsEvaluations), lossesOf(other, comparison.testsEvaluations));
-            group.p = test.p, group.effect = test.effect;
-        }
-        ps.push_back(group.p);
-    }
-    ps = correctedForMany(ps);
-    for (std::size_t index = 0; index < ps.size(); ++index)
-        comparison.groups[index].correctedP = ps[index];
+    chooseTest(comparison);
+    testAgainstBaseline(comparison);
     return comparison;
 }
 
@@ -119,15 +158,19 @@ std::string writeComparisonCsv(const Comparison& comparison)
 {
     std::vector<std::string> cells = textCells(comparison.keys);
     cells.insert(cells.end(), {"runs", "success_rate", "median_best", "median_evaluations", "evaluations_low",
-                               "evaluations_high", "effect", "p", "p_holm", "tested"});
+                               "evaluations_high", "effect", "p", "p_holm", "tested", "median_episodes", "episodes_low",
+                               "episodes_high", "median_steps", "steps_low", "steps_high"});
     std::string text = csvLine(cells);
     for (const RunGroup& group : comparison.groups) {
         cells = textCells(group.values);
         const auto runs = double(group.runs.size());
-        for (const double number : {runs, group.successes / runs, group.best, group.evaluations, group.fewest,
-                                    group.most, group.effect, group.p, group.correctedP})
+        for (const double number :
+             {runs, group.successes / runs, group.best, group.evaluations.median, group.evaluations.low,
+              group.evaluations.high, group.effect, group.p, group.correctedP})
             cells.push_back(csvCell(number));
-        cells.emplace_back(comparison.testsEvaluations ? "evaluations" : "best");
+        cells.emplace_back(comparison.tested());
+        for (const CostToTarget& cost : {group.episodes, group.steps})
+            cells.insert(cells.end(), {csvCell(cost.median), csvCell(cost.low), csvCell(cost.high)});
         text += csvLine(cells);
     }
     return text;
@@ -136,7 +179,8 @@ std::string writeComparisonCsv(const Comparison& comparison)
 std::string writeSummaryCsv(const Comparison& comparison)
 {
     std::vector<std::string> cells = textCells(comparison.keys);
-    cells.insert(cells.end(), {"seed", "best", "generations", "evaluations", "seconds", "stopped", "file"});
+    cells.insert(cells.end(), {"seed", "best", "generations", "evaluations", "seconds", "stopped", "file",
+                               "total_episodes", "total_steps"});
     std::string text = csvLine(cells);
     for (const RunGroup& group : comparison.groups) {
         for (const auto& run : group.runs) {
@@ -144,7 +188,8 @@ std::string writeSummaryCsv(const Comparison& comparison)
             cells = textCells(group.values);
             cells.insert(cells.end(),
                          {csvCell(settingOf(*run, "seed")), csvCell(best), csvCell(when[0]), csvCell(when[1]),
-                          csvCell(when[2]), csvCell(run->stopped), csvCell(Path(run->file).filename().string())});
+                          csvCell(when[2]), csvCell(run->stopped), csvCell(Path(run->file).filename().string()),
+                          csvCell(when[3]), csvCell(when[4])});
             text += csvLine(cells);
         }
     }
@@ -153,7 +198,9 @@ std::string writeSummaryCsv(const Comparison& comparison)
 
 bool isSummaryCsv(std::string_view text)
 {
-    return text.substr(0, text.find('\n') + 1).ends_with(writeSummaryCsv({}));
+    // Every version has written these columns, and later ones add theirs after them.
+    return text.substr(0, text.find('\n')).find("seed,best,generations,evaluations,seconds,stopped,file") !=
+           std::string_view::npos;
 }
 
 }

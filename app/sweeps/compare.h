@@ -4,7 +4,8 @@
 
 namespace evoscope {
 
-/// Pools the runs that differ only in their seed, and tests each group against the one numbered `baseline`.
+/// Pools the runs that differ only in their seed, and tests the groups that share its problem and input against the one
+/// numbered `baseline`.
 Comparison compare(const RunCourses& runs, int baseline = 0);
 
 /// A row for each group.

@@ -2,6 +2,7 @@
 
 #include "app/runs/packing.h"
 #include "app/runs/run_reader.h"
+#include "app/sweeps/fairness.h"
 
 #include <QByteArray>
 #include <fmt/format.h>
@@ -43,14 +44,22 @@ std::string prefixOf(const Settings& combination, const Settings& resolved)
     return name.size() <= 200 ? name : fmt::format("{}-{:x}_", name.substr(0, 190), checksumOf({name}));
 }
 
-/// Empty if the stored run is the job's.
-std::string differenceOf(RunReader& stored, const Workload& workload, const Job& job)
+Settings defaultsOf(const Parameters& parameters)
+{
+    Settings defaults;
+    for (const Parameter& parameter : parameters)
+        defaults[parameter.key] = parameter.initial;
+    return defaults;
+}
+
+/// Empty if the stored run is the job's. `defaults` stand for the settings that were added since it was made.
+std::string differenceOf(RunReader& stored, const Workload& workload, const Job& job, const Settings& defaults)
 {
     const Recipe& recipe = stored.manifest().recipe;
     if (recipe.input->title() != workload.recipe.input->title() ||
         stored.input().content != workload.recipe.input->content)
         return "another input";
-    if (overridden(recipe.settings, {{"algorithm", recipe.algorithm}}) != job.settings ||
+    if (overridden(overridden(defaults, recipe.settings), {{"algorithm", recipe.algorithm}}) != job.settings ||
         recipe.changes.size() != workload.recipe.changes.size())
         return "other settings";
     return stored.manifest().rules != parseStopRules(workload.stop).text() ? "other stopping rules" : "";
@@ -61,7 +70,7 @@ std::string differenceOf(RunReader& stored, const Workload& workload, const Job&
 Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int seeds, Path folder)
     : folder(std::move(folder)), workload{.device = request.device, .keepsRuns = true}
 {
-    std::map<std::string, Settings> groups;
+    std::map<std::string, Settings> groups, defaultsOfGroups;
     for (const Settings& combination : combinationsOf(varied, seeds)) {
         Request own = request;
         own.settings = overridden(own.settings, combination);
@@ -70,11 +79,20 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
         const Plan plan = makePlan(own);
         const Recipe& recipe = plan.setup.recipe;
         const Settings resolved = overridden(recipe.settings, {{"algorithm", recipe.algorithm}});
-        groups[prefixOf(combination, resolved)] = resolved;
+        const std::string prefix = prefixOf(combination, resolved);
+        groups[prefix] = resolved;
+        defaultsOfGroups[prefix] = defaultsOf(plan.setup.parameters);
         workload.recipe = recipe;
         workload.stop = plan.stop;
         warnings = plan.setup.warnings;
     }
+    std::vector<Settings> compared;
+    for (const auto& [prefix, settings] : groups) {
+        compared.push_back(settings);
+        defaults.push_back(defaultsOfGroups[prefix]);
+    }
+    if (const std::string warning = warningOfRules(workload.stop, keysThatDiffer(compared)); !warning.empty())
+        warnings.push_back(warning);
     for (int seed = 0; seed < seeds; ++seed) {
         for (auto [prefix, settings] : groups) {
             settings["seed"] = std::to_string(std::stol(settings["seed"]) + seed);
@@ -92,7 +110,7 @@ std::vector<Job> Sweep::missingJobs() const
         bool hasEnded = false;
         try {
             RunReader stored(files[job.id]);
-            difference = differenceOf(stored, workload, job);
+            difference = differenceOf(stored, workload, job, defaults[job.id % defaults.size()]);
             hasEnded = !stored.manifest().stopped.empty() && stored.manifest().stopped != stopped::interrupted;
         } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is run again.
         }

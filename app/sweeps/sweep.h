@@ -11,8 +11,9 @@ struct Sweep {
 
     Path folder;
     Workload workload;
-    std::vector<Job> jobs;   ///< Seed by seed, so that a sweep that is cut short is still even.
-    std::vector<Path> files; ///< By job.
+    std::vector<Job> jobs;          ///< Seed by seed, so that a sweep that is cut short is still even.
+    std::vector<Path> files;        ///< By job.
+    std::vector<Settings> defaults; ///< By combination, which is a job's number modulo their count.
     std::vector<std::string> warnings;
 
     /// Each of `varied` is KEY=A,B,C; a key that is given more than once has one value each time. Checks every

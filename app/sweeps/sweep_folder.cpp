@@ -21,19 +21,64 @@ std::shared_ptr<const RunCourse> readCourse(const Path& path)
     course->settings["problem"] = manifest.recipe.input->title();
     course->settings["algorithm"] = manifest.recipe.algorithm;
     course->settings["stop"] = manifest.rules.empty() ? "converged" : manifest.rules;
-    course->settings["input"] = fmt::format("{:08x}", reader.inputChecksum());
+    course->settings["input"] = manifest.recipe.input->format == "program"
+                                    ? reader.input().content
+                                    : fmt::format("{:08x}", reader.inputChecksum());
     for (const auto& [generation, change] : manifest.recipe.changes) {
         for (const auto& [key, value] : change)
             course->settings[key] += ", then " + value + " after " + std::to_string(generation);
     }
-    for (const Statistics& row : reader.history()) {
-        if (course->records.empty() || row.best != course->records.back().best ||
-            i64(row.generation) == manifest.generations)
-            course->records.push_back({{row.generation, row.evaluations, row.seconds}, row.best});
+    std::vector<Statistics> history = reader.history();
+    deriveEpisodes(history, manifest.recipe.settings);
+    for (const Statistics& row : history) {
+        if (!course->records.empty() && row.best == course->records.back().best &&
+            i64(row.generation) != manifest.generations)
+            continue;
+        RunCourse::Record& record = course->records.emplace_back(RunCourse::Record{.best = row.best});
+        std::ranges::transform(progressMeasures, record.when.begin(),
+                               [&](const ProgressMeasure& measure) { return row.*measure.column; });
     }
     return course;
 }
 
+std::array<std::string, 3> kindOf(const RunCourse& run)
+{
+    return {run.settings.at("problem"), run.settings.at("input"), run.settings.at("algorithm")};
+}
+
+/// Empty if the problem cannot be rebuilt.
+Settings settingsWithDefaults(const Path& path)
+try {
+    return RunReader(path).setup().recipe.settings;
+} catch (const InputError&) {
+    return {};
+}
+
+}
+
+/// A run lacks the settings that were added after it was made. Beside newer runs it gets their defaults, or it would
+/// be pooled with those whatever their values.
+void SweepFolder::completeOlderRuns()
+{
+    std::map<std::array<std::string, 3>, std::size_t> mostKeys;
+    for (const auto& [path, known] : m_known) {
+        if (known.course) {
+            std::size_t& most = mostKeys[kindOf(*known.course)];
+            most = std::max(most, known.course->settings.size());
+        }
+    }
+    std::map<Settings, Settings> completions; // By all the settings but the seed.
+    for (auto& [path, known] : m_known) {
+        if (!known.course || known.course->settings.size() == mostKeys[kindOf(*known.course)] ||
+            std::exchange(known.isCompleted, true))
+            continue;
+        auto course = std::make_shared<RunCourse>(*known.course);
+        const auto [completion, isNew] = completions.try_emplace(overridden(course->settings, {{"seed", ""}}));
+        if (isNew)
+            completion->second = settingsWithDefaults(path);
+        course->settings = overridden(completion->second, course->settings);
+        known.course = course;
+    }
 }
 
 RunCourses SweepFolder::read(std::vector<std::string>& warnings)
@@ -50,12 +95,13 @@ RunCourses SweepFolder::read(std::vector<std::string>& warnings)
             if (known.written != written)
                 known = {written, readCourse(entry.path())};
         } catch (const InputError& damage) {
-            known = {written, nullptr, isStudyFile(entry.path()) ? "" : std::string("Left out ") + damage.what()};
+            known = {written, nullptr, isStudyFile(entry.path()) ? "" : "Left out " + messageOf(damage)};
         }
     }
     if (error)
         throw InputError(m_path, 0, "this folder cannot be read: " + error.message() + ".");
     m_known = std::move(found);
+    completeOlderRuns();
     RunCourses runs;
     for (const auto& [path, known] : m_known) {
         if (known.course)

@@ -22,7 +22,10 @@ private:
         std::filesystem::file_time_type written;
         std::shared_ptr<const RunCourse> course;
         std::string warning;
+        bool isCompleted = false;
     };
+
+    void completeOlderRuns();
 
     Path m_path;
     std::map<Path, Known> m_known;

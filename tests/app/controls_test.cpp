@@ -31,7 +31,7 @@ private Q_SLOTS:
                 const DataGrid grid = kind.suits(run()) ? kind.tabulate(window().scene()) : DataGrid{.rows = -1};
                 QVERIFY2(grid.rows != 0, qPrintable(kind.name));
                 for (i64 row = 0; row < grid.rows; ++row)
-                    QCOMPARE(grid.row(row).size(), grid.headings.size());
+                    QCOMPARE(std::ssize(grid.row(row)), grid.headings.size());
             }
         }
         press("Ctrl+K");

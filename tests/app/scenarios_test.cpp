@@ -118,7 +118,7 @@ private Q_SLOTS:
             auto* dialog = window().findChildren<QDialog*>().back();
             dialog->findChildren<QLineEdit*>(Qt::FindDirectChildrenOnly).back()->setText(scratchPath(output).c_str());
             for (QSpinBox* box : dialog->findChildren<QSpinBox*>())
-                box->setValue(box->objectName() == "--generations" ? 10 : count);
+                box->setValue(box->objectName() == "--evaluations" ? 400 : count);
             QTest::keyClick(dialog, Qt::Key_Return);
         };
         begin(window().commands().newSweep, "sweep", 2);

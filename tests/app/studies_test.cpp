@@ -53,9 +53,17 @@ private Q_SLOTS:
             QVERIFY(seen.find(toText(trial.values[0]) + " " + std::to_string(int(trial.values[1])) + " $HOME;\n") !=
                     std::string::npos);
         QCOMPARE(runProgram({"info", "study.evo", "--json"}).number("best"), outcome.number("best"));
-        for (const char* name : {"study.png", "study.pdf", "study.csv", "study.toml"})
+        QCOMPARE(runProgram({"export", "study.evo", "-o", "study.toml"}).status, 0);
+        for (const char* name : {"study.png", "study.pdf", "study.csv"})
             QCOMPARE(runProgram({"export", "study.evo", "-o", name, "--view", "tuner"}).status, 0);
         QVERIFY(readFile(scratchPath("study.toml")).starts_with("n = 7\nx = "));
+    }
+
+    void everyBestIsWritten()
+    {
+        tune({"--vary", "n=1:2:int", "--trials", "2", "--best", "one.toml", "--best", "two.toml", "--", "echo", "{n}"});
+        QCOMPARE(readFile(scratchPath("one.toml")), "n = 1\n");
+        QCOMPARE(readFile(scratchPath("two.toml")), "n = 1\n");
     }
 
     void failedTrialsAreRecordedAndTheStudyGoesOn()
@@ -82,10 +90,15 @@ private Q_SLOTS:
         };
         QTRY_VERIFY_WITH_TIMEOUT(started() == 4, 60'000);
         QVERIFY(runProgram({"resume", "killed.evo", "--trust"}).errors.contains("another run is writing"));
+        const Outcome underWay = runProgram({"info", "killed.evo", "--json"});
+        QVERIFY(underWay.output.contains("\"running\":true"));
+        QVERIFY(!underWay.output.contains("interrupted"));
+        QCOMPARE(underWay.text("problem"), "sh slow.sh {x}");
         program.kill();
         program.waitForFinished();
         scratchFile("go", "");
         QCOMPARE(runProgram({"info", "killed.evo", "--json"}).number("trials"), 3);
+        QCOMPARE(runProgram({"info", "killed.evo", "--json"}).text("stopped"), "interrupted");
         QCOMPARE(runProgram({"resume", "killed.evo"}).status, 2);
         QCOMPARE(started(), 4U);
         QCOMPARE(runProgram({"resume", "killed.evo", "--trust", "--trials", "7", "--json"}).number("trials"), 7);

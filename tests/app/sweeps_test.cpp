@@ -11,6 +11,7 @@
 #include <csignal>
 #include <fmt/format.h>
 #include <random>
+#include <set>
 
 namespace evoscope {
 
@@ -105,6 +106,38 @@ private Q_SLOTS:
         QCOMPARE(countOn({.device = {"cpu"}, .mostJobs = 100}, {3, 4}, 1, "cpu"), 16);
     }
 
+    void onlyGpusThatOpenAreHandedOut()
+    {
+        const auto gpu = [](int index) { return DeviceInfo{DeviceInfo::Kind::Cuda, index, "card", 1'000'000}; };
+        const auto namesWithout = [&](const std::set<std::string>& broken) {
+            const auto open = [&](const DeviceRequest& device) {
+                if (broken.contains(device.name))
+                    throw DeviceError("It is busy.");
+            };
+            std::set<std::string> names;
+            for (const DeviceRequest& place :
+                 placesThatOpen({.mostJobs = 9}, {{.memory = 1'000'000, .processors = 4}, gpu(0), gpu(1)}, {}, 1, open))
+                names.insert(place.name);
+            return joined({names.begin(), names.end()});
+        };
+        QCOMPARE(namesWithout({}), "cuda:0, cuda:1");
+        QCOMPARE(namesWithout({"cuda:0"}), "cuda:1");
+        QCOMPARE(namesWithout({"cuda:0", "cuda:1"}), "cpu");
+    }
+
+    void aLostDeviceFailsNoJob()
+    {
+        const Words options{"--seeds", "6",        "--set", "population=20", "--generations",
+                            "20",      "--target", "none",  "--jobs",        "2"};
+        Words faulty = sweepOf("xor", "lost", options);
+        faulty.insert(faulty.begin(), {"EVOSCOPE_FAULT=lost:300", programPath().toStdString()});
+        const Outcome outcome = runCommand("env", faulty);
+        QVERIFY2(outcome.errors.contains("a process of its own"), qPrintable(outcome.errors));
+        QCOMPARE(outcome.number("failed"), 0);
+        QCOMPARE(runProgram(sweepOf("xor", "sound", options)).number("runs"), 6);
+        QVERIFY(holdSameRuns("lost", "sound"));
+    }
+
     void aSweepIsItsRunsAndFinishesOnlyWhatIsMissing()
     {
         const Words options{"--seeds", "6", "--seed", "4", "--vary", "population=100,20", "--generations", "40"};
@@ -117,7 +150,8 @@ private Q_SLOTS:
         QVERIFY(isSameHistory(RunReader(same).verify().history, RunReader(scratchPath("alone.evo")).history()));
         const Words summary = split(trimmed(readFile(scratchPath("xor/summary.csv"))), '\n');
         QCOMPARE(summary.size(), 13U);
-        QCOMPARE(summary[0], "population,seed,best,generations,evaluations,seconds,stopped,file");
+        QCOMPARE(summary[0],
+                 "population,seed,best,generations,evaluations,seconds,stopped,file,total_episodes,total_steps");
         QVERIFY(summary[2].starts_with("20,5," + toText(RunReader(same).manifest().best) + ","));
 
         const auto written = last_write_time(same);
@@ -173,8 +207,8 @@ private Q_SLOTS:
         }
         const Comparison comparison = compare(runs);
         QCOMPARE(comparison.groups[0].values, Words{"9"});
-        QVERIFY(comparison.groups[0].successes == 2 && std::isinf(comparison.groups[0].evaluations));
-        QCOMPARE(comparison.groups[1].evaluations, 114.5);
+        QVERIFY(comparison.groups[0].successes == 2 && std::isinf(comparison.groups[0].evaluations.median));
+        QCOMPARE(comparison.groups[1].evaluations.median, 114.5);
         QCOMPARE(comparison.groups[1].effect, 0.8);
     }
 
@@ -205,14 +239,60 @@ private Q_SLOTS:
         QVERIFY(holdSameRuns("ranks", "alone"));
     }
 
+    void mpiCarriesLargeJobsAndResultsAtOnce()
+    {
+        if (!hasMpi())
+            QSKIP("MPI is not installed.");
+        const Words brief{"--algorithm", "es", "--set", "hidden=40,40", "--set", "population=4", "--generations", "1"};
+        Words first{"run", "xor", "-o", "warm.evo"};
+        first.insert(first.end(), brief.begin(), brief.end());
+        QCOMPARE(runProgram(first).status, 0);
+        Words options{"--seeds", "16", "--jobs", "2", "--set", "warm_start=warm.evo"};
+        options.insert(options.end(), brief.begin(), brief.end());
+        QCOMPARE(runCommand("mpirun", underMpi(2, sweepOf("xor", "large", options))).number("runs"), 16);
+    }
+
+    void anInterruptedMpirunLeavesASummary()
+    {
+        if (!hasMpi())
+            QSKIP("MPI is not installed.");
+        QProcess job;
+        QStringList arguments;
+        for (const std::string& word :
+             underMpi(2, sweepOf("xor", "cut", {"--seeds", "9999", "--generations", "20", "--jobs", "1"})))
+            arguments << word.c_str();
+        job.start("mpirun", arguments);
+        while (runsIn("cut").size() < 2)
+            QVERIFY2(!job.waitForFinished(2), job.readAllStandardError());
+        const auto ended = std::size_t(runsIn("cut").size());
+        kill(int(job.processId()), SIGINT);
+        QVERIFY(job.waitForFinished(60'000));
+        QVERIFY(split(trimmed(readFile(scratchPath("cut/summary.csv"))), '\n').size() > ended);
+    }
+
+    void anotherMpisLauncherIsRefused()
+    {
+        if (!hasMpi())
+            QSKIP("MPI is not installed.");
+        Words arguments = sweepOf("xor", "apart", {"--seeds", "1", "--generations", "1"});
+        arguments.insert(arguments.begin(), {"PMI_SIZE=2", "PMI_RANK=1", "OMPI_MCA_ess_singleton_isolated=1",
+                                             "OMPI_MCA_btl=self", "OMPI_MCA_pml=ob1", programPath().toStdString()});
+        const Outcome outcome = runCommand("env", arguments);
+        QVERIFY2(outcome.errors.contains("MPI sees only this one"), qPrintable(outcome.errors));
+        QCOMPARE(outcome.status, 1);
+        QVERIFY(!exists(scratchPath("apart")));
+    }
+
     void mpiSharesOutAStudyAndEndsOnAnError()
     {
         if (!hasMpi())
             QSKIP("MPI is not installed.");
         const Outcome study =
             runCommand("mpirun", underMpi(3, {"tune", "--vary", "x=0:1", "--trials", "6", "--jobs", "1", "--maximize",
-                                              "--json", "--", "sh", "-c", "echo {x} $OMPI_COMM_WORLD_RANK"}));
-        QVERIFY2(study.number("best") == 2 && study.number("trials") == 6, qPrintable(study.output + study.errors));
+                                              "--json", "--", "sh", "-c", "echo $PPID >> parents; echo {x}"}));
+        QVERIFY2(study.number("trials") == 6, qPrintable(study.output + study.errors));
+        const Words parents = split(trimmed(readFile(scratchPath("parents"))), '\n');
+        QCOMPARE(std::set(parents.begin(), parents.end()).size(), 3U);
         const Outcome refused = runCommand("mpirun", underMpi(2, sweepOf("no-such-problem", "none", {})));
         QVERIFY2(refused.status == 2 && refused.errors.count("neither a file") == 1, qPrintable(refused.errors));
     }

@@ -12,13 +12,20 @@
 namespace evoscope {
 namespace {
 
-QString evaluationsText(const RunGroup& group)
+QString costText(const CostToTarget& cost)
 {
     const auto text = [](double count) { return std::isinf(count) ? "∞" : formatNumber(std::round(count)); };
-    if (std::isinf(group.evaluations))
+    if (std::isinf(cost.median))
         return "half or more missed";
-    return text(group.evaluations) +
-           (std::isnan(group.fewest) ? "" : "  (" + text(group.fewest) + " to " + text(group.most) + ")");
+    return text(cost.median) + (std::isnan(cost.low) ? "" : "  (" + text(cost.low) + " to " + text(cost.high) + ")");
+}
+
+/// Empty if the groups are of several, since the table then names them.
+std::string problemOf(const Comparison& comparison)
+{
+    if (comparison.groups.empty() || std::ranges::count(comparison.keys, "problem") > 0)
+        return {};
+    return comparison.groups.front().runs.front()->settings.at("problem");
 }
 
 QString chanceText(double p)
@@ -34,11 +41,13 @@ CompareWorkspace::CompareWorkspace(const Scene& scene, const Actions& actions)
                 Qt::Vertical),
       m_against(new QComboBox)
 {
-    m_against->addItems({"By generation", "By evaluations", "By seconds"});
+    for (const ProgressMeasure& measure : progressMeasures)
+        m_against->addItem("By " + QString(measure.title).toLower());
     m_against->setCurrentIndex(int(Against::Evaluations));
     m_against->setAccessibleName("Horizontal axis");
     addControl(m_against);
     connect(m_against, &QComboBox::currentIndexChanged, &picture(), &ZoomableWidget::fit);
+    connect(m_against, &QComboBox::activated, this, [this] { m_isAxisChosen = true; });
     mirrorInMenu(m_against, actions.comparisonAxes);
     auto* baseline = new QPushButton("Use as Baseline");
     baseline->setToolTip("Test the other rows against the selected one");
@@ -53,6 +62,9 @@ CompareWorkspace::CompareWorkspace(const Scene& scene, const Actions& actions)
 void CompareWorkspace::present(Comparison comparison)
 {
     m_comparison = std::move(comparison);
+    if (!m_isAxisChosen)
+        m_against->setCurrentIndex(int(m_comparison.cost));
+    describe(problemOf(m_comparison), m_comparison.warning);
     showTable();
 }
 
@@ -67,17 +79,23 @@ void CompareWorkspace::showTable()
     QStringList headings;
     for (const std::string& key : m_comparison.keys)
         headings << QString::fromStdString(key);
-    const QString tested = m_comparison.testsEvaluations ? "evaluations to the target" : "best scores";
-    const std::vector<std::pair<QString, QString>> columns{
+    const QString tested = m_comparison.testsCost ? m_comparison.tested() + QString(" to the target") : "best scores";
+    const QString median = "The median to the target. A run that missed it counts as infinite. ";
+    const bool hasSuccesses = std::ranges::any_of(m_comparison.groups, &RunGroup::successes);
+    const bool showsEpisodes = hasSuccesses && m_comparison.counts(Against::Episodes);
+    std::vector<std::pair<QString, QString>> columns{
         {"Runs", "Double-click a row to watch its first run."},
         {"Reached the target", "The runs that stopped at the target."},
         {"Median best", "The median of the runs' final scores."},
-        {"Evaluations to it (95% interval)",
-         "The median. A run that missed the target counts as infinite. The interval needs six runs."},
+        {measureOf(m_comparison.cost).title + QString(" to it (95% interval)"),
+         median + "The interval needs six runs."},
         {"Beats the baseline",
          "The chance that one of these runs beats one of the baseline's, in " + tested + ". 50% is no difference."},
         {"p", "Of a two-sided Mann–Whitney test against the baseline, on " + tested + "."},
         {"p, corrected", "By Holm's method, for testing several rows at once."}};
+    const bool costsEpisodes = m_comparison.cost == Against::Episodes;
+    if (showsEpisodes)
+        columns.insert(columns.end(), {{costsEpisodes ? "Evaluations" : "Episodes", median}, {"Steps", median}});
     for (const auto& column : columns)
         headings << column.first;
 
@@ -86,14 +104,18 @@ void CompareWorkspace::showTable()
         const bool isBaseline = int(rows.size()) == m_comparison.baseline;
         QStringList& row = rows.emplace_back();
         for (const std::string& value : group.values)
-            row << QString::fromStdString(value).left(60);
+            row << QString::fromStdString(value);
         const auto runs = double(group.runs.size());
         row << formatNumber(runs) << formatNumber(std::round(100 * group.successes / runs)) + "%"
-            << formatNumber(group.best) << (m_comparison.testsEvaluations ? evaluationsText(group) : "–")
+            << formatNumber(group.best)
+            << (hasSuccesses ? costText(costsEpisodes ? group.episodes : group.evaluations) : "–")
             << (isBaseline                 ? "is the baseline"
                 : std::isnan(group.effect) ? "another problem"
                                            : formatNumber(std::round(100 * group.effect)) + "%")
             << chanceText(group.p) << chanceText(group.correctedP);
+        if (showsEpisodes)
+            row << formatNumber(std::round((costsEpisodes ? group.evaluations : group.episodes).median))
+                << formatNumber(std::round(group.steps.median));
     }
     fillTable(headings, rows);
     for (std::size_t column = 0; column < columns.size(); ++column)

@@ -31,6 +31,7 @@ private:
 
     Comparison m_comparison;
     QComboBox* m_against;
+    bool m_isAxisChosen = false; ///< Until the user chooses one, it is the comparison's cost.
 };
 
 }

@@ -12,6 +12,8 @@ struct Band {
 /// A run that has ended keeps its last score. There is no band until every run has a score.
 std::vector<Band> bandsOf(const RunGroup& group, Against against, Range shown, double pieces)
 {
+    if (!group.counts(against))
+        return {};
     const auto when = [&](const RunCourse::Record& record) { return record.when[int(against)]; };
     double first = 0;
     double last = 0;
@@ -46,12 +48,14 @@ std::vector<Band> bandsOf(const RunGroup& group, Against against, Range shown, d
 }
 
 /// In rows along the top, for as many as fit a third of the height. Returns the height that it took.
-double paintGroupLegend(Canvas& canvas, const Comparison& comparison)
+double paintGroupLegend(Canvas& canvas, const Comparison& comparison, Against against)
 {
     QPointF place = canvas.area.topLeft() + QPointF(12, 12);
     for (int group = 0; group < int(comparison.groups.size()); ++group) {
-        const LegendEntry look = lookOf(comparison, group, canvas.theme);
-        const QString label = Canvas::elided(look.label, canvas.area.width() - 60);
+        LegendEntry look = lookOf(comparison, group, canvas.theme);
+        if (!comparison.groups[group].counts(against))
+            look.label += QString(" (no count of %1)").arg(measureOf(against).name);
+        const QString label = Canvas::elided(look.label, canvas.area.width() - 60, 11, Qt::ElideMiddle);
         const double width = Canvas::widthOf(label) + 42;
         if (place.x() + width > canvas.area.right())
             place = {canvas.area.left() + 12, place.y() + 16};
@@ -84,8 +88,11 @@ void paintComparison(Canvas& canvas, const Comparison& comparison, Against again
         canvas.message("No run has ended yet.");
         return;
     }
-    constexpr std::array titles{"Generation", "Evaluations", "Seconds"};
-    Axis x{titles[int(against)], {0, 0}, false, against != Against::Seconds};
+    if (!comparison.counts(against)) {
+        canvas.message(QString("These runs hold no count of %1.").arg(measureOf(against).name));
+        return;
+    }
+    Axis x{measureOf(against).title, {0, 0}, false, against != Against::Seconds};
     Axis y{"Best score: the median and the middle half of the seeds"};
     for (const RunGroup& group : comparison.groups) {
         for (const auto& run : group.runs)
@@ -102,7 +109,7 @@ void paintComparison(Canvas& canvas, const Comparison& comparison, Against again
         }
     }
 
-    Canvas below = canvas.zoomedPart(canvas.area.adjusted(0, paintGroupLegend(canvas, comparison), 0, 0));
+    Canvas below = canvas.zoomedPart(canvas.area.adjusted(0, paintGroupLegend(canvas, comparison, against), 0, 0));
     const Plot plot(below, x, y);
     canvas.mapping = below.mapping;
     for (const bool isMedian : {false, true}) {

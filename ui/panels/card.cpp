@@ -76,9 +76,11 @@ void Card::listViews(QMenu& menu)
 
 void Card::listOptions(QMenu& menu)
 {
-    for (const ViewOption& option : m_view->kind()->options)
-        addTick(menu, option.label, m_view->state().options.at(option.label),
-                [this, &option](bool isOn) { m_view->setOption(option.label, isOn); });
+    for (const ViewOption& option : m_view->kind()->options) {
+        if (!option.axis || m_scene.run->history.counts(option.axis))
+            addTick(menu, option.label, m_view->state().options.at(option.label),
+                    [this, &option](bool isOn) { m_view->setOption(option, isOn); });
+    }
 }
 
 }

@@ -46,6 +46,7 @@ CardGrid::CardGrid(const Scene& scene) : QSplitter(Qt::Vertical), m_scene(scene)
         connect(card, &Card::kindChosen, this, &CardGrid::remember);
         connect(card, &Card::maximiseRequested, this, [this, card] { toggleMaximised(*card); });
         connect(&card->view(), &ViewWidget::clicked, this, &CardGrid::focusChosen);
+        connect(&card->view(), &ViewWidget::cityDeleted, this, &CardGrid::cityDeleted);
     }
     m_active = m_cards.front();
     connect(qApp, &QApplication::focusChanged, this, [this](const QWidget*, const QWidget* focused) {

@@ -31,6 +31,7 @@ public:
     void setLayouts(const QVariantMap& layouts);
 
 Q_SIGNALS:
+    void cityDeleted();
     void focusChosen(const evoscope::Focus& focus);
 
 private:

@@ -1,5 +1,6 @@
 #include "ui/panels/column_picker.h"
 
+#include "ui/labels.h"
 #include "ui/panels/dialogs.h"
 
 #include <QComboBox>
@@ -16,7 +17,7 @@ QStringList columnTitles(const TablePreview& preview)
     QStringList titles;
     for (std::size_t column = 0; column < preview.rows.front().size(); ++column) {
         const QString heading = preview.header.empty() ? "" : QString::fromStdString(preview.header[column]);
-        titles << (heading.isEmpty() ? QString("Column %1").arg(column + 1) : heading.simplified().left(30));
+        titles << (heading.isEmpty() ? QString("Column %1").arg(column + 1) : shortened(heading.simplified(), 30));
     }
     return titles;
 }

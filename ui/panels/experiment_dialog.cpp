@@ -1,6 +1,7 @@
 #include "ui/panels/experiment_dialog.h"
 
 #include "gpu/core/text.h"
+#include "ui/labels.h"
 #include "ui/panels/dialogs.h"
 
 #include <QComboBox>
@@ -47,10 +48,11 @@ public:
         std::ranges::copy_if(run.parameters, std::back_inserter(m_parameters), [&](const Parameter& parameter) {
             return parameter.key != "seed" && parameter.key != "warm_start" && (isSweep || isNumeric(parameter));
         });
-        QVBoxLayout* column = columnUnder(run.name + " will run with its present settings, but for those below. " +
-                                              (isSweep ? "List the values to compare, as in 0.1,0.2,0.4."
-                                                       : "Give each a range, as in 0:1 or 0.001:1:log."),
-                                          *this);
+        QVBoxLayout* column =
+            columnUnder(shortened(run.name, 60) + " will run with its present settings, but for those below. " +
+                            (isSweep ? "List the values to compare, as in 0.1,0.2,0.4."
+                                     : "Give each a range, as in 0:1 or 0.001:1:log."),
+                        *this);
         column->addLayout(m_rows);
         addRow(int(std::ranges::find(m_parameters, "population", &Parameter::key) - m_parameters.begin()));
         addRow(-1);
@@ -59,8 +61,7 @@ public:
         if (!isSweep)
             addCount(form, "Trials", "--trials", 30, 1000);
         addCount(form, isSweep ? "Seeds" : "Seeds for each trial", "--seeds", isSweep ? 10 : 3, 1000);
-        addCount(form, "Generations, at most", "--generations",
-                 int(clip<i64>(2 * run.history.generations(), 100, 100'000)), 1'000'000'000);
+        addBudget(form, run.history);
         form->addRow(isSweep ? "Folder" : "File", m_output);
         column->addLayout(form);
         column->addWidget(DialogButtons(*this, "Start").box);
@@ -102,6 +103,7 @@ private:
         suggest();
         connect(key, &QComboBox::currentIndexChanged, this, [this, suggest] {
             suggest();
+            suggestBudget();
             if (m_varied.back().first->currentIndex() > 0 && m_varied.size() < 10)
                 addRow(-1);
         });
@@ -110,6 +112,49 @@ private:
             setTabOrder(std::prev(m_varied.end(), 2)->second, key);
             setTabOrder(key, values);
         }
+    }
+
+    /// Each kind of budget starts at about twice what the run has used.
+    void addBudget(QFormLayout* form, const History& history)
+    {
+        const auto setting = [this](const char* key) { return parseReal(m_settings.at(key)).value_or(1); };
+        const Statistics last = history.rows().empty() ? Statistics() : history.rows().back();
+        const double generations = clip(2 * last.generation, 100.0, 100'000.0);
+        const double evaluations =
+            generations * greater(setting("population"), std::round(last.evaluations / greater(last.generation, 1.0)));
+        const auto offer = [this](const QString& label, const QString& option, double amount) {
+            m_budget->addItem(label, QVariantList{option, int(lesser(amount, 2e9))});
+        };
+        offer("Generations, at most", "--generations", generations);
+        offer("Evaluations, at most", "--evaluations", evaluations);
+        if (m_settings.contains("episodes"))
+            offer("Episodes, at most", "--total-episodes", evaluations * setting("episodes"));
+        m_budget->setAccessibleName("Kind of budget");
+        m_budget->setToolTip(
+            plainTip("Generations favour larger populations and more episodes, and evaluations favour more episodes."));
+
+        auto* amount = new QSpinBox;
+        amount->setAccessibleName("Budget");
+        amount->setRange(1, 2'000'000'000);
+        const auto fillIn = [this, amount] {
+            amount->setObjectName(m_budget->currentData().toList()[0].toString());
+            amount->setValue(m_budget->currentData().toList()[1].toInt());
+        };
+        fillIn();
+        connect(m_budget, &QComboBox::currentIndexChanged, this, fillIn);
+        connect(m_budget, &QComboBox::activated, this, [this] { m_isBudgetChosen = true; });
+        form->addRow(m_budget, amount);
+        suggestBudget();
+    }
+
+    /// The first kind that is fair to all the values that are varied.
+    void suggestBudget()
+    {
+        const auto isVaried = [this](const QString& name) {
+            return std::ranges::any_of(m_varied, [&](const auto& row) { return row.first->currentText() == name; });
+        };
+        if (!m_isBudgetChosen)
+            m_budget->setCurrentIndex(isVaried("episodes") ? 2 : isVaried("population") ? 1 : 0);
     }
 
     static void addCount(QFormLayout* form, const QString& label, const QString& option, int value, int most)
@@ -126,6 +171,8 @@ private:
     Settings m_settings;
     QFormLayout* m_rows = spaced(new QFormLayout);
     std::vector<std::pair<QComboBox*, QLineEdit*>> m_varied;
+    QComboBox* m_budget = new QComboBox;
+    bool m_isBudgetChosen = false;
     QLineEdit* m_output;
 };
 

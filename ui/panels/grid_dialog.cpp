@@ -1,5 +1,6 @@
 #include "ui/panels/grid_dialog.h"
 
+#include "ui/numbers.h"
 #include "ui/panels/widgets.h"
 
 #include <QDialog>
@@ -24,7 +25,11 @@ public:
 
     QVariant data(const QModelIndex& cell, int role) const override
     {
-        return role == Qt::DisplayRole && cell.isValid() ? m_grid.row(cell.row()).value(cell.column()) : QVariant();
+        if (role != Qt::DisplayRole || !cell.isValid())
+            return {};
+        const DataGrid::Cell content = m_grid.row(cell.row()).at(cell.column());
+        const double* number = std::get_if<double>(&content);
+        return number ? formatNumber(*number, 7) : std::get<QString>(content);
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override

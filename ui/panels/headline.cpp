@@ -13,7 +13,9 @@ QString stateText(const RunData& run)
     constexpr std::array names{
         "Loading", "Running", "Paused", "Finished", "Following another program", "Stopped by an error"};
     if (run.isPausing)
-        return "Pausing after this generation";
+        return "Pausing";
+    if (!run.activity.isEmpty())
+        return run.activity;
     return run.state == RunData::State::Finished ? run.outcome : names[int(run.state)];
 }
 
@@ -68,7 +70,7 @@ void Headline::paintEvent(QPaintEvent*)
     Canvas canvas(painter, rect(), m_scene, state, false);
     const RunData& run = *m_scene.run;
 
-    const QString status = stateText(run);
+    const QString status = Canvas::elided(stateText(run), width() / 2.0, 13);
     const double statusLeft = width() - Canvas::widthOf(status, 13) - 24;
     const QColor light = run.state == RunData::State::Failed     ? canvas.theme.error
                          : run.state == RunData::State::Running  ? canvas.theme.series[2]

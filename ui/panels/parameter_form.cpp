@@ -117,7 +117,10 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
         edit->setMaxLength(std::numeric_limits<int>::max()); // A warm start is a long text.
         connect(edit, &QLineEdit::editingFinished, this, [commit, edit] { commit(edit->text()); });
         row.editor = edit;
-        row.show = [edit, parameter](const QString& text) { edit->setText(toLocale(parameter, text)); };
+        row.show = [edit, parameter](const QString& text) {
+            edit->setText(toLocale(parameter, text));
+            edit->setModified(false);
+        };
     }
 
     QLabel* label = plainLabel(labelOf(parameter));
@@ -158,9 +161,24 @@ void ParameterForm::resetToDefaults()
         accept(row, QString::fromStdString(row.parameter.initial));
 }
 
-bool ParameterForm::isValid() const
+void ParameterForm::commit()
 {
-    return std::ranges::all_of(m_rows, [](const Row& row) { return row.error->text().isEmpty(); });
+    for (const Row& row : m_rows) {
+        if (const auto* edit = qobject_cast<QLineEdit*>(row.editor); edit && edit->isModified())
+            accept(row, edit->text());
+    }
+}
+
+QString ParameterForm::showRefusal()
+{
+    const auto refused = std::ranges::find_if(m_rows, [](const Row& row) { return !row.error->text().isEmpty(); });
+    if (refused == m_rows.end())
+        return {};
+    if (refused->editor->isHidden())
+        m_search->clear();
+    m_scroll->ensureWidgetVisible(refused->editor);
+    refused->editor->setFocus();
+    return refused->error->text();
 }
 
 void ParameterForm::filter()

@@ -22,8 +22,11 @@ public:
     const Settings& values() const { return m_values; }
     void resetToDefaults();
 
-    /// False while something that was typed has been refused.
-    bool isValid() const;
+    /// Takes in the text that is still being typed.
+    void commit();
+
+    /// Why a value has been refused, after bringing it into view; empty if all are valid.
+    QString showRefusal();
 
 Q_SIGNALS:
     void edited(const evoscope::Parameter& parameter, const std::string& value);

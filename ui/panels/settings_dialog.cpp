@@ -18,8 +18,8 @@ std::optional<Settings> askForSettings(QWidget* parent, const QString& verb, con
     column->addWidget(buttons.box);
     QObject::disconnect(buttons.box, &QDialogButtonBox::accepted, &dialog, nullptr);
     QObject::connect(buttons.box, &QDialogButtonBox::accepted, &dialog, [&] {
-        buttons.confirm->setFocus(); // Ends an edit that is under way.
-        if (form->isValid())
+        form->commit();
+        if (form->showRefusal().isEmpty())
             dialog.accept();
     });
     return dialog.exec() == QDialog::Accepted ? std::optional(form->values()) : std::nullopt;

@@ -1,5 +1,6 @@
 #include "ui/panels/side_panel.h"
 
+#include "ui/labels.h"
 #include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
 
@@ -44,6 +45,7 @@ SidePanel::SidePanel(const Scene& scene, const Actions& actions)
     m_runs->setAccessibleName("Runs");
     m_runs->setToolTip("Ticked runs of the same problem are plotted together.");
     m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_runs->setTextElideMode(Qt::ElideMiddle);
     connect(m_runs, &QListWidget::currentRowChanged, this, &SidePanel::runChosen, Qt::QueuedConnection);
     connect(m_runs, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
         m_scene.runs[m_runs->row(item)]->isOverlaid = item->checkState() == Qt::Checked;
@@ -91,15 +93,16 @@ void SidePanel::connectMenus(const Actions& actions)
     });
     fillOnShow(actions.runs, [this](QMenu& menu) {
         for (int row = 0; row < m_runs->count(); ++row)
-            addTick(menu, m_runs->item(row)->text(), row == m_runs->currentRow(),
+            addTick(menu, shortened(m_runs->item(row)->text(), 60), row == m_runs->currentRow(),
                     [this, row](bool) { Q_EMIT runChosen(row); });
     });
     fillOnShow(actions.overlays, [this](QMenu& menu) {
         for (int row = 0; row < m_runs->count(); ++row) {
-            addTick(menu, m_runs->item(row)->text(), m_scene.runs[row]->isOverlaid, [this, row](bool isOn) {
-                if (QListWidgetItem* item = m_runs->item(row))
-                    item->setCheckState(isOn ? Qt::Checked : Qt::Unchecked);
-            });
+            addTick(menu, shortened(m_runs->item(row)->text(), 60), m_scene.runs[row]->isOverlaid,
+                    [this, row](bool isOn) {
+                        if (QListWidgetItem* item = m_runs->item(row))
+                            item->setCheckState(isOn ? Qt::Checked : Qt::Unchecked);
+                    });
         }
     });
 }
@@ -112,6 +115,7 @@ void SidePanel::listRuns()
         auto* item = new QListWidgetItem(swatch(m_scene.theme->seriesColour(run->colour)), run->name, m_runs);
         item->setCheckState(run->isOverlaid ? Qt::Checked : Qt::Unchecked);
         item->setSizeHint({0, 26});
+        item->setToolTip(plainTip(run->name + "\n" + m_runs->toolTip()));
         if (run == m_scene.run)
             m_runs->setCurrentItem(item);
     }

@@ -20,6 +20,8 @@ public:
     void listRuns();
     void showParameters();
 
+    ParameterForm& form() const { return *m_form; }
+
     /// What a restart would use.
     const Settings& settings() const { return m_form->values(); }
 

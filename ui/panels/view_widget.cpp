@@ -29,10 +29,14 @@ void ViewWidget::setKind(const ViewKind* kind)
     setAccessibleName(kind ? kind->title : QString());
 }
 
-void ViewWidget::setOption(const QString& label, bool isOn)
+void ViewWidget::setOption(const ViewOption& option, bool isOn)
 {
-    m_state.options[label] = isOn;
-    if (m_kind && m_kind->optionsMoveAxes)
+    for (const ViewOption& other : m_kind->options) {
+        if (option.axis && other.axis)
+            m_state.options[other.label] = false;
+    }
+    m_state.options[option.label] = isOn;
+    if (m_kind->optionsMoveAxes)
         fit();
     update();
 }
@@ -72,8 +76,10 @@ Point ViewWidget::placeAt(QPointF pixel) const
 void ViewWidget::deleteCityAt(QPointF pixel)
 {
     m_heldCity.reset();
-    if (const auto city = cityAt(pixel))
+    if (const auto city = cityAt(pixel)) {
         draft()->remove(*city);
+        Q_EMIT cityDeleted();
+    }
     update();
 }
 

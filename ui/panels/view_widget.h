@@ -15,10 +15,11 @@ public:
     const ViewKind* kind() const { return m_kind; }
     ViewState state() const override;
     void setKind(const ViewKind* kind);
-    void setOption(const QString& label, bool isOn);
+    void setOption(const ViewOption& option, bool isOn);
 
 Q_SIGNALS:
     void clicked(const evoscope::Focus& focus);
+    void cityDeleted();
 
 protected:
     void paint(Canvas& canvas) override;

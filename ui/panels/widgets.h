@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QStylePainter>
 #include <QTableView>
 #include <QToolButton>
 
@@ -25,6 +26,27 @@ inline QLabel* plainLabel(const QString& text = {}, const char* role = "")
     label->setText(text);
     return label;
 }
+
+/// One line of plain text, which takes the room that is left and is elided where that is too little.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(Qt::TextElideMode where = Qt::ElideRight) : m_where(where)
+    {
+        setTextFormat(Qt::PlainText);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        const QString shown = fontMetrics().elidedText(text().simplified(), m_where, contentsRect().width());
+        QStylePainter(this).drawItemText(contentsRect(), int(alignment()), palette(), isEnabled(), shown,
+                                         foregroundRole());
+    }
+
+private:
+    Qt::TextElideMode m_where;
+};
 
 /// A tooltip that shows `text` as it is, wrapped.
 inline QString plainTip(const QString& text)

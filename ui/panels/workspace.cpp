@@ -1,5 +1,6 @@
 #include "ui/panels/workspace.h"
 
+#include "ui/labels.h"
 #include "ui/panels/widgets.h"
 
 #include <QPushButton>
@@ -37,7 +38,8 @@ QWidget* onCard(QWidget* content)
 
 Workspace::Workspace(const Scene& scene, const QString& noun, const QString& invitation, Qt::Orientation orientation)
     : m_scene(scene), m_pages(new QStackedWidget), m_controls(spaced(new QHBoxLayout)),
-      m_title(plainLabel({}, "figure")), m_status(plainLabel({}, "note")),
+      m_title(plainLabel({}, "figure")), m_status(withRole(new ElidedLabel, "note")),
+      m_subject(withRole(new ElidedLabel(Qt::ElideMiddle), "note")), m_warning(plainLabel({}, "error")),
       m_picture(new WorkspacePicture(*this, scene)), m_table(new QTableWidget)
 {
     const auto addButton = [this](QBoxLayout* row, const QString& text, auto request) {
@@ -61,7 +63,6 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
     auto* heading = spaced(new QHBoxLayout);
     heading->addWidget(m_title);
     heading->addWidget(m_status, 1);
-    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     heading->addLayout(m_controls);
     m_watch = addButton(heading, "Watch Run", [this] { Q_EMIT rowOpened(rowToWatch()); });
     m_watch->setToolTip("Show the first run of the selected row under Watch");
@@ -84,6 +85,10 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
     auto* filled = new QWidget;
     auto* layout = spaced(new QVBoxLayout(filled));
     layout->addLayout(heading);
+    layout->addWidget(m_subject);
+    layout->addWidget(m_warning);
+    m_warning->setWordWrap(true);
+    describe({}, {});
     layout->addWidget(parts, 1);
     m_pages->addWidget(empty);
     m_pages->addWidget(filled);
@@ -93,7 +98,7 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
 void Workspace::setStatus(const QString& title, const QString& status, Activity activity)
 {
     m_pages->setCurrentIndex(title.isEmpty() ? 0 : 1);
-    m_title->setText(Canvas::elided(title, 260, 18));
+    m_title->setText(Canvas::elided(title, 260, 18, Qt::ElideMiddle));
     m_status->setText(status);
     m_status->setToolTip(plainTip(status));
     m_activity = activity;
@@ -105,6 +110,20 @@ void Workspace::setStatus(const QString& title, const QString& status, Activity 
 QString Workspace::status() const
 {
     return m_status->text();
+}
+
+QString Workspace::warning() const
+{
+    return m_warning->text();
+}
+
+void Workspace::describe(const std::string& subject, const std::string& warning)
+{
+    m_subject->setText("Problem: " + QString::fromStdString(subject));
+    m_subject->setToolTip(plainTip(QString::fromStdString(subject)));
+    m_subject->setVisible(!subject.empty());
+    m_warning->setText(QString::fromStdString(warning));
+    m_warning->setVisible(!warning.empty());
 }
 
 bool Workspace::isEmpty() const
@@ -123,8 +142,13 @@ void Workspace::fillTable(const QStringList& headings, const std::vector<QString
     m_table->setHorizontalHeaderLabels(headings);
     m_table->setRowCount(int(rows.size()));
     for (int row = 0; row < m_table->rowCount(); ++row) {
-        for (int column = 0; column < m_table->columnCount(); ++column)
-            m_table->setItem(row, column, new QTableWidgetItem(rows[row].value(column)));
+        for (int column = 0; column < m_table->columnCount(); ++column) {
+            const QString text = rows[row].value(column);
+            auto* item = new QTableWidgetItem(shortened(text, 48));
+            if (item->text() != text)
+                item->setToolTip(plainTip(shortened(text, 1000)));
+            m_table->setItem(row, column, item);
+        }
     }
     m_table->resizeColumnsToContents();
     m_picture->update();

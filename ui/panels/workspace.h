@@ -22,6 +22,7 @@ public:
 
     void setStatus(const QString& title, const QString& status, Activity activity);
     QString status() const;
+    QString warning() const;
     Activity activity() const { return m_activity; }
     bool isEmpty() const;
     QTableWidget& table() const { return *m_table; }
@@ -46,6 +47,9 @@ protected:
     Workspace(const Scene& scene, const QString& noun, const QString& invitation, Qt::Orientation orientation);
 
     void addControl(QWidget* control);
+
+    /// The problem or program that it is about, and what makes its result doubtful. Either may be empty.
+    void describe(const std::string& subject, const std::string& warning);
     void fillTable(const QStringList& headings, const std::vector<QStringList>& rows);
 
     const Scene& scene() const { return m_scene; }
@@ -54,7 +58,7 @@ private:
     const Scene& m_scene;
     QStackedWidget* m_pages;
     QHBoxLayout* m_controls;
-    QLabel *m_title, *m_status;
+    QLabel *m_title, *m_status, *m_subject, *m_warning;
     QPushButton *m_watch, *m_stop, *m_resume;
     Activity m_activity = Activity::AtRest;
     ZoomableWidget* m_picture;

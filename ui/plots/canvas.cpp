@@ -85,9 +85,9 @@ double Canvas::widthOf(const QString& words, int pixels)
     return QFontMetricsF(interfaceFont(pixels)).horizontalAdvance(words);
 }
 
-QString Canvas::elided(const QString& words, double width, int pixels)
+QString Canvas::elided(const QString& words, double width, int pixels, Qt::TextElideMode where)
 {
-    return QFontMetricsF(interfaceFont(pixels)).elidedText(words.simplified(), Qt::ElideRight, width);
+    return QFontMetricsF(interfaceFont(pixels)).elidedText(words.simplified(), where, width);
 }
 
 void Canvas::dot(QPointF centre, double radius, const QColor& colour)

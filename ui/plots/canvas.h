@@ -48,7 +48,8 @@ public:
     /// `alignment` says which side of the text lies at `anchor`.
     void text(QPointF anchor, Qt::Alignment alignment, const QString& words, const QColor& colour, int pixels = 11);
     static double widthOf(const QString& words, int pixels = 11);
-    static QString elided(const QString& words, double width, int pixels = 11);
+    static QString elided(const QString& words, double width, int pixels = 11,
+                          Qt::TextElideMode where = Qt::ElideRight);
 
     void dot(QPointF centre, double radius, const QColor& colour);
 

@@ -1,5 +1,6 @@
 #include "ui/plots/plot.h"
 
+#include "ui/against.h"
 #include "ui/numbers.h"
 
 namespace evoscope {
@@ -217,7 +218,7 @@ void Plot::marker(double x, const QColor& colour)
 
 void Plot::legend(const std::vector<LegendEntry>& entries)
 {
-    const auto label = [](const LegendEntry& entry) { return Canvas::elided(entry.label, 130); };
+    const auto label = [](const LegendEntry& entry) { return Canvas::elided(entry.label, 130, 11, Qt::ElideMiddle); };
     const double room = m_canvas.area.width() - m_titleWidth - 40;
     double width = 0;
     std::size_t fitting = 0;
@@ -243,9 +244,8 @@ LegendEntry lookOf(const RunData& run, const Theme& theme, const QString& label)
 
 Axis progressAxis(const Canvas& canvas, Column column)
 {
-    const bool isTime = column == &Statistics::seconds;
-    Axis axis{isTime ? "Seconds" : column == &Statistics::generation ? "Generation" : "Evaluations"};
-    axis.isWhole = !isTime;
+    Axis axis{std::ranges::find(progressMeasures, column, &ProgressMeasure::column)->title};
+    axis.isWhole = column != &Statistics::seconds;
     for (const RunData* run : canvas.scene.overlay()) {
         if (run->history.rowCount() > 0) {
             axis.range.include(run->history.rows()[0].*column);

@@ -24,8 +24,8 @@ std::vector<Observation> StudyData::observations() const
     std::vector<Observation> all;
     for (const Trial& trial : trials) {
         if (!trial.isRunning())
-            all.push_back({pointOf(trial), lossOf(trial.score),
-                           objective == Objective::Evaluations ? trial.evaluationsVariance : trial.bestVariance});
+            all.push_back(
+                {pointOf(trial), lossOf(trial.score), scoresCost() ? trial.evaluationsVariance : trial.bestVariance});
     }
     return all;
 }
@@ -40,12 +40,12 @@ UnitPoint StudyData::pointOf(const Trial& trial) const
 
 double StudyData::lossOf(double score) const
 {
-    return objective == Objective::Evaluations ? std::log(score) : maximizes ? -score : score;
+    return scoresCost() ? std::log(score) : maximizes ? -score : score;
 }
 
 double StudyData::scoreOf(double loss) const
 {
-    return objective == Objective::Evaluations ? std::exp(loss) : maximizes ? -loss : loss;
+    return scoresCost() ? std::exp(loss) : maximizes ? -loss : loss;
 }
 
 }

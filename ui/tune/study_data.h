@@ -20,6 +20,7 @@ struct Trial {
     double meanBest = NAN;
     double evaluations = 0;
     int successes = 0;
+    double episodes = 0;
     double bestVariance = 0;        ///< Of the mean best score,
     double evaluationsVariance = 0; ///< and of the logarithm of the evaluations.
 
@@ -28,7 +29,7 @@ struct Trial {
 
 /// A tuning study, as far as it is shown.
 struct StudyData {
-    enum class Objective { Best, Evaluations, Printed };
+    enum class Objective { Best, Evaluations, Printed, Episodes };
 
     std::string name;
     SearchSpace space;
@@ -43,13 +44,19 @@ struct StudyData {
 
     int ended() const;
 
+    /// Whether a score is what it costs to reach the target.
+    bool scoresCost() const { return objective == Objective::Evaluations || objective == Objective::Episodes; }
+
+    /// Whether the winner did no better than the defaults on fresh seeds.
+    bool isWinnerRefuted() const { return !std::isnan(defaults) && !(lossOf(confirmed) < lossOf(defaults)); }
+
     /// The trial with the best score; -1 if none has one.
     int leader() const;
 
     /// The winner or, until there is one, the leader.
     int favourite() const { return winner >= 0 ? winner : leader(); }
 
-    /// What the model is fitted to: lower is better, and evaluations are taken as logarithms.
+    /// What the model is fitted to: lower is better, and costs are taken as logarithms.
     std::vector<Observation> observations() const;
     UnitPoint pointOf(const Trial& trial) const;
     double lossOf(double score) const;

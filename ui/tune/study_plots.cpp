@@ -15,14 +15,14 @@ bool isLogarithmic(const Dimension& range)
 
 Axis scoreAxis(const StudyData& study, Range scores, const QString& title)
 {
-    return {title, scores, study.objective == StudyData::Objective::Evaluations};
+    return {title, scores, study.scoresCost()};
 }
 
 }
 
 QString objectiveName(const StudyData& study)
 {
-    constexpr std::array names{"Best score", "Evaluations to the target", "Result"};
+    constexpr std::array names{"Best score", "Evaluations to the target", "Result", "Episodes to the target"};
     return names[int(study.objective)];
 }
 
@@ -94,7 +94,7 @@ void StudyPlots::paintProgress(Canvas& canvas, std::optional<int> selected) cons
     Plot plot(canvas, {"Trial", {0.5, count + 0.5}, false, true}, scoreAxis(m_study, m_scores, objectiveName(m_study)));
     std::vector<LegendEntry> legend{{"Best so far", theme.accent()}};
     if (std::isfinite(m_study.confirmed + m_study.defaults)) {
-        plot.level(m_study.confirmed, legend.emplace_back("Confirmed", theme.series[2], Qt::DashLine, 1.5));
+        plot.level(m_study.confirmed, legend.emplace_back("On fresh seeds", theme.series[2], Qt::DashLine, 1.5));
         plot.level(m_study.defaults, legend.emplace_back("Defaults", theme.muted, Qt::DashLine, 1.5));
     }
     QList<QLineF> steps;
@@ -149,9 +149,7 @@ void StudyPlots::paintCoordinates(Canvas canvas, std::optional<int> selected) co
     std::ranges::sort(order, std::greater(), [&](int index) {
         return index == selected ? -INFINITY : m_study.lossOf(m_study.trials[index].score);
     });
-    const auto level = [&](double score) {
-        return m_study.objective == StudyData::Objective::Evaluations ? std::log(score) : score;
-    };
+    const auto level = [&](double score) { return m_study.scoresCost() ? std::log(score) : score; };
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
         const Trial& trial = m_study.trials[order[rank]];
         UnitPoint units = m_study.pointOf(trial);

@@ -15,17 +15,18 @@ TuneWorkspace::TuneWorkspace(const Scene& scene)
     present(nullptr);
 }
 
-void TuneWorkspace::present(std::shared_ptr<const StudyPlots> plots)
+void TuneWorkspace::present(std::shared_ptr<const StudyPlots> plots, const std::string& warning)
 {
     m_plots = std::move(plots);
     const StudyData study = m_plots ? m_plots->study() : StudyData();
+    describe(study.name, warning);
     QStringList headings{"Trial", "Score"};
     for (const Dimension& range : study.space)
         headings << QString::fromStdString(range.name);
     std::vector<QStringList> rows;
     for (const Trial& trial : study.trials) {
         const int number = int(rows.size());
-        rows.push_back({formatNumber(number + 1) + (number == study.winner ? " ★" : ""),
+        rows.push_back({formatNumber(number + 1) + (number == study.winner && !study.isWinnerRefuted() ? " ★" : ""),
                         trial.isRunning()     ? "…"
                         : trial.error.empty() ? formatNumber(trial.score, 4)
                                               : "failed"});
@@ -58,6 +59,9 @@ QString statusOf(const StudyData& study)
 {
     if (study.winner < 0)
         return QString("%1 of %2 trials").arg(study.ended()).arg(study.wanted);
+    if (study.isWinnerRefuted())
+        return QString("On fresh seeds, trial %1 did no better than the defaults: %2 against %3")
+            .arg(QString::number(study.winner + 1), formatNumber(study.confirmed, 4), formatNumber(study.defaults, 4));
     if (std::isnan(study.confirmed))
         return QString("Trial %1 wins, with %2")
             .arg(study.winner + 1)

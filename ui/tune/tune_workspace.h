@@ -10,7 +10,8 @@ class TuneWorkspace : public Workspace {
 public:
     explicit TuneWorkspace(const Scene& scene);
 
-    void present(std::shared_ptr<const StudyPlots> plots);
+    /// `warning` is of a budget that favours some trials.
+    void present(std::shared_ptr<const StudyPlots> plots, const std::string& warning = {});
     int rowToWatch() const override;
     void paint(Canvas& canvas) const override;
 

@@ -2,13 +2,12 @@
 
 #include "gpu/tables/dataset.h"
 #include "gpu/tasks/replay.h"
-#include "ui/numbers.h"
 #include "ui/views/network_layout.h"
 
 namespace evoscope {
 namespace {
 
-DataGrid gridOfRows(QStringList headings, const std::vector<QStringList>& rows)
+DataGrid gridOfRows(QStringList headings, const std::vector<DataGrid::Row>& rows)
 {
     return {std::move(headings), i64(rows.size()), [rows](i64 index) { return rows[index]; }};
 }
@@ -22,7 +21,7 @@ DataGrid denseWeightGrid(const Network& network, const Task& task)
                 const int from = int(index - shape.firstWeight(layer)) / shape.widths[layer + 1];
                 const int to = int(index - shape.firstWeight(layer)) % shape.widths[layer + 1];
                 const auto [source, target] = denseEndNames(task, shape, layer, from, to);
-                return QStringList{formatNumber(layer + 1), source, target, formatNumber(network.weights[index])};
+                return DataGrid::Row{layer + 1.0, source, target, network.weights[index]};
             }};
 }
 
@@ -39,9 +38,9 @@ DataGrid historyGrid(const Scene& scene)
         }
     }
     return {headings, scene.run->history.rowCount(), [rows = scene.run->history.rows(), columns](i64 index) {
-                QStringList cells;
+                DataGrid::Row cells;
                 for (const Column column : columns)
-                    cells << formatNumber(rows[index].*column, 7);
+                    cells.emplace_back(rows[index].*column);
                 return cells;
             }};
 }
@@ -52,8 +51,7 @@ DataGrid routeGrid(const Scene& scene)
     return {{"Order", "Stop", "To the next"}, i64(route.size()), [route, tour = scene.run->problem.tour](i64 index) {
                 const double leg =
                     index < tour->legCount() ? tour->legLength(route[index], route[(index + 1) % route.size()]) : NAN;
-                return QStringList{formatNumber(double(index + 1)), QString::fromStdString(tour->nameOf(route[index])),
-                                   formatNumber(leg, 7)};
+                return DataGrid::Row{double(index + 1), QString::fromStdString(tour->nameOf(route[index])), leg};
             }};
 }
 
@@ -65,17 +63,16 @@ DataGrid weightGrid(const Scene& scene)
         return denseWeightGrid(network, task);
     const Genome genome = network.genome();
     const auto nameOf = [&](u32 id) { return neuronName(task, genome, placeOf(genome.neurons, id)); };
-    std::vector<QStringList> rows;
+    std::vector<DataGrid::Row> rows;
     rows.reserve(network.connections.size() + network.neurons.size());
     for (const Connection& connection : network.connections)
-        rows.push_back({nameOf(connection.from), nameOf(connection.to), formatNumber(connection.weight),
+        rows.push_back({nameOf(connection.from), nameOf(connection.to), connection.weight,
                         !connection.enabled        ? "disabled"
                         : connection.isRecurrent() ? "recurrent"
                                                    : ""});
     for (const Neuron& neuron : network.neurons) {
         if (!neuron.isInput())
-            rows.push_back({"bias", nameOf(neuron.id), formatNumber(neuron.bias),
-                            activationNames()[int(neuron.activation)].c_str()});
+            rows.push_back({"bias", nameOf(neuron.id), neuron.bias, activationNames()[int(neuron.activation)].c_str()});
     }
     return gridOfRows({"From", "To", "Weight", "Kind"}, rows);
 }
@@ -91,21 +88,18 @@ DataGrid replayGrid(const Scene& scene)
     const auto replay = scene.replay();
     return {headings << "Return", replay ? i64(replay->frames.size()) : 0, [replay](i64 index) {
                 const Frame& frame = replay->frames[index];
-                QStringList cells{formatNumber(double(index + 1))};
-                for (const auto& values : {frame.inputs, frame.outputs, {frame.total}}) {
-                    for (const float value : values)
-                        cells << formatNumber(value);
-                }
+                DataGrid::Row cells{double(index + 1)};
+                for (const auto& values : {frame.inputs, frame.outputs, {frame.total}})
+                    cells.insert(cells.end(), values.begin(), values.end());
                 return cells;
             }};
 }
 
 DataGrid speciesGrid(const Scene& scene)
 {
-    std::vector<QStringList> rows;
+    std::vector<DataGrid::Row> rows;
     for (const SpeciesSummary& species : scene.picture() ? scene.picture()->species : std::vector<SpeciesSummary>())
-        rows.push_back({formatNumber(species.id + 1), formatNumber(species.size), formatNumber(species.top),
-                        formatNumber(species.mean)});
+        rows.push_back({species.id + 1.0, double(species.size), species.top, species.mean});
     return gridOfRows({"Species", "Members", "Best", "Mean"}, rows);
 }
 
@@ -114,10 +108,10 @@ DataGrid histogramGrid(const Scene& scene)
     const Histogram histogram = scene.picture() ? scene.picture()->histogram : Histogram();
     return {{"From", "To", "Members"}, i64(histogram.counts.size()), [histogram](i64 bin) {
                 const auto edge = [&](i64 index) {
-                    return formatNumber(std::lerp(histogram.range[0], histogram.range[1],
-                                                  double(index) / double(histogram.counts.size())));
+                    return std::lerp(histogram.range[0], histogram.range[1],
+                                     double(index) / double(histogram.counts.size()));
                 };
-                return QStringList{edge(bin), edge(bin + 1), formatNumber(histogram.counts[bin])};
+                return DataGrid::Row{edge(bin), edge(bin + 1), double(histogram.counts[bin])};
             }};
 }
 
@@ -130,14 +124,14 @@ DataGrid predictionGrid(const Scene& scene)
                 const Dataset& data = *task->data;
                 const i64 row = (index + data.trainingRows) % data.rows(); // The validation rows come first.
                 const std::vector<float> outputs = predict(*task, network, data.valuesOf(row, 1));
-                const auto text = [&](double label) {
-                    return data.hasClasses() ? QString::fromStdString(data.label.categories[int(label)])
-                                             : formatNumber(label);
+                const auto cell = [&](double label) {
+                    return data.hasClasses() ? DataGrid::Cell(QString::fromStdString(data.label.categories[int(label)]))
+                                             : DataGrid::Cell(label);
                 };
-                return QStringList{
-                    formatNumber(double(data.lines[row])), row < data.trainingRows ? "training" : "validation",
-                    text(data.labels[row]),
-                    text(data.hasClasses() ? float(largestOf(outputs.data(), int(outputs.size()))) : outputs[0])};
+                return DataGrid::Row{
+                    double(data.lines[row]), row < data.trainingRows ? "training" : "validation",
+                    cell(data.labels[row]),
+                    cell(data.hasClasses() ? float(largestOf(outputs.data(), int(outputs.size()))) : outputs[0])};
             }};
 }
 

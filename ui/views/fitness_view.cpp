@@ -7,8 +7,17 @@ namespace {
 
 const QString logarithmic = "Logarithmic scale";
 const QString smoothly = "Smooth the population's scores";
-const QString byEvaluations = "Against evaluations";
-const QString bySeconds = "Against seconds";
+constexpr std::array otherAxes{Against::Evaluations, Against::Episodes, Against::Steps, Against::Seconds};
+
+Column chosenAxis(const Canvas& canvas)
+{
+    for (const Against against : otherAxes) {
+        if (const ViewOption option = optionFor(against);
+            canvas.isOn(option.label) && canvas.scene.run->history.counts(option.axis))
+            return option.axis;
+    }
+    return &Statistics::generation;
+}
 
 /// Then an even scale would flatten all but the last step.
 bool isGoalFarAbove(const RunData& run)
@@ -73,13 +82,13 @@ void paintFitness(Canvas& canvas)
         canvas.message(beforeFirstGeneration);
         return;
     }
-    const Column x = canvas.isOn(bySeconds)       ? &Statistics::seconds
-                     : canvas.isOn(byEvaluations) ? &Statistics::evaluations
-                                                  : &Statistics::generation;
+    const Column x = chosenAxis(canvas);
     Plot plot(canvas, progressAxis(canvas, x), scoreAxis(canvas));
 
     const QColor colour = theme.seriesColour(run.colour);
-    const std::vector<const RunData*> runs = canvas.scene.overlay();
+    std::vector<const RunData*> runs = canvas.scene.overlay();
+    std::erase_if(runs,
+                  [&](const RunData* shown) { return shown->history.rowCount() > 0 && !shown->history.counts(x); });
     const bool isTested = run.problem.task && !run.problem.task->hasFixedEpisodes;
     const LegendEntry median{runs.size() > 1 ? "Median of " + run.name
                              : isTested      ? "Training median"
@@ -121,14 +130,16 @@ void paintFitness(Canvas& canvas)
 
 }
 
+ViewOption optionFor(Against against)
+{
+    return {.label = QString("Against ") + measureOf(against).name, .axis = measureOf(against).column};
+}
+
 ViewKind fitnessView()
 {
-    return {"fitness",
-            "Fitness",
-            [](const RunData&) { return true; },
-            paintFitness,
-            {{logarithmic, isGoalFarAbove}, {smoothly}, {byEvaluations}, {bySeconds}},
-            true};
+    std::vector<ViewOption> options{{logarithmic, isGoalFarAbove}, {smoothly}};
+    std::ranges::transform(otherAxes, std::back_inserter(options), optionFor);
+    return {"fitness", "Fitness", [](const RunData&) { return true; }, paintFitness, options, true};
 }
 
 }

@@ -1,3 +1,4 @@
+#include "ui/labels.h"
 #include "ui/numbers.h"
 #include "ui/tour_draft.h"
 #include "ui/views/projection.h"
@@ -181,18 +182,21 @@ private:
         for (int city = 0; city < m_problem.size() && !taken.isEmpty(); ++city) {
             if (!m_bounds.contains(m_cities[city]))
                 continue;
-            const QString name = QString::fromStdString(m_problem.names[city]).simplified().left(24);
+            const QString name = shortened(QString::fromStdString(m_problem.names[city]).simplified(), 24);
             const auto isFree = [&](const QRectF& box) {
                 return m_bounds.contains(box) &&
                        std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); });
             };
-            const double width =
-                5.8 * double(name.size()); // Measuring each would cost more than drawing the few that fit.
             for (const bool isRight : {true, false}) {
-                const QRectF box(m_cities[city] + QPointF(isRight ? 5 : -5 - width, -8), QSizeF(width, 16));
+                const auto boxOf = [&](double width) {
+                    return QRectF(m_cities[city] + QPointF(isRight ? 5 : -5 - width, -8), QSizeF(width, 16));
+                };
+                if (!isFree(boxOf(5 * double(name.size()))))
+                    continue; // Measuring each would cost more than drawing the few that fit.
+                const double length = Canvas::widthOf(name, 10) + 2;
+                const QRectF box = boxOf(length);
                 if (!isFree(box))
                     continue;
-                const double length = Canvas::widthOf(name, 10) + 2;
                 m_canvas.painter.fillRect(
                     QRectF(m_cities[city] + QPointF(isRight ? 6 : -6 - length, -5), QSizeF(length, 10)),
                     withAlpha(m_theme.card, 0.75));

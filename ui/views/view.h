@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/against.h"
 #include "ui/plots/canvas.h"
 #include "ui/views/data_grids.h"
 
@@ -10,7 +11,11 @@ inline constexpr const char* beforeFirstGeneration = "The first generation is on
 struct ViewOption {
     QString label;
     bool (*isOnAtFirst)(const RunData&) = [](const RunData&) { return false; };
+    Column axis = nullptr; ///< Set if it chooses the horizontal axis. Only one such option is on at a time.
 };
+
+/// The option of the fitness view that plots against this measure.
+ViewOption optionFor(Against against);
 
 /// One way to look at a run. Its one painting function serves the screen, every export format and the tests.
 struct ViewKind {
