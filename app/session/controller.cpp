@@ -6,7 +6,10 @@
 #include "app/session/experiment_desk.h"
 #include "app/session/run_controls.h"
 #include "app/studies/study_file.h"
+#include "ui/labels.h"
 #include "ui/panels/consent_dialog.h"
+
+#include <QCoreApplication>
 
 namespace evoscope {
 namespace {
@@ -21,7 +24,7 @@ std::vector<ExampleCard> exampleCards()
 
 QString loadingNotice(const QString& name)
 {
-    return "Reading " + name + "…";
+    return "Reading " + shortened(name, 80) + "…";
 }
 
 QString titleOf(const std::string& argument)
@@ -165,6 +168,41 @@ void Controller::offerToGoOn(const Session& session, const QString& failure)
                                }});
 }
 
+void Controller::offerToReopen(const QString& failure)
+{
+    m_window.banner().present({failure +
+                                   "\nThe runs are saved up to their last checkpoints. To use the GPU again, reopen "
+                                   "them in a new window. To go on here, choose the CPU as the device.",
+                               true, "Reopen", [this] { reopenInNewProcess(); }});
+}
+
+void Controller::reopenInNewProcess()
+{
+    const auto wouldBeLost = [](const auto& session) {
+        return session->isUnsaved() && (session->status.path.empty() || !session->status.saveFailure.empty());
+    };
+    if (std::ranges::any_of(m_sessions, wouldBeLost) && m_window.mayClose && !m_window.mayClose())
+        return;
+    shutDown();
+    QStringList arguments{"--device", m_device.name.c_str()};
+    for (const auto& session : m_sessions) {
+        if (!session->isClosed.exchange(true) && !session->status.path.empty())
+            arguments << QString::fromStdString(absolute(session->status.path));
+    }
+    bringToFront(nullptr);
+
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("EVOSCOPE_FAULT");
+    QProcess successor;
+    successor.setProgram(QCoreApplication::applicationDirPath() + "/evoscope");
+    successor.setArguments(arguments);
+    successor.setProcessEnvironment(environment);
+    if (!successor.startDetached())
+        m_window.banner().present({"Evoscope could not be started again. The runs are among the recent ones.", true});
+    else if (!m_sweeps->isRunning() && !m_studies->isRunning()) // They would end with this window.
+        m_window.close();
+}
+
 void Controller::offerToCancel(const std::shared_ptr<RunData>& run)
 {
     if (!sessionOf(run) || run->isLoaded() || !m_window.banner().text().isEmpty())
@@ -203,14 +241,17 @@ void Controller::open(const std::string& argument, Trust trust)
         std::error_code ignored;
         return !session->isClosed && equivalent(session->status.path, argument, ignored);
     };
-    if (const auto found = std::ranges::find_if(m_sessions, isSame); found != m_sessions.end())
+    if (const auto found = std::ranges::find_if(m_sessions, isSame); found != m_sessions.end()) {
         bringToFront(found->get());
-    else
-        addSession(titleOf(argument), 0).worker.send([path = absolute(Path(argument)), trust](Operator& run) {
-            if (trust == Trust::Given)
-                run.trust();
-            run.open(path);
-        });
+        return;
+    }
+    Session& session = addSession(titleOf(argument), 0);
+    session.openedFrom = absolute(Path(argument));
+    session.worker.send([path = session.openedFrom, trust](Operator& run) {
+        if (trust == Trust::Given)
+            run.trust();
+        run.open(path);
+    });
 }
 
 void Controller::restart(const Recipe& recipe)
@@ -219,6 +260,12 @@ void Controller::restart(const Recipe& recipe)
     addSession(QString::fromStdString(recipe.input->title()), m_front->data->pace).worker.send([recipe](Operator& run) {
         run.start({prepareWithFiles(recipe)}, {});
     });
+}
+
+void Controller::remark(const QString& text)
+{
+    m_front->remark = text;
+    m_window.banner().present({text});
 }
 
 void Controller::branch(i64 generation, const Settings& settings)
@@ -277,7 +324,7 @@ void Controller::collectMail()
 {
     for (const auto& session : m_sessions) {
         const QString name = session->data->name;
-        QStringList notes;
+        QStringList notes(session->remark.isEmpty() || session->setup ? 0 : 1, session->remark);
         for (const Message& message : session->collect()) {
             if (session->isClosed && !session->setup)
                 continue; // Its loading was cancelled.
@@ -285,11 +332,13 @@ void Controller::collectMail()
             const bool isError = message.kind != Message::Kind::Note;
             if ((message.preview || message.untrustedCode) && session->request)
                 askAndRetry(*session, message);
+            else if (message.kind == Message::Kind::DeviceLost)
+                offerToReopen(text);
             else if (message.kind == Message::Kind::Failure && session->status.state == RunData::State::Failed &&
                      session->setup)
                 offerToGoOn(*session, text);
             else
-                m_window.banner().present({isError ? text : (notes << text).join('\n'), isError});
+                m_window.banner().present({(isError ? notes + QStringList(text) : notes << text).join('\n'), isError});
             if (isError)
                 Q_EMIT failed(message.kind == Message::Kind::BadInput, text);
         }

@@ -33,6 +33,9 @@ public:
     void restart(const Recipe& recipe);
     void branch(i64 generation, const Settings& settings);
 
+    /// Says something about the start of the run in front.
+    void remark(const QString& text);
+
     /// Does `work` for the run in front at once or, if it holds code from a file, once the user has agreed.
     void withConsent(const std::function<void()>& work);
 
@@ -55,6 +58,8 @@ private:
     void evolveDraft(const std::shared_ptr<const TourDraft>& draft);
     void askAndRetry(const Session& session, const Message& message);
     void offerToGoOn(const Session& session, const QString& failure);
+    void offerToReopen(const QString& failure);
+    void reopenInNewProcess();
     void offerToCancel(const std::shared_ptr<RunData>& run);
     /// Null if it has been closed.
     Session* sessionOf(const std::shared_ptr<RunData>& run) const;

@@ -3,6 +3,7 @@
 #include "app/runs/run_folder.h"
 #include "app/session/exports.h"
 #include "app/session/task_editing.h"
+#include "ui/labels.h"
 #include "ui/panels/settings_dialog.h"
 
 #include <QCoreApplication>
@@ -118,7 +119,7 @@ void Documents::askToOpen()
 
 bool Documents::askToSave(Session& session)
 {
-    Path path = askForOutput(&m_window, "Save Run", session.data->name, {"Evoscope run (*.evo)"});
+    Path path = askForOutput(&m_window, "Save Run", session.stem(), {"Evoscope run (*.evo)"});
     if (path.empty())
         return false;
     if (!isRunPath(path)) {
@@ -139,7 +140,7 @@ bool Documents::mayDrop(const std::vector<Session*>& sessions)
     QMessageBox question(&m_window);
     question.setTextFormat(Qt::PlainText);
     question.setWindowTitle("Unsaved Runs");
-    question.setText((unsaved.size() == 1 ? "“" + unsaved.front()->data->name + "” has"
+    question.setText((unsaved.size() == 1 ? "“" + shortened(unsaved.front()->data->name, 60) + "” has"
                                           : QString("%1 runs have").arg(unsaved.size())) +
                      " not been saved.\nAn unsaved run stays among the recent ones only until newer ones replace it.");
     QPushButton* save = question.addButton("&Save…", QMessageBox::AcceptRole);
@@ -206,7 +207,8 @@ void Documents::offerRecovery(const std::vector<Path>& crashed)
     std::vector<Path> fresh;
     for (const Path& path : crashed) {
         all << QString::fromStdString(path);
-        if (!offered.contains(all.back()))
+        if (!offered.contains(all.back()) &&
+            std::ranges::count(m_controller.sessions(), path, &Session::openedFrom) == 0)
             fresh.push_back(path);
     }
     if (fresh.empty() || !m_window.banner().text().isEmpty())

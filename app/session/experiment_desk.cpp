@@ -2,6 +2,7 @@
 
 #include "app/formats/picture_files.h"
 #include "app/session/documents.h"
+#include "ui/labels.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -103,7 +104,9 @@ void ExperimentDesk::refresh()
         try {
             show = read(path);
         } catch (const std::exception& error) {
-            show = [this, text = QString(error.what())] { m_controller.window().banner().present({text, true}); };
+            show = [this, text = QString::fromStdString(messageOf(error))] {
+                m_controller.window().banner().present({text, true});
+            };
         }
         QMetaObject::invokeMethod(this, [this, path, show] {
             m_isReading = false;
@@ -136,6 +139,7 @@ void ExperimentDesk::askToStart()
         window.banner().present({"Under Watch, first start or open a run of the problem."});
         return;
     }
+    window.sidePanel().form().commit();
     m_controller.withConsent([this, &window, front] {
         QStringList problem{
             QString::fromStdString(front->status.path), "--algorithm", front->data->algorithm.c_str(), "--device",
@@ -143,7 +147,7 @@ void ExperimentDesk::askToStart()
         for (const auto& [key, value] : front->data->settings)
             problem << "--set" << QString::fromStdString(key + "=" + value);
         askForExperiment(&window, m_kind, *front->data,
-                         freeNameFor(QString::fromStdString(front->data->problem.name), m_kind),
+                         freeNameFor(QString::fromStdString(front->setup->recipe.input->stem()), m_kind),
                          [this, problem](const ExperimentPlan& plan) { begin(plan, problem); });
     });
 }
@@ -177,7 +181,8 @@ void ExperimentDesk::commandEnded(int status)
     m_isCutShort = status != 0;
     if (status != 0 && status != interrupted) {
         const QString last = QString::fromUtf8(m_errors).section("evoscope: ", -1).trimmed();
-        m_controller.window().banner().present({last.isEmpty() ? "It ended unexpectedly." : last.left(600), true});
+        m_controller.window().banner().present(
+            {last.isEmpty() ? "It ended unexpectedly." : shortened(last, 600), true});
     }
     refresh();
 }
@@ -203,7 +208,7 @@ void ExperimentDesk::exportFile()
         writeFile(output, isData ? dataFor(extension) : renderPicture(extension, {}, figure));
         window.statusBar()->showMessage(QString::fromStdString("Wrote " + output.string()), 5000);
     } catch (const std::exception& error) {
-        window.banner().present({error.what(), true});
+        window.banner().present({QString::fromStdString(messageOf(error)), true});
     }
 }
 

@@ -14,6 +14,7 @@ namespace evoscope {
 class ExperimentDesk : public QObject {
 public:
     void open(const Path& path);
+    bool isRunning() const { return m_command.state() != QProcess::NotRunning; }
 
     /// Stops the command, and waits for it and for any reading. A derived class calls it as it is destroyed.
     void shutDown();
@@ -39,7 +40,6 @@ protected:
     bool isCutShort() const { return m_isCutShort; }
 
 private:
-    bool isRunning() const { return m_command.state() != QProcess::NotRunning; }
     bool objectsAsBusy() const;
     void askToStart();
     void begin(const ExperimentPlan& plan, const QStringList& problem);

@@ -4,6 +4,8 @@
 #include "app/formats/picture_files.h"
 #include "app/session/documents.h"
 #include "app/session/request.h"
+#include "ui/labels.h"
+#include "ui/numbers.h"
 #include "ui/panels/export_dialog.h"
 
 #include <QBuffer>
@@ -28,14 +30,17 @@ void copyFigure(MainWindow& window, const Figure& figure)
     window.statusBar()->showMessage("Copied to the clipboard", 3000);
 }
 
-void write(Controller& controller, const Path& path, const std::string& bytes)
+/// `what` is like "the champion of generation 5"; empty if that goes without saying.
+QString write(Controller& controller, const Path& path, const std::string& bytes, const QString& what = {})
 {
     if (isRunPath(path))
         throw InputError(path, 0, "an export never replaces a run file.");
     for (const auto& session : controller.sessions())
         requireWritable(path, session->setup ? session->setup->recipe.input->name : "");
     writeFile(path, bytes);
-    controller.window().statusBar()->showMessage(QString::fromStdString("Wrote " + path.string()), 5000);
+    QString report = "Wrote " + (what.isEmpty() ? "" : what + " to ") + QString::fromStdString(path.filename());
+    controller.window().statusBar()->showMessage(shortened(report, 100), 8000);
+    return report;
 }
 
 void exportPicture(Controller& controller)
@@ -49,7 +54,7 @@ void exportPicture(Controller& controller)
     QObject::connect(&dialog, &ExportDialog::copyRequested, [&] { copyFigure(window, dialog.figure()); });
     if (dialog.exec() != QDialog::Accepted)
         return;
-    const Path path = askForOutput(&window, "Export Picture", window.scene().run->name + "-" + dialog.figure().view,
+    const Path path = askForOutput(&window, "Export Picture", controller.front()->stem() + "-" + dialog.figure().view,
                                    {"Picture (*" + dialog.extension() + ")"});
     if (path.empty())
         return;
@@ -78,12 +83,42 @@ std::vector<Statistics> historyUpTo(const Session& session, i64 generation)
     return rows;
 }
 
+/// What is shown when Export Data is chosen. The run goes on while the user picks a file.
+struct Selection {
+    explicit Selection(const Scene& scene) : picture(*scene.picture()), generation(scene.generation())
+    {
+        if (scene.focus.species && std::ranges::count(picture.species, *scene.focus.species, &SpeciesSummary::id) > 0)
+            species = scene.focus.species;
+        picture.network = scene.network();
+        isLatestChampion = !species && generation == scene.run->history.generations();
+    }
+
+    QString individual() const
+    {
+        return (species ? QString("the best of species %1 in").arg(*species + 1) : "the champion of") + " generation " +
+               formatNumber(double(picture.generation));
+    }
+
+    QString contentOf(const DataFormat& format) const
+    {
+        return format.isChampion ? individual()
+                                 : "the " + QString::fromStdString(format.title).toLower() + " up to generation " +
+                                       formatNumber(double(generation));
+    }
+
+    Snapshot picture;
+    i64 generation;
+    std::optional<int> species;
+    bool isLatestChampion;
+};
+
 void exportData(Controller& controller)
 {
     const Session& session = *controller.front();
     const Scene& scene = controller.window().scene();
     if (!session.setup || !scene.picture())
         throw InputError("There is nothing to export yet.");
+    const Selection selection(scene);
     std::vector<const DataFormat*> formats;
     QStringList filters;
     for (const DataFormat& format : dataFormats()) {
@@ -93,14 +128,20 @@ void exportData(Controller& controller)
         }
     }
     qsizetype chosen = 0;
-    const Path path =
-        askForOutput(&controller.window(), "Export Data", session.data->name + "-result", filters, &chosen);
+    const Path path = askForOutput(&controller.window(), "Export Data: " + selection.individual(),
+                                   session.stem() + "-result", filters, &chosen);
     if (path.empty())
         return;
     const DataFormat& format =
         chooseDataFormat(path, session.data->problem, formats[std::max<qsizetype>(chosen, 0)]->isChampion);
-    const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : scene.generation());
-    write(controller, path, format.write({*session.setup, history, *scene.picture(), session.status.path}));
+    const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : selection.generation);
+    const QString report =
+        write(controller, path, format.write({*session.setup, history, selection.picture, session.status.path}),
+              selection.contentOf(format));
+    if (!selection.isLatestChampion) // That is easily overlooked.
+        controller.window().banner().present(
+            {report +
+             QString(". The run is at generation %1.").arg(formatNumber(double(session.data->history.generations())))});
 }
 
 std::string screenshotOf(MainWindow& window)

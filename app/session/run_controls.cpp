@@ -1,9 +1,19 @@
 #include "app/session/run_controls.h"
 
+#include "app/problems/own_code.h"
+#include "ui/panels/consent_dialog.h"
+
 #include <QAction>
+#include <set>
 
 namespace evoscope {
 namespace {
+
+/// An edited tour has a name too, but only what was read from a file has an absolute one.
+bool cameFromFile(const Input& input)
+{
+    return input.isFile() && Path(input.name).is_absolute();
+}
 
 class RunControls : public QObject {
 public:
@@ -13,8 +23,13 @@ public:
         const Actions& actions = m_window.commands();
         connect(actions.run, &QAction::triggered, this, &RunControls::runOrPause);
         connect(actions.step, &QAction::triggered, this, [this] { goOn(&Operator::step); });
-        connect(actions.restart, &QAction::triggered, this,
-                [this] { restart(front().data->algorithm, m_window.sidePanel().settings()); });
+        connect(actions.restart, &QAction::triggered, this, [this] {
+            if (takeInForm())
+                restart(front().data->algorithm, m_window.sidePanel().settings());
+        });
+        connect(&controller, &Controller::started, this, [this](const Request& request) {
+            m_chosenFiles.insert(absolute(Path(request.input)).lexically_normal());
+        });
         connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, &RunControls::switchAlgorithm);
         connect(&m_window.sidePanel(), &SidePanel::settingChanged, this, &RunControls::change);
         connect(&m_window.pace(), &PaceControl::paceChosen, this, &RunControls::setPace);
@@ -36,19 +51,62 @@ private:
 
     void goOn(const Worker::Command& command)
     {
+        m_window.sidePanel().form().commit();
         m_window.playhead().moveTo({});
         m_controller.withConsent([=, this] { front().worker.send(command); });
     }
 
-    void restart(const std::string& algorithm, const Settings& settings)
+    /// False, after saying why, if the form holds a value that is not valid.
+    bool takeInForm()
     {
-        if (front().setup)
-            m_controller.withConsent(
-                [=, this] { m_controller.restart({front().setup->recipe.input, algorithm, settings}); });
+        ParameterForm& form = m_window.sidePanel().form();
+        form.commit();
+        const QString refusal = form.showRefusal();
+        if (!refusal.isEmpty())
+            m_window.banner().present({"The run was not restarted: " + refusal, true});
+        return refusal.isEmpty();
+    }
+
+    void restart(const std::string& algorithm, const Settings& settings)
+    try {
+        if (!front().setup)
+            return;
+        const Input& stored = *front().setup->recipe.input;
+        std::error_code ignored;
+        const bool isGone = cameFromFile(stored) && !exists(Path(stored.name), ignored);
+        if (cameFromFile(stored) && is_regular_file(Path(stored.name), ignored)) {
+            if (const Input present = readInput(stored.name); present.content != stored.content) {
+                restartFromFile(present, {.input = present.name, .algorithm = algorithm, .settings = settings});
+                return;
+            }
+        }
+        m_controller.withConsent([=, this, name = QString::fromStdString(stored.name)] {
+            m_controller.restart({front().setup->recipe.input, algorithm, settings});
+            if (isGone)
+                m_controller.remark(name + " is not there any more, so this run uses the stored copy.");
+        });
+    } catch (const std::exception& error) {
+        m_window.banner().present({"The run was not restarted. " + QString::fromStdString(messageOf(error)), true});
+    }
+
+    /// Agreeing to the code in a run file says nothing about other code at the path that it names.
+    void restartFromFile(const Input& input, const Request& request)
+    {
+        const auto start = [this, request, pace = front().data->pace] {
+            m_controller.start(request, pace);
+            m_controller.remark(QString::fromStdString(Path(request.input).filename()) +
+                                " has changed, so this run has read it again.");
+        };
+        if (input.holdsCode() && !m_chosenFiles.contains(input.name))
+            askForConsent(&m_window, UntrustedCode(input).code, start);
+        else
+            start();
     }
 
     void switchAlgorithm(const std::string& name)
     {
+        if (!takeInForm())
+            return;
         Settings kept;
         for (const Parameter& parameter : front().data->parameters) {
             if (parameter.group == "Problem" || parameter.key == "seed")
@@ -72,6 +130,7 @@ private:
 
     Controller& m_controller;
     MainWindow& m_window;
+    std::set<Path> m_chosenFiles; ///< Those that the user has started in this window.
 };
 
 }

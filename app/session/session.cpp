@@ -34,17 +34,25 @@ std::vector<Message> Session::collect()
         isNamed = !isKeptPath(status.path);
         if (isNamed)
             data->name = QString::fromStdString(status.path.stem());
+        else if (setup && status.path == openedFrom) // A kept file's name is mostly a time stamp.
+            data->name = QString::fromStdString(setup->problem.name);
     }
     if (boundSearch)
         boundSearch->hold(status.state == RunData::State::Paused);
     data->state = status.state;
     data->isPausing = data->isPausing && status.state == RunData::State::Running;
+    data->activity = QString::fromStdString(status.activity);
     data->deviceBytes = status.deviceBytes;
     data->generationsPerSecond = status.generationsPerSecond;
     data->saveState = !status.saveFailure.empty() || status.path.empty() ? "Not saved"
                       : isNamed ? QString::fromStdString("Saved in " + status.path.filename().string())
                                 : "Kept for now; not saved under a name";
     return mail->messages;
+}
+
+QString Session::stem() const
+{
+    return isNamed || data->programFolder.empty() ? data->name : QString::fromStdString(setup->recipe.input->stem());
 }
 
 bool Session::isUnsaved() const

@@ -14,11 +14,16 @@ struct Session {
 
     bool isUnsaved() const;
 
+    /// For the names of files: the run's name, unless that is a program's whole command.
+    QString stem() const;
+
     std::shared_ptr<RunData> data = std::make_shared<RunData>();
     std::optional<Request> request; ///< Kept to ask again, if its table is ambiguous.
+    Path openedFrom;                ///< Known before the worker has read it; empty for a new run.
     std::optional<Setup> setup;
     std::optional<Manifest> manifest;
     WorkerStatus status;
+    QString remark;                     ///< About its start. It stays above the warnings that loading gives.
     bool isNamed = false;               ///< Whether the user chose its file.
     std::atomic<bool> isClosed = false; ///< The worker reads it too.
     std::function<void()> announce;

@@ -27,7 +27,7 @@ private:
         const Study study = readStudy(path);
         return [this, study, plots = std::make_shared<const StudyPlots>(study), isBusy = FileLock::isHeld(path)] {
             m_study = study;
-            m_workspace.present(plots);
+            m_workspace.present(plots, study.budgetWarning());
             showStatus(statusOf(study),
                        isBusy || study.winner >= 0 || (study.ended() == study.wanted && study.leader() < 0));
         };

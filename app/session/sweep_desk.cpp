@@ -2,6 +2,7 @@
 #include "app/sweeps/compare.h"
 #include "gpu/core/text.h"
 #include "ui/compare/compare_workspace.h"
+#include "ui/labels.h"
 
 #include <QFileDialog>
 
@@ -34,7 +35,7 @@ private:
         return [this, runs, warnings] {
             if (!warnings.empty() && std::exchange(m_warnings, warnings) != warnings)
                 controller().window().banner().present(
-                    {QString::fromStdString(joined(warnings, "\n")).left(600), true});
+                    {shortened(QString::fromStdString(joined(warnings, "\n")), 600), true});
             m_runs = runs;
             present();
         };

@@ -20,7 +20,7 @@ void startFromTemplate(Controller& controller)
     try {
         writeFile(path, source.readAll().toStdString());
     } catch (const std::exception& error) {
-        controller.window().banner().present({error.what(), true});
+        controller.window().banner().present({QString::fromStdString(messageOf(error)), true});
         return;
     }
     controller.open(path);
