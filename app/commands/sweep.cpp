@@ -40,7 +40,6 @@ private:
             throw InputError("Name a folder for the runs, with -o.");
         Sweep sweep(m_options.request(m_input), m_varied, int(wholeNumber("--seeds", m_seeds, 1, Sweep::mostRuns)),
                     m_folder);
-        std::ranges::for_each(sweep.warnings, complain);
         if (std::error_code error; !create_directories(sweep.folder, error) && error)
             throw InputError(m_folder, 0, "this folder cannot be made: " + error.message() + ".");
         const Path summary = sweep.folder / summaryName;
@@ -49,6 +48,7 @@ private:
             throw InputError(summary, 0, "this is not a sweep's. Choose another folder, or add --force.");
         const FileLock lock(summary);
         const std::vector<Job> jobs = m_force ? sweep.jobs : sweep.missingJobs();
+        std::ranges::for_each(sweep.warnings, complain);
         for (const Job& job : jobs)
             requireWritable(sweep.files[job.id], m_input);
         for (const Job& job : jobs)

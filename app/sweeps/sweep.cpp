@@ -102,8 +102,9 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
     }
 }
 
-std::vector<Job> Sweep::missingJobs() const
+std::vector<Job> Sweep::missingJobs()
 {
+    auto input = std::make_shared<Input>(*workload.recipe.input);
     std::vector<Job> missing;
     for (const Job& job : jobs) {
         std::string difference;
@@ -112,6 +113,8 @@ std::vector<Job> Sweep::missingJobs() const
             RunReader stored(files[job.id]);
             difference = differenceOf(stored, workload, job, defaults[job.id % defaults.size()]);
             hasEnded = !stored.manifest().stopped.empty() && stored.manifest().stopped != stopped::interrupted;
+            if (hasEnded && input->isFile() && !input->holdsCode())
+                input->edition = std::min(input->edition, stored.manifest().recipe.input->edition);
         } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is run again.
         }
         if (!difference.empty())
@@ -120,6 +123,10 @@ std::vector<Job> Sweep::missingJobs() const
         if (!hasEnded)
             missing.push_back(job);
     }
+    if (input->edition != workload.recipe.input->edition)
+        warnings.emplace_back("This folder is from an earlier version, so the new runs read the input as that did. "
+                              "To read it anew and run them all again, add --force.");
+    workload.recipe.input = input;
     return missing;
 }
 

@@ -21,7 +21,8 @@ struct Sweep {
     Sweep(const Request& request, const std::vector<std::string>& varied, int seeds, Path folder);
 
     /// The jobs whose file is missing, damaged or unfinished. Throws an InputError if the folder holds another sweep.
-    std::vector<Job> missingJobs() const;
+    /// If its runs read the input as an earlier version did, so will these jobs, and a warning says so.
+    std::vector<Job> missingJobs();
 };
 
 }

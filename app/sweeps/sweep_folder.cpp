@@ -9,6 +9,17 @@
 namespace evoscope {
 namespace {
 
+/// What tells inputs of the same title apart. Another edition of a reader may make another problem of the same file.
+std::string identityOfInput(RunReader& reader)
+{
+    const Input& input = *reader.manifest().recipe.input;
+    if (input.format == "program")
+        return reader.input().content;
+    const bool isOlder = input.isFile() && !input.holdsCode() && input.edition != Input::latestEdition;
+    return fmt::format("{:08x}", reader.inputChecksum()) +
+           (isOlder ? fmt::format(", read by edition {}", input.edition) : "");
+}
+
 /// It does not rebuild the problem, which would take far longer than the rest.
 std::shared_ptr<const RunCourse> readCourse(const Path& path)
 {
@@ -21,9 +32,7 @@ std::shared_ptr<const RunCourse> readCourse(const Path& path)
     course->settings["problem"] = manifest.recipe.input->title();
     course->settings["algorithm"] = manifest.recipe.algorithm;
     course->settings["stop"] = manifest.rules.empty() ? "converged" : manifest.rules;
-    course->settings["input"] = manifest.recipe.input->format == "program"
-                                    ? reader.input().content
-                                    : fmt::format("{:08x}", reader.inputChecksum());
+    course->settings["input"] = identityOfInput(reader);
     for (const auto& [generation, change] : manifest.recipe.changes) {
         for (const auto& [key, value] : change)
             course->settings[key] += ", then " + value + " after " + std::to_string(generation);

@@ -141,6 +141,23 @@ private Q_SLOTS:
             runProgram({"export", "old", "-o", "old.svg", "--against", "steps"}).errors.contains("no count of steps"));
     }
 
+    void aReleasedFolderIsExtendedOnTheProblemThatItHad()
+    {
+        const std::string faults = EVOSCOPE_SOURCE_DIR "/tests/app/faults/";
+        create_directories(scratchPath("misread"));
+        const Path old = scratchFile("misread/seed=1.evo", readFile(faults + "edition-0-triangle-zeros.evo"));
+        scratchFile("triangle-zeros.csv", RunReader(old).input().content);
+        const QString options =
+            " triangle-zeros.csv --algorithm ga --set population=10 --set local_search=false --generations 3";
+        const Outcome extended = onCpu("sweep" + options + " -o misread --seeds 2");
+        QVERIFY2(extended.errors.contains("from an earlier version"), qPrintable(extended.errors));
+        QCOMPARE(extended.number("kept"), 1);
+        QCOMPARE(groupsOf(extended).size(), 1U);
+
+        QCOMPARE(onCpu("run" + options + " -o misread/anew.evo --seed 3").status, 0);
+        QCOMPARE(compared("misread").keys, Words{"input"});
+    }
+
     void aFolderFromBeforeASettingExistedIsExtended()
     {
         const QString sweep = "sweep xor -o grown --set population=4 --generations 1 --seeds ";
