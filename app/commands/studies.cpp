@@ -19,10 +19,10 @@ void reportTrial(const Study& study, int number)
     std::string settings;
     for (std::size_t index = 0; index < study.space.size(); ++index)
         settings += fmt::format(" {}={:.6g}", study.space[index].name, trial.values[index]);
-    fmt::print(stderr, "trial {} of {}:{}: {}\n", number + 1, study.wanted, settings,
-               trial.error.empty()
-                   ? fmt::format("{:.8g} (best {:.8g})", trial.score, study.trials[study.leader()].score)
-                   : "failed. " + trial.error);
+    printError(fmt::format("trial {} of {}:{}: {}\n", number + 1, study.wanted, settings,
+                           trial.error.empty()
+                               ? fmt::format("{:.8g} (best {:.8g})", trial.score, study.trials[study.leader()].score)
+                               : "failed. " + trial.error));
 }
 
 }

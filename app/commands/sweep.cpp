@@ -109,7 +109,7 @@ private:
                 summarize(folder, warnings);
                 gap = std::max(2.0, 20 * sinceReport.seconds());
                 reported = m_done;
-                fmt::print(stderr, "{} of {} runs\n", sweep.jobs.size() - jobs.size() + m_done, sweep.jobs.size());
+                printError(fmt::format("{} of {} runs\n", sweep.jobs.size() - jobs.size() + m_done, sweep.jobs.size()));
             }
             if (isInterrupted)
                 return;

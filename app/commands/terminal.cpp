@@ -14,11 +14,6 @@ std::atomic<std::time_t> firstInterrupt = 0;
 
 constexpr const char* clearLine = "\r\033[K";
 
-void printError(const std::string& text)
-{
-    std::fputs(text.c_str(), stderr);
-}
-
 Json valueOf(const std::string& text)
 {
     if (const auto whole = parseInteger(text))
@@ -28,6 +23,11 @@ Json valueOf(const std::string& text)
     return text == "true" || text == "false" ? Json(text == "true") : Json(text);
 }
 
+}
+
+void printError(const std::string& text)
+{
+    std::fputs(text.c_str(), stderr);
 }
 
 void complain(const std::string& message)

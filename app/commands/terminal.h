@@ -7,7 +7,10 @@
 
 namespace evoscope {
 
-/// A line on standard error. That this cannot be written is no reason to end a run.
+/// Writes to standard error. That this cannot be written is no reason to end a run.
+void printError(const std::string& text);
+
+/// A line on standard error, under the program's name.
 void complain(const std::string& message);
 
 /// From now on, Ctrl-C, SIGTERM and SIGHUP only make wasInterrupted() true. Ctrl-C again, seconds later, exits.

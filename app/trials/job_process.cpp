@@ -73,7 +73,7 @@ try {
     writeFile(folder / "result", encoded(perform(workload, job, workload.device, [] { return false; })));
     return EXIT_SUCCESS;
 } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", messageOf(error));
+    std::fprintf(stderr, "%s\n", messageOf(error).c_str());
     return EXIT_FAILURE;
 }
 

@@ -2,6 +2,7 @@
 #include "app/formats/json.h"
 #include "app/formats/network_files.h"
 #include "app/formats/onnx_file.h"
+#include "gpu/networks/graph_policy.h"
 #include "gpu/networks/host_policy.h"
 #include "tests/support.h"
 
@@ -106,6 +107,8 @@ class ExportsTest : public QObject {
                 policy(seen.data(), outputs);
                 if (task.coding)
                     task.coding->decode(outputs);
+                else if (!each.network.isDense())
+                    confineOutputs(outputs, task.outputCount());
             }
         }
         return all;

@@ -78,7 +78,7 @@ private Q_SLOTS:
         answer([](QWidget& dialog) { enter(dialog.findChild<QLineEdit*>("weight_power"), "5"); });
         press("Ctrl+B");
         QVERIFY(comes([&] { return run().name.contains("from") && run().isLoaded(); }));
-        QVERIFY(comes([&] { return run().history.generations() > fork; }) || run().state == State::Finished);
+        QVERIFY(comes([&] { return run().history.generations() > fork; }));
         QCOMPARE(run().history.at(fork).mean, trunk[fork - 1].mean);
         QVERIFY(run().history.at(fork + 1).mean != trunk[fork].mean);
         QCOMPARE(window().scene().overlay().size(), 2U);

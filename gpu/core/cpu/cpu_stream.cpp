@@ -5,6 +5,8 @@
 #include "gpu/core/faults.h"
 
 #include <algorithm>
+#include <memory>
+#include <sys/mman.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -50,7 +52,18 @@ i64 CpuStream::bytesFree() const
 
 void CpuStream::zeroAsync(void* device, i64 bytes)
 {
-    std::fill_n(static_cast<char*>(device), bytes, 0);
+    // Pages that are handed back come again as zeros when they are first used, so a large array costs nothing yet.
+    const auto page = std::size_t(sysconf(_SC_PAGE_SIZE));
+    char* const first = static_cast<char*>(device);
+    void* pages = first;
+    auto rest = std::size_t(bytes);
+    if (bytes >= 16 << 20 && std::align(page, page, pages, rest) &&
+        madvise(pages, rest - rest % page, MADV_DONTNEED) == 0) {
+        std::fill(first, static_cast<char*>(pages), 0);
+        std::fill(first + bytes - rest % page, first + bytes, 0);
+    } else {
+        std::fill_n(first, bytes, 0);
+    }
 }
 
 void CpuStream::uploadAsync(void* device, const void* host, i64 bytes)
