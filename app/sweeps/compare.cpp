@@ -97,12 +97,14 @@ void chooseTest(Comparison& comparison)
 
 void testAgainstBaseline(Comparison& comparison)
 {
-    const auto cost = comparison.testsCost ? std::optional(comparison.cost) : std::nullopt;
+    const auto losses = [&](const RunGroup& group) {
+        return comparison.testsCost ? lossesOf(group, comparison.cost) : lossesOf(group, {});
+    };
     std::vector<double> ps;
     for (RunGroup& group : comparison.groups) {
         if (const RunGroup& other = comparison.groups[comparison.baseline];
             &other != &group && shareProblem(group, other)) {
-            const RankTest test = mannWhitney(lossesOf(group, cost), lossesOf(other, cost));
+            const RankTest test = mannWhitney(losses(group), losses(other));
             group.p = test.p, group.effect = test.effect;
         }
         ps.push_back(group.p);

@@ -3,6 +3,7 @@
 #include "app/runs/packing.h"
 #include "app/runs/run_reader.h"
 #include "app/sweeps/fairness.h"
+#include "gpu/core/text.h"
 
 #include <QByteArray>
 #include <fmt/format.h>

@@ -147,8 +147,8 @@ private Q_SLOTS:
         create_directories(scratchPath("misread"));
         const Path old = scratchFile("misread/seed=1.evo", readFile(faults + "edition-0-triangle-zeros.evo"));
         scratchFile("triangle-zeros.csv", RunReader(old).input().content);
-        const QString options =
-            " triangle-zeros.csv --algorithm ga --set population=10 --set local_search=false --generations 3";
+        const QString options = " triangle-zeros.csv --algorithm ga --set population=10 --set local_search=false "
+                                "--generations 3 --target none";
         const Outcome extended = onCpu("sweep" + options + " -o misread --seeds 2");
         QVERIFY2(extended.errors.contains("from an earlier version"), qPrintable(extended.errors));
         QCOMPARE(extended.number("kept"), 1);
