@@ -37,7 +37,7 @@ struct DisputedEdge {
     float share; ///< Of the population's tours that use it.
 };
 
-/// A picture of one generation, in host memory. What an algorithm does not have stays empty.
+/// A copy of one generation, in host memory. What an algorithm does not have stays empty.
 struct Snapshot {
     i64 generation = 0;
     double best = NAN;
@@ -68,6 +68,6 @@ struct Snapshot {
 };
 
 /// By generation.
-using Pictures = std::map<i64, std::shared_ptr<const Snapshot>>;
+using Snapshots = std::map<i64, std::shared_ptr<const Snapshot>>;
 
 }

@@ -70,7 +70,7 @@ Setup setupOf(const std::string& input, const std::string& algorithm, const Sett
 
 std::unique_ptr<Evolution> evolutionOf(const Setup& setup, std::unique_ptr<Stream> stream)
 {
-    return createEvolution(setup.recipe.algorithm, setup.problem, setup.recipe.settings, std::move(stream));
+    return createEvolution(setup.spec.algorithm, setup.problem, setup.spec.settings, std::move(stream));
 }
 
 std::vector<Statistics> evolve(Evolution& evolution, i64 generation, Target target)

@@ -5,13 +5,13 @@
 
 namespace evoscope {
 
-void History::append(std::span<const Statistics> rows, const Pictures& pictures)
+void History::append(std::span<const Statistics> rows, const Snapshots& snapshots)
 {
     if (!rows.empty())
         truncate(i64(rows.front().generation) - 1);
     for (const Statistics& row : rows) {
         if (rowCount() == mostRows)
-            condense(pictures);
+            condense(snapshots);
         m_rows.push_back(row);
         for (std::size_t column = 0; column < m_extremes.size(); ++column)
             m_extremes[column].emplace_back().include(row.*statisticsColumns[column].member);
@@ -19,7 +19,7 @@ void History::append(std::span<const Statistics> rows, const Pictures& pictures)
 }
 
 /// Rows end at multiples of a power of two, so those of one condensing nest in those of the next.
-void History::condense(const Pictures& pictures)
+void History::condense(const Snapshots& snapshots)
 {
     const u64 widest = std::bit_ceil(u64(generations() / (mostRows / 4) + 1));
     const i64 firstOfLatest = rowCount() - mostRows / 8;
@@ -27,7 +27,7 @@ void History::condense(const Pictures& pictures)
     for (i64 row = 0, first = 0; row < rowCount(); ++row) {
         const auto generation = u64(m_rows[row].generation);
         const u64 width = std::min(widest, std::bit_ceil(generation / 1024));
-        if (generation % width != 0 && row < firstOfLatest && !pictures.contains(i64(generation)))
+        if (generation % width != 0 && row < firstOfLatest && !snapshots.contains(i64(generation)))
             continue;
         for (std::size_t column = 0; column < m_extremes.size(); ++column)
             m_extremes[column][kept] = extremes(statisticsColumns[column].member, first, row + 1);

@@ -37,9 +37,9 @@ class History {
 public:
     static constexpr i64 mostRows = 32'768;
 
-    /// Generations that the history already has, and all after them, are replaced. Those with a picture keep their
+    /// Generations that the history already has, and all after them, are replaced. Those with a snapshot keep their
     /// values.
-    void append(std::span<const Statistics> rows, const Pictures& pictures = {});
+    void append(std::span<const Statistics> rows, const Snapshots& snapshots = {});
     void truncate(i64 generations);
 
     i64 generations() const { return m_rows.empty() ? 0 : i64(m_rows.back().generation); }
@@ -64,7 +64,7 @@ public:
     i64 find(Column column, double value) const;
 
 private:
-    void condense(const Pictures& pictures);
+    void condense(const Snapshots& snapshots);
     void keepFirst(i64 rows);
 
     std::vector<Statistics> m_rows;

@@ -117,11 +117,11 @@ void MainWindow::connectViewActions()
     for (QAction* action : {m_actions.watch, m_actions.compare, m_actions.tune})
         on(action, [this] { refresh(); });
     const auto zoomable = [this]() -> ZoomableWidget& {
-        return workspace() ? workspace()->picture() : m_cards->activeView();
+        return workspace() ? workspace()->plots() : m_cards->activeView();
     };
     on(m_actions.zoomIn, [zoomable] { zoomable().zoomIn(1); });
     on(m_actions.zoomOut, [zoomable] { zoomable().zoomIn(-1); });
-    on(m_actions.fit, [this] { workspace() ? workspace()->picture().fit() : m_cards->fitAll(); });
+    on(m_actions.fit, [this] { workspace() ? workspace()->plots().fit() : m_cards->fitAll(); });
     on(m_actions.maximise, [this] { m_cards->toggleMaximised(m_cards->activeCard()); });
     fillOnShow(m_actions.cardViews, [this](QMenu& menu) { m_cards->activeCard().listViews(menu); });
     fillOnShow(m_actions.cardOptions, [this](QMenu& menu) { m_cards->activeCard().listOptions(menu); });
@@ -262,9 +262,9 @@ void MainWindow::setEditing(bool isEditing)
     m_actions.evolveAgain->setEnabled(isEditing);
     m_scene.draft = nullptr;
     if (isEditing) {
-        const Snapshot* picture = m_scene.picture();
+        const Snapshot* snapshot = m_scene.snapshot();
         m_scene.draft =
-            std::make_shared<TourDraft>(*m_scene.run->problem.tour, picture ? picture->route : std::vector<int>());
+            std::make_shared<TourDraft>(*m_scene.run->problem.tour, snapshot ? snapshot->route : std::vector<int>());
         describeDraft();
     } else if (m_banner->text().endsWith(editingHelp)) {
         m_banner->hide();

@@ -7,15 +7,15 @@ Playhead::Playhead(Scene& scene, const Actions& actions) : m_scene(scene), m_act
     actions.live->setChecked(true);
     connect(actions.live, &QAction::triggered, this, [this] { moveTo({}); });
     connect(actions.first, &QAction::triggered, this, [this] { moveTo(0); });
-    for (const auto& [action, pictures] : {std::pair(actions.previous, -1), std::pair(actions.next, 1)}) {
-        connect(action, &QAction::triggered, this, [this, pictures = pictures] {
+    for (const auto& [action, snapshots] : {std::pair(actions.previous, -1), std::pair(actions.next, 1)}) {
+        connect(action, &QAction::triggered, this, [this, snapshots = snapshots] {
             m_actions.play->setChecked(false);
-            skip(pictures);
+            skip(snapshots);
         });
     }
     connect(actions.play, &QAction::toggled, this, &Playhead::setPlaying);
     connect(&m_film, &QTimer::timeout, this, [this] {
-        skip(1 + int(m_scene.run->pictures.size() / 400));
+        skip(1 + int(m_scene.run->snapshots.size() / 400));
         if (!m_scene.cursor)
             m_actions.play->setChecked(false);
     });
@@ -34,16 +34,16 @@ void Playhead::place(std::optional<i64> generation)
     Q_EMIT moved();
 }
 
-void Playhead::skip(int pictures)
+void Playhead::skip(int snapshots)
 {
-    if (!m_scene.picture()) {
+    if (!m_scene.snapshot()) {
         place({});
         return;
     }
-    const Pictures& all = m_scene.run->pictures;
-    auto picture = all.find(m_scene.picture()->generation);
-    std::ranges::advance(picture, pictures, pictures < 0 ? all.begin() : all.end());
-    place(picture == all.end() ? std::nullopt : std::optional(picture->first));
+    const Snapshots& all = m_scene.run->snapshots;
+    auto snapshot = all.find(m_scene.snapshot()->generation);
+    std::ranges::advance(snapshot, snapshots, snapshots < 0 ? all.begin() : all.end());
+    place(snapshot == all.end() ? std::nullopt : std::optional(snapshot->first));
 }
 
 void Playhead::setPlaying(bool isPlaying)
@@ -55,7 +55,7 @@ void Playhead::setPlaying(bool isPlaying)
     if (!m_scene.cursor)
         place(0);
     constexpr int filmMilliseconds = 8000;
-    m_film.start(std::clamp(filmMilliseconds / int(m_scene.run->pictures.size() + 1), 33, 400));
+    m_film.start(std::clamp(filmMilliseconds / int(m_scene.run->snapshots.size() + 1), 33, 400));
 }
 
 }

@@ -22,7 +22,7 @@ Q_SIGNALS:
 
 private:
     void place(std::optional<i64> generation);
-    void skip(int pictures);
+    void skip(int snapshots);
     void setPlaying(bool isPlaying);
 
     Scene& m_scene;

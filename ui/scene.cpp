@@ -5,11 +5,11 @@
 namespace evoscope {
 namespace {
 
-Pictures::const_iterator shownPicture(const Scene& scene)
+Snapshots::const_iterator shownSnapshot(const Scene& scene)
 {
-    const Pictures& pictures = scene.run->pictures;
-    const auto after = scene.cursor ? pictures.upper_bound(*scene.cursor) : pictures.end();
-    return after == pictures.begin() ? after : std::prev(after);
+    const Snapshots& snapshots = scene.run->snapshots;
+    const auto after = scene.cursor ? snapshots.upper_bound(*scene.cursor) : snapshots.end();
+    return after == snapshots.begin() ? after : std::prev(after);
 }
 
 }
@@ -28,24 +28,24 @@ std::optional<double> RunData::goalScore() const
     return problem.tour ? problem.tour->optimum : problem.task->mark;
 }
 
-const Snapshot* Scene::picture() const
+const Snapshot* Scene::snapshot() const
 {
-    return !run || run->pictures.empty() ? nullptr : shownPicture(*this)->second.get();
+    return !run || run->snapshots.empty() ? nullptr : shownSnapshot(*this)->second.get();
 }
 
-const Snapshot* Scene::previousPicture() const
+const Snapshot* Scene::previousSnapshot() const
 {
-    if (!picture() || shownPicture(*this) == run->pictures.begin())
+    if (!snapshot() || shownSnapshot(*this) == run->snapshots.begin())
         return nullptr;
-    return std::prev(shownPicture(*this))->second.get();
+    return std::prev(shownSnapshot(*this))->second.get();
 }
 
 i64 Scene::generation() const
 {
     if (!run)
         return 0;
-    return cursor && picture() ? picture()->generation
-                               : std::min(cursor.value_or(run->history.generations()), run->history.generations());
+    return cursor && snapshot() ? snapshot()->generation
+                                : std::min(cursor.value_or(run->history.generations()), run->history.generations());
 }
 
 std::vector<const RunData*> Scene::overlay() const
@@ -73,11 +73,11 @@ int Scene::replayStep(const Replay& replay) const
 
 Network Scene::network() const
 {
-    const Snapshot* shown = picture();
+    const Snapshot* shown = snapshot();
     if (!shown)
         return {};
     for (i64 slot = 0; slot < i64(shown->species.size()); ++slot) {
-        if (shown->species[slot].id == focus.species)
+        if (shown->species[slot].id == focus.group)
             return shown->speciesChampions.network(slot);
     }
     return shown->network;

@@ -27,7 +27,7 @@ struct RunData {
     SettingChanges changes;
 
     History history;
-    Pictures pictures;
+    Snapshots snapshots;
     std::optional<double> lowerBound;
     std::function<std::shared_ptr<const Replay>(const Network&)> replayOf; ///< The same one for the same network.
     bool awaitsTrust = false; ///< Its code has not been run, so there is no replay.
@@ -54,11 +54,11 @@ struct RunData {
     std::optional<double> goalScore() const;
 };
 
-/// What the user has clicked on.
+/// What the user has clicked on. Among networks, these are a species, a neuron and a connection.
 struct Focus {
-    std::optional<int> species;
-    std::optional<u32> neuron;
-    std::optional<u64> connection;
+    std::optional<int> group;
+    std::optional<u32> node;
+    std::optional<u64> edge;
 
     bool operator==(const Focus&) const = default;
 };
@@ -74,9 +74,9 @@ struct Scene {
     bool overlaysAnyProblem = false;
     std::shared_ptr<TourDraft> draft; ///< Null unless the cities of the run in front are being edited.
 
-    /// The last picture at or before the cursor, or else the first; null if there is none.
-    const Snapshot* picture() const;
-    const Snapshot* previousPicture() const;
+    /// The last snapshot at or before the cursor, or else the first; null if there is none.
+    const Snapshot* snapshot() const;
+    const Snapshot* previousSnapshot() const;
 
     /// The generation that is shown.
     i64 generation() const;

@@ -38,7 +38,7 @@ bool needsRescue(Run& run)
         complain(messageOf(error) + " The file holds the run as it was earlier.");
     }
     try {
-        run.recorder()->saveAs(newKeptPath(run.setup().recipe.input->stem()));
+        run.recorder()->saveAs(newKeptPath(run.setup().spec.input->stem()));
         complain("The whole run is in " + run.recorder()->path().string() + ".");
     } catch (const std::exception& error) {
         complain("Nor could it be kept elsewhere. " + messageOf(error));
@@ -78,7 +78,7 @@ int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wan
                                       error.what(), file.string()));
     }
     const Entry last = run->rest(reason);
-    if (!last.pictures.empty() && last.pictures.begin()->second->atSizeLimit)
+    if (!last.snapshots.empty() && last.snapshots.begin()->second->atSizeLimit)
         complain("Some genomes cannot grow further. To let them, raise max_hidden or max_connections.");
     const bool wasRescued = needsRescue(*run);
     const Manifest manifest = run->manifest();
@@ -89,11 +89,11 @@ int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wan
 
     const RunRecord record = outputs.empty() ? RunRecord() : run->record();
     run = nullptr;
-    if (problem.tour && !last.pictures.empty() && !wasInterrupted())
-        requirePassable(*problem.tour, last.pictures.begin()->second->route);
+    if (problem.tour && !last.snapshots.empty() && !wasInterrupted())
+        requirePassable(*problem.tour, last.snapshots.begin()->second->route);
     const bool areWritten = writeAll(outputs, record, file);
     printSummary(manifest, file, wantsJson, false,
-                 wantsBound ? boundKeys(problem, manifest.best) : tableKeys(problem, last.pictures, wantsJson));
+                 wantsBound ? boundKeys(problem, manifest.best) : tableKeys(problem, last.snapshots, wantsJson));
     return wasRescued || !areWritten ? exit_status::failure
            : wasInterrupted()        ? exit_status::interrupted
                                      : exit_status::done;

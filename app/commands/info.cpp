@@ -39,7 +39,7 @@ private:
         const Manifest& manifest = record.manifest;
         printSummary(manifest, m_path, wantsJson, manifest.stopped.empty() && RunWriter::isInUse(m_path),
                      m_wantsBound ? boundKeys(record.setup.problem, manifest.best)
-                                  : tableKeys(record.setup.problem, record.pictures, wantsJson));
+                                  : tableKeys(record.setup.problem, record.snapshots, wantsJson));
     }
 
     std::string m_path;

@@ -74,13 +74,13 @@ private:
     {
         const Setup setup = example();
         if (wantsJson) {
-            Json json{{"name", m_name}, {"problem", setup.problem.name}, {"algorithm", setup.recipe.algorithm}};
+            Json json{{"name", m_name}, {"problem", setup.problem.name}, {"algorithm", setup.spec.algorithm}};
             for (const Parameter& parameter : setup.parameters)
                 json["parameters"].push_back(describe(parameter));
             fmt::print("{}\n", toText(json));
             return;
         }
-        fmt::print("{} on {}\n", setup.recipe.algorithm, setup.problem.name);
+        fmt::print("{} on {}\n", setup.spec.algorithm, setup.problem.name);
         std::string group;
         for (const Parameter& parameter : setup.parameters) {
             if (std::exchange(group, parameter.group) != parameter.group)

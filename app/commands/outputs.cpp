@@ -81,7 +81,7 @@ public:
 
     void add(RunRecord record, const Path& file)
     {
-        const Input& input = *record.setup.recipe.input;
+        const Input& input = *record.setup.spec.input;
         m_output.check(record.setup);
         requireWritable(m_output.path, file);
         const auto run = runDataOf(record, QString::fromStdString(file.empty() ? input.stem() : file.stem().string()));
@@ -149,7 +149,7 @@ private:
     {
         const DataGrid grid = kind.tabulate(m_scene);
         if (grid.rows == 0 && m_scene.run->awaitsTrust && kind.name == "plane")
-            throw UntrustedCode(*m_setup.recipe.input);
+            throw UntrustedCode(*m_setup.spec.input);
         if (grid.rows == 0)
             throw InputError(m_output.path, 0,
                              "the view " + inQuotes(m_output.view) + " has no numbers at this generation.");
@@ -158,10 +158,10 @@ private:
 
     std::string dataOfOne(const DataFormat& format) const
     {
-        if (!m_scene.picture() && format.isChampion)
+        if (!m_scene.snapshot() && format.isChampion)
             throw InputError(m_file.empty() ? m_output.path : m_file, 0, "the run has no champion yet.");
         const Snapshot none;
-        return format.write({m_setup, m_histories.front(), m_scene.picture() ? *m_scene.picture() : none, m_file});
+        return format.write({m_setup, m_histories.front(), m_scene.snapshot() ? *m_scene.snapshot() : none, m_file});
     }
 
     std::string dataOfAll(const DataFormat& format) const
@@ -197,7 +197,7 @@ void Output::check(const Setup& setup) const
 {
     if (isRunPath(path))
         throw InputError(path, 0, "an export never replaces a run file. Choose another extension.");
-    requireWritable(path, setup.recipe.input->name);
+    requireWritable(path, setup.spec.input->name);
     if (!isPicturePath(path))
         chooseDataFormat(path, setup.problem, wantsChampion);
 }

@@ -18,10 +18,10 @@ Predictions predictTable(const Path& run, const Path& table, const Settings& set
     if (network.isEmpty())
         throw InputError(run, 0, "the run has no champion yet.");
 
-    const Input& learnt = *setup.recipe.input;
+    const Input& learnt = *setup.spec.input;
     const auto learntUnits = [&] {
         return unitsOfLearningTable(learnt.name, decodeText(learnt.name, learnt.content), learnt.isLegacy(),
-                                    setup.recipe.settings);
+                                    setup.spec.settings);
     };
     const auto options =
         optionsFrom(resolve(parametersOf(TableOptions()), settings), TableOptions{.isLegacy = learnt.isLegacy()});
@@ -33,14 +33,14 @@ Predictions predictTable(const Path& run, const Path& table, const Settings& set
     return {task, predict(*task, network, {rows.values.data(), i64(rows.values.size())}), std::move(rows.labels)};
 }
 
-Json tableKeys(const Problem& problem, const Pictures& pictures, bool asJson)
+Json tableKeys(const Problem& problem, const Snapshots& snapshots, bool asJson)
 {
-    if (!problem.task || !problem.task->data || pictures.empty() || pictures.rbegin()->second->network.isEmpty())
+    if (!problem.task || !problem.task->data || snapshots.empty() || snapshots.rbegin()->second->network.isEmpty())
         return Json::object();
     const Task& task = *problem.task;
     const Dataset& data = *task.data;
     const auto quality = [&](int first, int count) {
-        return qualityOf(task, predict(task, pictures.rbegin()->second->network, data.valuesOf(first, count)),
+        return qualityOf(task, predict(task, snapshots.rbegin()->second->network, data.valuesOf(first, count)),
                          {data.labels.data() + first, count});
     };
     Json json{{"measure", data.hasClasses() ? "accuracy" : "r2"},

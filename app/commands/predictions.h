@@ -17,6 +17,6 @@ Predictions predictTable(const Path& run, const Path& table, const Settings& set
 
 /// The champion's quality on all training and all validation rows, and in JSON how the table was read. Empty for
 /// other problems.
-Json tableKeys(const Problem& problem, const Pictures& pictures, bool asJson);
+Json tableKeys(const Problem& problem, const Snapshots& snapshots, bool asJson);
 
 }

@@ -38,8 +38,7 @@ private:
             throw InputError("A study keeps its settings and its budget. Only --trials can change.");
         StudyWriter writer(m_path);
         Study study = readStudy(m_path, m_trust.trust());
-        const Input input =
-            study.recipe.input ? *study.recipe.input : Input{"program:" + study.commandText(), "program"};
+        const Input input = study.spec.input ? *study.spec.input : Input{"program:" + study.commandText(), "program"};
         if (input.holdsCode() && !m_trust.isGiven)
             throw UntrustedCode(input);
         if (!m_trials.empty())

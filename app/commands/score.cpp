@@ -31,8 +31,7 @@ public:
 
     int execute() override
     {
-        const bool isTable =
-            isRunPath(m_solution) && RunReader(m_solution).manifest().recipe.settings.contains("label");
+        const bool isTable = isRunPath(m_solution) && RunReader(m_solution).manifest().spec.settings.contains("label");
         const Json result = isTable ? scoreTable() : scoreOnProblem();
         fmt::print("{}\n", toText(wantsJson || m_wantsBound ? result : result["score"]));
         return exit_status::done;
@@ -82,7 +81,7 @@ private:
             throw InputError(m_solution, 0,
                              fmt::format("its champion is not a network with {} inputs and {} outputs.",
                                          task.inputCount(), task.outputCount()));
-        const Settings& settings = setup.recipe.settings;
+        const Settings& settings = setup.spec.settings;
         const int episodes =
             hasOwnEpisodes && !task.hasFixedEpisodes ? std::stoi(settings.at("episodes")) : task.testEpisodes;
         const Verdict verdict = assess(task, network, episodes, std::stoul(settings.at("seed")),

@@ -90,7 +90,7 @@ void printStudy(const Study& study, const Path& file, bool asJson, bool isRunnin
 void exportStudy(const Study& study, const Path& file, const Output& output, int trial)
 {
     const std::string extension = extensionOf(output.path);
-    requireWritable(output.path, study.recipe.input ? study.recipe.input->name : "");
+    requireWritable(output.path, study.spec.input ? study.spec.input->name : "");
     if (!output.view.empty() && output.view != "tuner" && output.view != "window")
         throw InputError("For a study, --view must be tuner.");
     if (!output.view.empty() && extension == ".toml")

@@ -43,7 +43,7 @@ private:
         if (std::error_code error; !create_directories(sweep.folder, error) && error)
             throw InputError(m_folder, 0, "this folder cannot be made: " + error.message() + ".");
         const Path summary = sweep.folder / summaryName;
-        requireWritable(summary, sweep.workload.recipe.input->name);
+        requireWritable(summary, sweep.workload.spec.input->name);
         if (!m_force && exists(summary) && !isSummaryCsv(readFile(summary)))
             throw InputError(summary, 0, "this is not a sweep's. Choose another folder, or add --force.");
         const FileLock lock(summary);

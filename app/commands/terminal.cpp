@@ -119,14 +119,14 @@ void printKeys(const Json& keys, bool asJson)
 
 void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning, const Json& more)
 {
-    const Recipe& recipe = manifest.recipe;
-    const Sitting& sitting = manifest.sittings.back();
-    Json json{{"problem", recipe.input->title()},
-              {"algorithm", recipe.algorithm},
-              {"device", sitting.device},
-              {"device_name", sitting.deviceName},
-              {"seed", valueOf(recipe.settings.at("seed"))},
-              {"population", valueOf(recipe.settings.at("population"))},
+    const RunSpec& spec = manifest.spec;
+    const RunSegment& segment = manifest.segments.back();
+    Json json{{"problem", spec.input->title()},
+              {"algorithm", spec.algorithm},
+              {"device", segment.device},
+              {"device_name", segment.deviceName},
+              {"seed", valueOf(spec.settings.at("seed"))},
+              {"population", valueOf(spec.settings.at("population"))},
               {"generations", manifest.generations},
               {"evaluations", manifest.evaluations},
               {"episodes", numberOf(manifest.episodes)},
@@ -138,10 +138,10 @@ void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool 
               {"file", file.empty() ? Json() : Json(absolute(file).string())}};
     json.update(more);
     if (asJson) {
-        json["version"] = sitting.version;
-        json["settings"] = recipe.settingsAfter(manifest.generations);
+        json["version"] = segment.version;
+        json["settings"] = spec.settingsAfter(manifest.generations);
     } else {
-        json["device"] = sitting.device + " (" + sitting.deviceName + ")";
+        json["device"] = segment.device + " (" + segment.deviceName + ")";
         if (isRunning)
             json["stopped"] = "no, still running";
         json.erase("device_name");

@@ -85,9 +85,9 @@ private:
         const Setup& setup = plan.setup;
         std::ranges::for_each(setup.warnings, complain);
         m_study.name = setup.problem.name;
-        m_study.recipe = setup.recipe;
+        m_study.spec = setup.spec;
         m_study.stop = plan.stop;
-        m_study.seed = std::stol(setup.recipe.settings.at("seed"));
+        m_study.seed = std::stol(setup.spec.settings.at("seed"));
         m_study.seeds = int(wholeNumber("--seeds", m_seeds.empty() ? "5" : m_seeds, 1, mostSeedsOfTrial));
         m_study.freshSeeds =
             int(wholeNumber("--confirm", m_freshSeeds.empty() ? "20" : m_freshSeeds, 0, mostSeedsOfTrial));

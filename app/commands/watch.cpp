@@ -39,7 +39,7 @@ int watchRun(const Request& request, const WatchOptions& options)
             output.write({result->second});
         const RunRecord record = result->second.empty() ? RunRecord() : RunReader(result->second).record();
         printSummary(result->first, result->second, options.wantsJson, false,
-                     tableKeys(record.setup.problem, record.pictures, options.wantsJson));
+                     tableKeys(record.setup.problem, record.snapshots, options.wantsJson));
     };
 
     const int status = watch(request.device, [&](Controller& controller) {

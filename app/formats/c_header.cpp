@@ -1,7 +1,7 @@
 #include "app/formats/c_header.h"
 
-#include "app/formats/blueprint.h"
 #include "app/formats/c_functions.h"
+#include "app/formats/export_graph.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -96,10 +96,10 @@ std::string cInputs(const Task& task, const Network& network, int stateSize)
     return stateSize > 0 ? code + cLoop(stateSize, fmt::format("v[{} + i] = state[i]", inputs)) : code;
 }
 
-std::string cCells(const Blueprint& blueprint, int next, int outputs)
+std::string cCells(const ExportGraph& exported, int next, int outputs)
 {
     std::string code = "    float z;\n";
-    for (const auto& [neuron, sources, weights] : blueprint.cells) {
+    for (const auto& [neuron, sources, weights] : exported.cells) {
         code += "\n    z = 0;\n";
         for (std::size_t link = 0; link < sources.size(); ++link)
             code += fmt::format("    z += v[{}] * {};\n", sources[link], cFloat(weights[link]));
@@ -107,27 +107,27 @@ std::string cCells(const Blueprint& blueprint, int next, int outputs)
                             next++, c_functions::formulaOf(neuron.activation));
     }
     code += '\n';
-    for (int place = 0; place < blueprint.stateSize; ++place)
-        code += fmt::format("    state[{}] = v[{}];\n", place, blueprint.remembered[place]);
+    for (int place = 0; place < exported.stateSize; ++place)
+        code += fmt::format("    state[{}] = v[{}];\n", place, exported.remembered[place]);
     return code + cLoop(outputs, fmt::format("outputs[i] = v[{} + i]", next - outputs)) +
-           (blueprint.confinesOutputs ? fmt::format("    $_confine(outputs, {});\n", outputs) : "");
+           (exported.confinesOutputs ? fmt::format("    $_confine(outputs, {});\n", outputs) : "");
 }
 
-std::string cLayers(const Blueprint& blueprint)
+std::string cLayers(const ExportGraph& exported)
 {
     std::string code;
     int first = 0;
-    for (int index = 0; const Blueprint::Layer& layer : blueprint.layers) {
+    for (int index = 0; const ExportGraph::Layer& layer : exported.layers) {
         code += '\n' + cFloats(fmt::format("weights{}", index), layer.weights) +
                 cFloats(fmt::format("biases{}", index), layer.biases) +
                 fmt::format("    $_layer(weights{0}, biases{0}, v + {1}, {2}, v + {3}, {4});\n", index, first,
                             layer.fanIn(), first + layer.fanIn(), layer.width());
         first += layer.fanIn();
-        if (index++ == 0 && blueprint.stateSize > 0)
-            code += cLoop(blueprint.stateSize, fmt::format("state[i] = v[{} + i]", first));
+        if (index++ == 0 && exported.stateSize > 0)
+            code += cLoop(exported.stateSize, fmt::format("state[i] = v[{} + i]", first));
     }
     return code + '\n' +
-           cLoop(blueprint.layers.back().width(), fmt::format("outputs[i] = 0.5f + 0.5f * v[{} + i]", first));
+           cLoop(exported.layers.back().width(), fmt::format("outputs[i] = 0.5f + 0.5f * v[{} + i]", first));
 }
 
 std::string cDecoding(const Coding& coding)
@@ -137,16 +137,16 @@ std::string cDecoding(const Coding& coding)
     return fmt::format("    $_softmax(outputs, {}, {});\n", coding.classes.size(), cFloat(classSharpness));
 }
 
-std::string cRun(const Task& task, const Network& network, const Blueprint& blueprint)
+std::string cRun(const Task& task, const Network& network, const ExportGraph& exported)
 {
-    const int seen = task.inputCount() + blueprint.stateSize;
-    int values = seen + int(blueprint.cells.size());
-    for (const Blueprint::Layer& layer : blueprint.layers)
+    const int seen = task.inputCount() + exported.stateSize;
+    int values = seen + int(exported.cells.size());
+    for (const ExportGraph::Layer& layer : exported.layers)
         values += layer.width();
     return fmt::format("\nstatic inline void $_run(const float *inputs, float *outputs{})\n{{\n    float v[{}];\n",
-                       blueprint.stateSize > 0 ? ", float *state" : "", values) +
-           cInputs(task, network, blueprint.stateSize) +
-           (network.isDense() ? cLayers(blueprint) : cCells(blueprint, seen, task.outputCount())) +
+                       exported.stateSize > 0 ? ", float *state" : "", values) +
+           cInputs(task, network, exported.stateSize) +
+           (network.isDense() ? cLayers(exported) : cCells(exported, seen, task.outputCount())) +
            (task.coding ? cDecoding(*task.coding) : "") + "}\n";
 }
 
@@ -182,14 +182,14 @@ std::string cUsage(const Task& task, bool hasState)
 
 std::string writeCHeader(const std::string& name, const Task& task, const Network& network)
 {
-    const Blueprint blueprint = blueprintOf(task, network);
-    std::string code = cUsage(task, blueprint.stateSize > 0) + "#ifndef EVOSCOPE_@_H\n#define EVOSCOPE_@_H\n\n" +
+    const ExportGraph exported = exportGraphOf(task, network);
+    std::string code = cUsage(task, exported.stateSize > 0) + "#ifndef EVOSCOPE_@_H\n#define EVOSCOPE_@_H\n\n" +
                        fmt::format("#define @_INPUTS {}\n#define @_OUTPUTS {}\n#define @_STATE {}\n", task.inputCount(),
-                                   task.outputCount(), blueprint.stateSize) +
+                                   task.outputCount(), exported.stateSize) +
                        cNames("input", task.inputs) + cNames("output", task.outputs);
     if (task.coding && !task.coding->classes.empty())
         code += cNames("class", task.coding->classes);
-    return withPrefix(code + withCFunctions(cRun(task, network, blueprint)) + "\n#endif\n", cPrefix(name));
+    return withPrefix(code + withCFunctions(cRun(task, network, exported)) + "\n#endif\n", cPrefix(name));
 }
 
 }

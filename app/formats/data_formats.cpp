@@ -33,41 +33,41 @@ bool isTask(const Problem& problem)
     return problem.task != nullptr;
 }
 
-const Network& championOf(const Moment& moment)
+const Network& championOf(const ExportSource& source)
 {
-    if (moment.picture.network.isEmpty())
+    if (source.snapshot.network.isEmpty())
         throw InputError("The run has no champion yet.");
-    return moment.picture.network;
+    return source.snapshot.network;
 }
 
-std::string settingsOf(const Moment& moment)
+std::string settingsOf(const ExportSource& source)
 {
-    const Settings stop{{"generations", std::to_string(std::max<std::size_t>(moment.history.size(), 1))},
+    const Settings stop{{"generations", std::to_string(std::max<std::size_t>(source.history.size(), 1))},
                         {"target", "none"}};
-    return writeToml(moment.setup, nameToFind(*moment.setup.recipe.input, moment.file), stop);
+    return writeToml(source.setup, nameToFind(*source.setup.spec.input, source.file), stop);
 }
 
 }
 
 const std::vector<DataFormat>& dataFormats()
 {
-    using M = const Moment&;
+    using M = const ExportSource&;
     static const std::vector<DataFormat> formats{
         {".csv", "Route as a table", true, isTour,
-         [](M m) { return writeRouteCsv(*m.setup.problem.tour, m.picture.route); }},
+         [](M m) { return writeRouteCsv(*m.setup.problem.tour, m.snapshot.route); }},
         {".tour", "Route for TSPLIB", true, isTour,
-         [](M m) { return writeTour(m.setup.problem.name, *m.setup.problem.tour, m.picture.route); }},
+         [](M m) { return writeTour(m.setup.problem.name, *m.setup.problem.tour, m.snapshot.route); }},
         {".geojson", "Route as GeoJSON", true, isOnEarth,
-         [](M m) { return writeGeoJson(*m.setup.problem.tour, m.picture.route); }},
+         [](M m) { return writeGeoJson(*m.setup.problem.tour, m.snapshot.route); }},
         {".gpx", "Route as GPX", true, isOnEarth,
-         [](M m) { return writeGpx(m.setup.problem.name, *m.setup.problem.tour, m.picture.route); }},
+         [](M m) { return writeGpx(m.setup.problem.name, *m.setup.problem.tour, m.snapshot.route); }},
         {".json", "Network as JSON", true, isTask,
          [](M m) { return writeNetworkJson(*m.setup.problem.task, championOf(m)); }},
         {".dot", "Network for Graphviz", true, isTask,
          [](M m) { return writeGraphviz(*m.setup.problem.task, championOf(m)); }},
         {".onnx", "Network as ONNX", true, isTask, [](M m) { return writeOnnx(*m.setup.problem.task, championOf(m)); }},
         {".h", "Network as a C header", true, isTask,
-         [](M m) { return writeCHeader(m.setup.recipe.input->stem(), *m.setup.problem.task, championOf(m)); }},
+         [](M m) { return writeCHeader(m.setup.spec.input->stem(), *m.setup.problem.task, championOf(m)); }},
         {".csv", "History", false, isAny, [](M m) { return historyHeader(false) + historyLines(m.history); }},
         {".toml", "Settings", false, isAny, settingsOf}};
     return formats;

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 
 #include <span>
 
 namespace evoscope {
 
 /// A run up to one of its generations.
-struct Moment {
+struct ExportSource {
     const Setup& setup;
     std::span<const Statistics> history;
-    const Snapshot& picture;
+    const Snapshot& snapshot;
     Path file; ///< Where the run is kept.
 };
 
@@ -19,7 +19,7 @@ struct DataFormat {
     std::string title;
     bool isChampion; ///< As opposed to the run's course.
     bool (*suits)(const Problem&);
-    std::string (*write)(const Moment&);
+    std::string (*write)(const ExportSource&);
 };
 
 const std::vector<DataFormat>& dataFormats();

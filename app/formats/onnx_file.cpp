@@ -1,6 +1,6 @@
 #include "app/formats/onnx_file.h"
 
-#include "app/formats/blueprint.h"
+#include "app/formats/export_graph.h"
 #include "app/formats/json.h"
 
 #include <onnx/onnx_pb.h>
@@ -162,9 +162,9 @@ Tensor addConfinement(OnnxGraph& graph, const std::vector<Tensor>& outputs)
                                  graph.between(all, least, 1)});
 }
 
-OnnxStep addCells(OnnxGraph& graph, const Blueprint& blueprint, const Tensor& seen, const Task& task)
+OnnxStep addCells(OnnxGraph& graph, const ExportGraph& exported, const Tensor& seen, const Task& task)
 {
-    std::vector<Tensor> values = graph.columns(seen, task.inputCount() + blueprint.stateSize);
+    std::vector<Tensor> values = graph.columns(seen, task.inputCount() + exported.stateSize);
     const auto gather = [&](const std::vector<int>& sources) {
         std::vector<Tensor> parts;
         parts.reserve(sources.size());
@@ -172,20 +172,20 @@ OnnxStep addCells(OnnxGraph& graph, const Blueprint& blueprint, const Tensor& se
             parts.push_back(values[source]);
         return graph.joined(parts);
     };
-    const auto weightedSum = [&](const Blueprint::Cell& cell) {
+    const auto weightedSum = [&](const ExportGraph::Cell& cell) {
         if (cell.sources.empty()) // Nothing exceeds itself, so this is a zero for each member of the batch.
             return graph.exceeds(values[0], values[0]);
         // Sum adds in the back end's order. MatMul does not, and steep activations magnify the difference.
         const Tensor terms = graph.apply("Mul", {gather(cell.sources), graph.row(cell.weights)});
         return graph.apply("Sum", graph.columns(terms, int(cell.sources.size())));
     };
-    for (const Blueprint::Cell& cell : blueprint.cells) {
+    for (const ExportGraph::Cell& cell : exported.cells) {
         const Tensor z = graph.plus(graph.times(weightedSum(cell), cell.neuron.response), cell.neuron.bias);
         values.push_back(addActivation(graph, cell.neuron.activation, z));
     }
     const std::vector<Tensor> outputs(values.end() - task.outputCount(), values.end());
-    return {blueprint.confinesOutputs ? addConfinement(graph, outputs) : graph.joined(outputs),
-            blueprint.stateSize > 0 ? gather(blueprint.remembered) : Tensor()};
+    return {exported.confinesOutputs ? addConfinement(graph, outputs) : graph.joined(outputs),
+            exported.stateSize > 0 ? gather(exported.remembered) : Tensor()};
 }
 
 /// The fraction of dense_layer.cpp, which the true tanh misses by up to 1e-4.
@@ -202,10 +202,10 @@ Tensor addDenseTanh(OnnxGraph& graph, const Tensor& sum)
     return graph.apply("Div", {graph.apply("Mul", {z, cubic(1, 378, 17325, 135135)}), cubic(28, 3150, 62370, 135135)});
 }
 
-OnnxStep addLayers(OnnxGraph& graph, const Blueprint& blueprint, const Tensor& seen)
+OnnxStep addLayers(OnnxGraph& graph, const ExportGraph& exported, const Tensor& seen)
 {
     std::vector<Tensor> values{seen};
-    for (const Blueprint::Layer& layer : blueprint.layers) {
+    for (const ExportGraph::Layer& layer : exported.layers) {
         const Tensor weights = graph.constant(layer.weights, {layer.fanIn(), layer.width()});
         values.push_back(addDenseTanh(graph, graph.apply("Gemm", {values.back(), weights, graph.row(layer.biases)})));
     }
@@ -214,21 +214,20 @@ OnnxStep addLayers(OnnxGraph& graph, const Blueprint& blueprint, const Tensor& s
 
 void addChampion(OnnxGraph& graph, const Task& task, const Network& network)
 {
-    const Blueprint blueprint = blueprintOf(task, network);
+    const ExportGraph exported = exportGraphOf(task, network);
     Tensor seen = graph.input("inputs", task.inputCount());
     if (task.coding)
         seen = addEncoding(graph, seen, *task.coding);
     if (!network.inputMeans.empty())
         seen = addScaling(graph, seen, network.inputMeans, network.inputScales);
-    if (blueprint.stateSize > 0)
-        seen = graph.joined({seen, graph.input("state", blueprint.stateSize)});
+    if (exported.stateSize > 0)
+        seen = graph.joined({seen, graph.input("state", exported.stateSize)});
 
-    const OnnxStep step =
-        network.isDense() ? addLayers(graph, blueprint, seen) : addCells(graph, blueprint, seen, task);
+    const OnnxStep step = network.isDense() ? addLayers(graph, exported, seen) : addCells(graph, exported, seen, task);
     graph.output("outputs", task.coding ? addDecoding(graph, step.outputs, *task.coding) : step.outputs,
                  task.outputCount());
-    if (blueprint.stateSize > 0)
-        graph.output("next_state", step.nextState, blueprint.stateSize);
+    if (exported.stateSize > 0)
+        graph.output("next_state", step.nextState, exported.stateSize);
 }
 
 }

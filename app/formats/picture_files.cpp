@@ -66,25 +66,25 @@ std::string renderGif(Scene scene, const Figure& figure, const std::function<boo
 {
     constexpr std::size_t mostFrames = 100;
     const std::shared_ptr<RunData> whole = scene.run;
-    std::vector<std::shared_ptr<const Snapshot>> pictures;
-    for (const auto& [generation, picture] : whole->pictures) {
-        if (generation <= scene.generation() || pictures.empty())
-            pictures.push_back(picture);
+    std::vector<std::shared_ptr<const Snapshot>> snapshots;
+    for (const auto& [generation, snapshot] : whole->snapshots) {
+        if (generation <= scene.generation() || snapshots.empty())
+            snapshots.push_back(snapshot);
     }
 
     scene.run = std::make_shared<RunData>(*whole);
     std::ranges::replace(scene.runs, whole, scene.run);
     scene.cursor.reset();
-    scene.run->pictures.clear();
-    const std::size_t frames = std::clamp<std::size_t>(pictures.size(), 1, mostFrames);
+    scene.run->snapshots.clear();
+    const std::size_t frames = std::clamp<std::size_t>(snapshots.size(), 1, mostFrames);
     GifWriter gif(figure.size * figure.scale);
     for (std::size_t frame = 1; frame <= frames; ++frame) {
         const std::size_t count =
-            frame == frames ? pictures.size() : 1 + (pictures.size() - 1) * (frame - 1) / (frames - 1);
-        for (const auto& picture : std::span(pictures).first(count))
-            scene.run->pictures.emplace(picture->generation, picture);
+            frame == frames ? snapshots.size() : 1 + (snapshots.size() - 1) * (frame - 1) / (frames - 1);
+        for (const auto& snapshot : std::span(snapshots).first(count))
+            scene.run->snapshots.emplace(snapshot->generation, snapshot);
         scene.run->history = whole->history;
-        scene.run->history.truncate(count > 0 ? pictures[count - 1]->generation : 0);
+        scene.run->history.truncate(count > 0 ? snapshots[count - 1]->generation : 0);
         gif.add(figureImage(scene, figure), frame == frames ? 2.5 : std::clamp(6.0 / double(frames), 0.06, 0.5));
         if (!proceed(double(frame) / double(frames)))
             return {};

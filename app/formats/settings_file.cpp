@@ -146,17 +146,16 @@ std::string nameToFind(const Input& input, const Path& copy)
 
 std::string writeToml(const Setup& setup, const std::string& input, const Settings& stop)
 {
-    std::string text =
-        fmt::format("input = {}\nalgorithm = {}\n", tomlString(input), tomlString(setup.recipe.algorithm));
+    std::string text = fmt::format("input = {}\nalgorithm = {}\n", tomlString(input), tomlString(setup.spec.algorithm));
     for (const auto& [key, value] : stop)
         text += key + " = " + (parseReal(value) ? toText(*parseReal(value)) : tomlString(value)) + "\n";
     std::string group;
     for (const Parameter& parameter : setup.parameters) {
         if (std::exchange(group, parameter.group) != parameter.group)
             text += "\n# " + group + "\n";
-        text += lineOf(parameter, setup.recipe.settings.at(parameter.key));
+        text += lineOf(parameter, setup.spec.settings.at(parameter.key));
     }
-    for (const auto& [generation, change] : setup.recipe.changes) {
+    for (const auto& [generation, change] : setup.spec.changes) {
         text += fmt::format("\n[[changes]]\nafter_generation = {}\n", generation);
         for (const auto& [key, value] : change)
             text += lineOf(findParameter(setup.parameters, key), value);

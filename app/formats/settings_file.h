@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 
 namespace evoscope {
 

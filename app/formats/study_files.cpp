@@ -31,8 +31,8 @@ std::string writeTrialToml(const Study& study, const Path& file, int trial)
         throw InputError(file, 0,
                          trial < 0 ? "no trial has a score yet."
                                    : fmt::format("it has only {} trials.", study.trials.size()));
-    if (study.recipe.input)
-        return writeToml(prepare(study.recipeOf(trial)), nameToFind(*study.recipe.input, file), study.stop);
+    if (study.spec.input)
+        return writeToml(prepare(study.specOf(trial)), nameToFind(*study.spec.input, file), study.stop);
     std::string text;
     for (const auto& [name, value] : study.settingsOf(study.trials[trial].values))
         text += tomlKey(name) + " = " + value + "\n";

@@ -25,9 +25,9 @@ StoredManifest storedManifestFrom(const StoredJson& json)
         throw InputError("this file holds a " + inQuotes(kind) + ", not a run");
 
     const StoredJson& input = json.at("input");
-    Manifest manifest{.recipe = {std::make_shared<Input>(input.at("name"), input.at("format"), "",
-                                                         input.value("outline", ""), false, input.value("edition", 0)),
-                                 json.at("algorithm"), json.at("settings").get<Settings>()},
+    Manifest manifest{.spec = {std::make_shared<Input>(input.at("name"), input.at("format"), "",
+                                                       input.value("outline", ""), false, input.value("edition", 0)),
+                               json.at("algorithm"), json.at("settings").get<Settings>()},
                       .generations = json.at("generations"),
                       .evaluations = json.at("evaluations"),
                       .seconds = json.at("seconds"),
@@ -38,11 +38,11 @@ StoredManifest storedManifestFrom(const StoredJson& json)
                       .episodes = numberOr(json.value("episodes", StoredJson()), NAN),
                       .steps = numberOr(json.value("steps", StoredJson()), NAN)};
     for (const StoredJson& change : json.at("changes"))
-        manifest.recipe.changes[change.at("generation")] = change.at("settings").get<Settings>();
-    for (const StoredJson& sitting : json.at("sittings"))
-        manifest.sittings.push_back(
-            {sitting.at("generation"), sitting.at("device"), sitting.at("device_name"), sitting.at("version")});
-    requireSound(isCount(manifest.generations) && isCount(manifest.evaluations) && !manifest.sittings.empty(),
+        manifest.spec.changes[change.at("generation")] = change.at("settings").get<Settings>();
+    for (const StoredJson& segment : json.at("sittings"))
+        manifest.segments.push_back(
+            {segment.at("generation"), segment.at("device"), segment.at("device_name"), segment.at("version")});
+    requireSound(isCount(manifest.generations) && isCount(manifest.evaluations) && !manifest.segments.empty(),
                  "manifest");
     return {manifest, generationsIn(json.at("pictures")), generationsIn(json.at("checkpoints"))};
 }
@@ -52,34 +52,33 @@ StoredManifest storedManifestFrom(const StoredJson& json)
 std::string toJson(const StoredManifest& stored)
 {
     const Manifest& manifest = stored.manifest;
-    const Recipe& recipe = manifest.recipe;
-    Json json{
-        {"kind", "run"},
-        {"input", {{"name", recipe.input->name}, {"format", recipe.input->format}, {"edition", recipe.input->edition}}},
-        {"algorithm", recipe.algorithm},
-        {"settings", recipe.settings},
-        {"changes", Json::array()},
-        {"sittings", Json::array()},
-        {"generations", manifest.generations},
-        {"evaluations", manifest.evaluations},
-        {"seconds", manifest.seconds},
-        {"best", manifest.best},
-        {"stopped", manifest.stopped},
-        {"rules", manifest.rules},
-        {"rules_from", manifest.rulesFrom},
-        {"episodes", numberOf(manifest.episodes)},
-        {"steps", numberOf(manifest.steps)},
-        {"pictures", stored.pictures},
-        {"checkpoints", stored.checkpoints}};
-    if (!recipe.input->outline.empty())
-        json["input"]["outline"] = recipe.input->outline;
-    for (const auto& [generation, settings] : recipe.changes)
+    const RunSpec& spec = manifest.spec;
+    Json json{{"kind", "run"},
+              {"input", {{"name", spec.input->name}, {"format", spec.input->format}, {"edition", spec.input->edition}}},
+              {"algorithm", spec.algorithm},
+              {"settings", spec.settings},
+              {"changes", Json::array()},
+              {"sittings", Json::array()},
+              {"generations", manifest.generations},
+              {"evaluations", manifest.evaluations},
+              {"seconds", manifest.seconds},
+              {"best", manifest.best},
+              {"stopped", manifest.stopped},
+              {"rules", manifest.rules},
+              {"rules_from", manifest.rulesFrom},
+              {"episodes", numberOf(manifest.episodes)},
+              {"steps", numberOf(manifest.steps)},
+              {"pictures", stored.snapshots},
+              {"checkpoints", stored.checkpoints}};
+    if (!spec.input->outline.empty())
+        json["input"]["outline"] = spec.input->outline;
+    for (const auto& [generation, settings] : spec.changes)
         json["changes"].push_back({{"generation", generation}, {"settings", settings}});
-    for (const Sitting& sitting : manifest.sittings)
-        json["sittings"].push_back({{"generation", sitting.generation},
-                                    {"device", sitting.device},
-                                    {"device_name", sitting.deviceName},
-                                    {"version", sitting.version}});
+    for (const RunSegment& segment : manifest.segments)
+        json["sittings"].push_back({{"generation", segment.generation},
+                                    {"device", segment.device},
+                                    {"device_name", segment.deviceName},
+                                    {"version", segment.version}});
     return toText(json);
 }
 

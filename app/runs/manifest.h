@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 
 namespace evoscope {
 
 /// One spell of work on a run.
-struct Sitting {
+struct RunSegment {
     i64 generation = 0; ///< Where it began.
     std::string device;
     std::string deviceName;
@@ -14,8 +14,8 @@ struct Sitting {
 
 /// What a run is, and where it stands.
 struct Manifest {
-    Recipe recipe;
-    std::vector<Sitting> sittings;
+    RunSpec spec;
+    std::vector<RunSegment> segments;
     i64 generations = 0;
     i64 evaluations = 0;
     double seconds = 0;
@@ -30,7 +30,7 @@ struct Manifest {
 /// A manifest and the list of what else the file holds, so that a lost row is noticed.
 struct StoredManifest {
     Manifest manifest;
-    std::vector<i64> pictures; ///< Their generations, in order.
+    std::vector<i64> snapshots; ///< Their generations, in order.
     std::vector<i64> checkpoints;
 };
 

@@ -37,7 +37,7 @@ void Recorder::flush()
 
     const Stopwatch stopwatch;
     try {
-        thin(entry.pictures);
+        thin(entry.snapshots);
         m_writer->write(entry);
     } catch (const std::exception& error) {
         lock.lock();

@@ -3,27 +3,27 @@
 namespace evoscope {
 namespace {
 
-bool suits(const Snapshot& picture, const TourProblem& problem)
+bool suits(const Snapshot& snapshot, const TourProblem& problem)
 {
     const auto isCity = [&](int city) { return city >= 0 && city < problem.size(); };
     const auto isEdge = [&](const DisputedEdge& edge) { return isCity(edge.from) && isCity(edge.to); };
-    if (!isPermutation(view(picture.route), problem.size()) || !isSound(picture.otherRoutes) ||
-        !picture.species.empty() || !picture.network.isEmpty())
+    if (!isPermutation(view(snapshot.route), problem.size()) || !isSound(snapshot.otherRoutes) ||
+        !snapshot.species.empty() || !snapshot.network.isEmpty())
         return false;
-    for (i64 other = 0; other < i64(picture.otherRoutes.ends.size()); ++other) {
-        if (!isPermutation(rowOf(view(picture.otherRoutes), other), problem.size()))
+    for (i64 other = 0; other < i64(snapshot.otherRoutes.ends.size()); ++other) {
+        if (!isPermutation(rowOf(view(snapshot.otherRoutes), other), problem.size()))
             return false;
     }
-    return std::ranges::all_of(picture.disputedEdges, isEdge);
+    return std::ranges::all_of(snapshot.disputedEdges, isEdge);
 }
 
-bool suits(const Snapshot& picture, const Task& task)
+bool suits(const Snapshot& snapshot, const Task& task)
 {
     const auto isSpecies = [](const SpeciesSummary& species) { return species.id >= 0 && species.size > 0; };
-    return (picture.network.isEmpty() || isSound(picture.network, task.inputCount(), task.outputCount())) &&
-           isSound(picture.speciesChampions, task.inputCount(), task.outputCount()) &&
-           picture.speciesChampions.size() == i64(picture.species.size()) &&
-           std::ranges::all_of(picture.species, isSpecies) && picture.route.empty();
+    return (snapshot.network.isEmpty() || isSound(snapshot.network, task.inputCount(), task.outputCount())) &&
+           isSound(snapshot.speciesChampions, task.inputCount(), task.outputCount()) &&
+           snapshot.speciesChampions.size() == i64(snapshot.species.size()) &&
+           std::ranges::all_of(snapshot.species, isSpecies) && snapshot.route.empty();
 }
 
 }
@@ -36,7 +36,7 @@ RunReader::RunReader(const Path& path, Trust trust)
 
 Input RunReader::input()
 {
-    Input input = *manifest().recipe.input;
+    Input input = *manifest().spec.input;
     input.content = naming(m_path, [&] { return m_tables.readInput(); });
     input.isTrusted = m_trust == Trust::Given;
     return input;
@@ -45,19 +45,19 @@ Input RunReader::input()
 const Setup& RunReader::setup()
 {
     if (!m_setup) {
-        Recipe recipe = manifest().recipe;
-        recipe.input = std::make_shared<Input>(input());
-        m_setup = naming(m_path, [&] { return prepare(recipe); });
+        RunSpec spec = manifest().spec;
+        spec.input = std::make_shared<Input>(input());
+        m_setup = naming(m_path, [&] { return prepare(spec); });
     }
     return *m_setup;
 }
 
 std::shared_ptr<const Snapshot> RunReader::champion()
 {
-    if (m_stored.pictures.empty())
+    if (m_stored.snapshots.empty())
         throw InputError(m_path, 0, "the run has no champion yet.");
-    const i64 last = m_stored.pictures.back();
-    return pictures(setup().problem, last - 1).at(last);
+    const i64 last = m_stored.snapshots.back();
+    return snapshots(setup().problem, last - 1).at(last);
 }
 
 std::vector<Statistics> RunReader::history(i64 after)
@@ -65,29 +65,29 @@ std::vector<Statistics> RunReader::history(i64 after)
     return naming(m_path, [&] { return m_tables.readHistory(after, manifest().generations); });
 }
 
-Pictures RunReader::pictures(const Problem& problem, i64 after)
+Snapshots RunReader::snapshots(const Problem& problem, i64 after)
 {
     return naming(m_path, [&] {
-        Pictures pictures;
+        Snapshots snapshots;
         i64 bytes = 0;
-        for (const i64 generation : m_stored.pictures) {
+        for (const i64 generation : m_stored.snapshots) {
             if (generation <= after)
                 continue;
             const Archive archive = m_tables.readArchive("picture", generation);
             for (const auto& [name, array] : archive)
                 bytes += i64(array.bytes.size());
-            if (bytes > 8 * pictureAllowance.bytes)
+            if (bytes > 8 * snapshotAllowance.bytes)
                 requireRoomToUnpack("the pictures", double(bytes));
-            auto picture = std::make_shared<Snapshot>(loaded<Snapshot>(archive, "picture"));
-            const Histogram& histogram = picture->histogram;
-            requireSound(picture->generation == generation && generation <= manifest().generations &&
+            auto snapshot = std::make_shared<Snapshot>(loaded<Snapshot>(archive, "picture"));
+            const Histogram& histogram = snapshot->histogram;
+            requireSound(snapshot->generation == generation && generation <= manifest().generations &&
                              histogram.range.size() == (histogram.counts.empty() ? 0 : 2) &&
                              histogram.counts.size() <= Histogram::bins &&
-                             (problem.tour ? suits(*picture, *problem.tour) : suits(*picture, *problem.task)),
+                             (problem.tour ? suits(*snapshot, *problem.tour) : suits(*snapshot, *problem.task)),
                          "the picture of generation " + std::to_string(generation));
-            pictures[generation] = std::move(picture);
+            snapshots[generation] = std::move(snapshot);
         }
-        return pictures;
+        return snapshots;
     });
 }
 
@@ -109,8 +109,8 @@ RunRecord RunReader::verify()
 RunRecord RunReader::record()
 {
     RunRecord record{setup(), manifest(), history()};
-    record.manifest.recipe = record.setup.recipe;
-    record.pictures = pictures(record.setup.problem);
+    record.manifest.spec = record.setup.spec;
+    record.snapshots = snapshots(record.setup.problem);
     return record;
 }
 

@@ -9,7 +9,7 @@ struct RunRecord {
     Setup setup;
     Manifest manifest;
     std::vector<Statistics> history;
-    Pictures pictures;
+    Snapshots snapshots;
 };
 
 /// One consistent reading of a run file, which another program may be writing. Errors name the file.
@@ -31,9 +31,9 @@ public:
 
     const Setup& setup();
     std::vector<Statistics> history(i64 after = 0);
-    Pictures pictures(const Problem& problem, i64 after = -1);
+    Snapshots snapshots(const Problem& problem, i64 after = -1);
 
-    /// The last picture. Throws an InputError if there is none.
+    /// The last snapshot. Throws an InputError if there is none.
     std::shared_ptr<const Snapshot> champion();
 
     /// The newest one at or before `generation`; empty if there is none.

@@ -31,7 +31,7 @@ public:
     void writeInput(const std::string& content);
     std::string readInput();
 
-    /// `kind` is input, picture or checkpoint. Returns the bytes that it takes.
+    /// `kind` is input, snapshot or checkpoint. Returns the bytes that it takes.
     i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
     Archive readArchive(std::string_view kind, i64 generation);
     void eraseArchive(std::string_view kind, i64 generation);

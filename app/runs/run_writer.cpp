@@ -25,13 +25,13 @@ void writeManifest(RunTables& tables, const Manifest& manifest)
         return generationsOf(inventory);
     };
     tables.writeManifestText(
-        toJson({manifest, thinned("picture", pictureAllowance), thinned("checkpoint", checkpointAllowance)}));
+        toJson({manifest, thinned("picture", snapshotAllowance), thinned("checkpoint", checkpointAllowance)}));
 }
 
 void writeBeginning(RunTables& tables, const Manifest& manifest)
 {
     tables.database().transact([&] {
-        tables.writeInput(manifest.recipe.input->content);
+        tables.writeInput(manifest.spec.input->content);
         writeManifest(tables, manifest);
     });
 }
@@ -45,14 +45,14 @@ void Entry::append(Entry later)
         const i64 kept = later.rows.empty() ? later.manifest->generations : i64(later.rows.front().generation) - 1;
         while (!rows.empty() && rows.back().generation > double(kept))
             rows.pop_back();
-        pictures.erase(pictures.upper_bound(kept), pictures.end());
+        snapshots.erase(snapshots.upper_bound(kept), snapshots.end());
         manifest = std::move(later.manifest);
     }
     if (later.checkpoint)
         checkpoint = std::move(later.checkpoint);
     rows.insert(rows.end(), later.rows.begin(), later.rows.end());
-    for (auto& [generation, picture] : later.pictures)
-        pictures[generation] = std::move(picture);
+    for (auto& [generation, snapshot] : later.snapshots)
+        snapshots[generation] = std::move(snapshot);
 }
 
 RunWriter RunWriter::create(const Path& path, const Manifest& manifest)
@@ -113,9 +113,9 @@ void RunWriter::write(const Entry& entry)
             rows.insert(rows.end(), entry.rows.begin(), entry.rows.end());
             m_tables->writeHistory(rows);
         }
-        for (const auto& [generation, picture] : entry.pictures) {
+        for (const auto& [generation, snapshot] : entry.snapshots) {
             Archive archive;
-            store(archive, "picture", *picture);
+            store(archive, "picture", *snapshot);
             m_tables->writeArchive("picture", generation, archive);
         }
         if (entry.checkpoint)
@@ -130,7 +130,7 @@ Entry RunWriter::contents()
 {
     Entry entry{m_manifest, m_tables->readHistory(0, m_manifest.generations)};
     for (const i64 generation : generationsOf(m_tables->inventory("picture")))
-        entry.pictures[generation] =
+        entry.snapshots[generation] =
             std::make_shared<Snapshot>(loaded<Snapshot>(m_tables->readArchive("picture", generation), "picture"));
     return entry;
 }

@@ -9,7 +9,7 @@ namespace evoscope {
 struct Entry {
     std::optional<Manifest> manifest;
     std::vector<Statistics> rows;
-    Pictures pictures;
+    Snapshots snapshots;
     std::shared_ptr<const Archive> checkpoint;
 
     /// Adds what came later.

@@ -54,13 +54,13 @@ i64 bytesOf(const Snapshot& snapshot)
     return bytes + i64(sizeof(Snapshot));
 }
 
-void thin(Pictures& pictures)
+void thin(Snapshots& snapshots)
 {
     Inventory inventory;
-    for (const auto& [generation, picture] : pictures)
-        inventory.emplace_hint(inventory.end(), generation, bytesOf(*picture));
-    for (const i64 generation : thin(inventory, pictureAllowance))
-        pictures.erase(generation);
+    for (const auto& [generation, snapshot] : snapshots)
+        inventory.emplace_hint(inventory.end(), generation, bytesOf(*snapshot));
+    for (const i64 generation : thin(inventory, snapshotAllowance))
+        snapshots.erase(generation);
 }
 
 }

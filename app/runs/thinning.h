@@ -12,7 +12,7 @@ struct Allowance {
     i64 bytes; ///< Not counting the newest.
 };
 
-inline constexpr Allowance pictureAllowance{1000, 32 << 20};
+inline constexpr Allowance snapshotAllowance{1000, 32 << 20};
 inline constexpr Allowance checkpointAllowance{32, 32 << 20};
 
 /// Removes entries until the rest are within the allowance, and returns their generations. The newest always stays.
@@ -21,6 +21,6 @@ std::vector<i64> thin(Inventory& inventory, Allowance allowance);
 
 i64 bytesOf(const Snapshot& snapshot);
 
-void thin(Pictures& pictures);
+void thin(Snapshots& snapshots);
 
 }

@@ -1,9 +1,9 @@
 #include "app/session/controller.h"
 
 #include "app/problems/own_code.h"
-#include "app/session/edited_recipe.h"
+#include "app/session/edited_spec.h"
 #include "app/session/examples.h"
-#include "app/session/experiment_desk.h"
+#include "app/session/experiment_controller.h"
 #include "app/session/run_controls.h"
 #include "app/studies/study_file.h"
 #include "ui/labels.h"
@@ -41,15 +41,15 @@ Controller::Controller(DeviceRequest device) : m_window(exampleCards(), Theme::o
     m_mailTimer.setInterval(25);
     connect(&m_mailTimer, &QTimer::timeout, this, &Controller::collectMail);
     connectRunControls(*this);
-    m_sweeps = makeSweepDesk(*this);
-    m_studies = makeStudyDesk(*this);
+    m_sweeps = makeSweepController(*this);
+    m_studies = makeStudyController(*this);
 
     connect(&m_window, &MainWindow::fileChosen, this, [this](const QString& path) { open(path.toStdString()); });
     connect(&m_window, &MainWindow::draftFinished, this, &Controller::evolveDraft);
     connect(&m_window, &MainWindow::deviceChosen, this, [this](const std::string& id) {
         m_device.name = id;
         for (const auto& session : m_sessions)
-            session->worker.send([device = m_device](Operator& run) { run.setDevice(device); });
+            session->worker.send([device = m_device](RunDriver& run) { run.setDevice(device); });
     });
     connect(m_window.commands().welcome, &QAction::triggered, this, [this] {
         const auto open = std::ranges::find_if(m_sessions, [](const auto& session) { return !session->isClosed; });
@@ -76,18 +76,18 @@ Controller::~Controller()
 
 void Controller::withConsent(const std::function<void()>& work)
 {
-    const std::shared_ptr<const Input> input = m_front->setup ? m_front->setup->recipe.input : nullptr;
+    const std::shared_ptr<const Input> input = m_front->setup ? m_front->setup->spec.input : nullptr;
     if (!input || !input->holdsCode() || input->isTrusted) {
         work();
         return;
     }
     askForConsent(&m_window, UntrustedCode(*input).code, [this, input, work] {
-        if (!m_front || !m_front->setup || m_front->setup->recipe.input != input)
+        if (!m_front || !m_front->setup || m_front->setup->spec.input != input)
             return;
         auto trusted = std::make_shared<Input>(*input);
         trusted->isTrusted = true;
-        m_front->setup->recipe.input = trusted;
-        m_front->worker.send(&Operator::trust);
+        m_front->setup->spec.input = trusted;
+        m_front->worker.send(&RunDriver::trust);
         work();
     });
 }
@@ -106,7 +106,7 @@ Session& Controller::addSession(const QString& name, double pace)
     const auto& shown = m_window.scene().runs;
     while (std::ranges::count(shown, session->data->colour, &RunData::colour) > 0)
         ++session->data->colour;
-    session->worker.send([device = m_device, pace](Operator& run) {
+    session->worker.send([device = m_device, pace](RunDriver& run) {
         run.setDevice(device);
         run.setPace(pace);
     });
@@ -120,7 +120,7 @@ Session& Controller::addSession(const QString& name, double pace)
 void Controller::releaseAll()
 {
     for (const auto& session : m_sessions)
-        session->worker.send(&Operator::release);
+        session->worker.send(&RunDriver::release);
 }
 
 void Controller::start(const Request& request, double pace)
@@ -128,14 +128,14 @@ void Controller::start(const Request& request, double pace)
     releaseAll();
     Session& session = addSession(titleOf(request.input), pace);
     session.request = request;
-    session.worker.send([request, &session](Operator& run) {
+    session.worker.send([request, &session](RunDriver& run) {
         if (Plan plan = makePlan(request); !session.isClosed)
             run.start(std::move(plan), request.output);
     });
     Q_EMIT started(request);
 }
 
-void Controller::askAndRetry(const Session& session, const Message& message)
+void Controller::askAndRetry(const Session& session, const UserMessage& message)
 {
     if (const auto name = m_namesUsed.find(session.data->name); name != m_namesUsed.end() && name->second == 1)
         m_namesUsed.erase(name); // The run that follows is the first of that name.
@@ -223,8 +223,8 @@ void Controller::evolveDraft(const std::shared_ptr<const TourDraft>& draft)
 {
     const Setup setup = *m_front->setup;
     releaseAll();
-    addSession(QString::fromStdString(editedTitle(*setup.recipe.input)), m_front->data->pace)
-        .worker.send([setup, draft](Operator& run) { run.start({prepare(editedRecipe(setup, *draft))}, {}); });
+    addSession(QString::fromStdString(editedTitle(*setup.spec.input)), m_front->data->pace)
+        .worker.send([setup, draft](RunDriver& run) { run.start({prepare(editedSpec(setup, *draft))}, {}); });
 }
 
 void Controller::open(const std::string& argument, Trust trust)
@@ -247,18 +247,18 @@ void Controller::open(const std::string& argument, Trust trust)
     }
     Session& session = addSession(titleOf(argument), 0);
     session.openedFrom = absolute(Path(argument));
-    session.worker.send([path = session.openedFrom, trust](Operator& run) {
+    session.worker.send([path = session.openedFrom, trust](RunDriver& run) {
         if (trust == Trust::Given)
             run.trust();
         run.open(path);
     });
 }
 
-void Controller::restart(const Recipe& recipe)
+void Controller::restart(const RunSpec& spec)
 {
     releaseAll();
-    addSession(QString::fromStdString(recipe.input->title()), m_front->data->pace).worker.send([recipe](Operator& run) {
-        run.start({prepareWithFiles(recipe)}, {});
+    addSession(QString::fromStdString(spec.input->title()), m_front->data->pace).worker.send([spec](RunDriver& run) {
+        run.start({prepareWithFiles(spec)}, {});
     });
 }
 
@@ -272,10 +272,10 @@ void Controller::branch(i64 generation, const Settings& settings)
 {
     withConsent([=, this] {
         const Path path = m_front->status.path;
-        const auto trust = Trust(m_front->setup && m_front->setup->recipe.input->isTrusted);
+        const auto trust = Trust(m_front->setup && m_front->setup->spec.input->isTrusted);
         releaseAll();
         addSession(QString("%1 from %2").arg(m_front->data->name).arg(generation), m_front->data->pace)
-            .worker.send([=](Operator& run) { run.branch(path, generation, settings, trust); });
+            .worker.send([=](RunDriver& run) { run.branch(path, generation, settings, trust); });
     });
 }
 
@@ -325,22 +325,22 @@ void Controller::collectMail()
     for (const auto& session : m_sessions) {
         const QString name = session->data->name;
         QStringList notes(session->remark.isEmpty() || session->setup ? 0 : 1, session->remark);
-        for (const Message& message : session->collect()) {
+        for (const UserMessage& message : session->collect()) {
             if (session->isClosed && !session->setup)
                 continue; // Its loading was cancelled.
             const QString text = QString::fromStdString(message.text);
-            const bool isError = message.kind != Message::Kind::Note;
+            const bool isError = message.kind != UserMessage::Kind::Note;
             if ((message.preview || message.untrustedCode) && session->request)
                 askAndRetry(*session, message);
-            else if (message.kind == Message::Kind::DeviceLost)
+            else if (message.kind == UserMessage::Kind::DeviceLost)
                 offerToReopen(text);
-            else if (message.kind == Message::Kind::Failure && session->status.state == RunData::State::Failed &&
+            else if (message.kind == UserMessage::Kind::Failure && session->status.state == RunData::State::Failed &&
                      session->setup)
                 offerToGoOn(*session, text);
             else
                 m_window.banner().present({(isError ? notes + QStringList(text) : notes << text).join('\n'), isError});
             if (isError)
-                Q_EMIT failed(message.kind == Message::Kind::BadInput, text);
+                Q_EMIT failed(message.kind == UserMessage::Kind::BadInput, text);
         }
         if (session->status.state == RunData::State::Failed && !session->setup && !session->isClosed)
             close(*session);

@@ -7,7 +7,7 @@
 
 namespace evoscope {
 
-class ExperimentDesk;
+class ExperimentController;
 
 /// Joins the window to the workers: requests go to them as commands, and their mail comes back at the screen's rate.
 class Controller : public QObject {
@@ -30,7 +30,7 @@ public:
     void open(const std::string& argument, Trust trust = Trust::Withheld);
 
     /// A new run of the problem in front.
-    void restart(const Recipe& recipe);
+    void restart(const RunSpec& spec);
     void branch(i64 generation, const Settings& settings);
 
     /// Says something about the start of the run in front.
@@ -56,7 +56,7 @@ Q_SIGNALS:
 private:
     Session& addSession(const QString& name, double pace);
     void evolveDraft(const std::shared_ptr<const TourDraft>& draft);
-    void askAndRetry(const Session& session, const Message& message);
+    void askAndRetry(const Session& session, const UserMessage& message);
     void offerToGoOn(const Session& session, const QString& failure);
     void offerToReopen(const QString& failure);
     void reopenInNewProcess();
@@ -73,8 +73,8 @@ private:
     Session* m_front = nullptr;
     const Session* m_formerFront = nullptr; ///< Only compared, to go back to.
     std::map<QString, int> m_namesUsed;
-    std::unique_ptr<ExperimentDesk> m_sweeps;
-    std::unique_ptr<ExperimentDesk> m_studies;
+    std::unique_ptr<ExperimentController> m_sweeps;
+    std::unique_ptr<ExperimentController> m_studies;
     std::future<void> m_deviceSearch;
 };
 

@@ -73,7 +73,7 @@ Documents::Documents(Controller& controller)
     on(actions.saveAs, [this] { askToSave(*m_controller.front()); });
     on(actions.save, [this] {
         if (Session& session = *m_controller.front(); session.isNamed)
-            session.worker.send(&Operator::save);
+            session.worker.send(&RunDriver::save);
         else
             askToSave(session);
     });
@@ -126,7 +126,7 @@ bool Documents::askToSave(Session& session)
         m_window.banner().present({"The run was not saved: its name must end in .evo.", true});
         return false;
     }
-    session.worker.send([path](Operator& run) { run.saveAs(path); });
+    session.worker.send([path](RunDriver& run) { run.saveAs(path); });
     return true;
 }
 
@@ -171,7 +171,7 @@ void Documents::askToBranch()
     std::ranges::copy_if(session.data->parameters, std::back_inserter(live), &Parameter::live);
     const auto settings = askForSettings(
         &m_window, "Branch", QString("A new run will go on from generation %1 with these settings.").arg(generation),
-        live, session.setup ? session.setup->recipe.settingsAfter(generation) : Settings());
+        live, session.setup ? session.setup->spec.settingsAfter(generation) : Settings());
     if (settings)
         m_controller.branch(generation, *settings);
 }

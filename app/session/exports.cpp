@@ -36,7 +36,7 @@ QString write(Controller& controller, const Path& path, const std::string& bytes
     if (isRunPath(path))
         throw InputError(path, 0, "an export never replaces a run file.");
     for (const auto& session : controller.sessions())
-        requireWritable(path, session->setup ? session->setup->recipe.input->name : "");
+        requireWritable(path, session->setup ? session->setup->spec.input->name : "");
     writeFile(path, bytes);
     QString report = "Wrote " + (what.isEmpty() ? "" : what + " to ") + QString::fromStdString(path.filename());
     controller.window().statusBar()->showMessage(shortened(report, 100), 8000);
@@ -85,18 +85,18 @@ std::vector<Statistics> historyUpTo(const Session& session, i64 generation)
 
 /// What is shown when Export Data is chosen. The run goes on while the user picks a file.
 struct Selection {
-    explicit Selection(const Scene& scene) : picture(*scene.picture()), generation(scene.generation())
+    explicit Selection(const Scene& scene) : snapshot(*scene.snapshot()), generation(scene.generation())
     {
-        if (scene.focus.species && std::ranges::count(picture.species, *scene.focus.species, &SpeciesSummary::id) > 0)
-            species = scene.focus.species;
-        picture.network = scene.network();
+        if (scene.focus.group && std::ranges::count(snapshot.species, *scene.focus.group, &SpeciesSummary::id) > 0)
+            species = scene.focus.group;
+        snapshot.network = scene.network();
         isLatestChampion = !species && generation == scene.run->history.generations();
     }
 
     QString individual() const
     {
         return (species ? QString("the best of species %1 in").arg(*species + 1) : "the champion of") + " generation " +
-               formatNumber(double(picture.generation));
+               formatNumber(double(snapshot.generation));
     }
 
     QString contentOf(const DataFormat& format) const
@@ -106,7 +106,7 @@ struct Selection {
                                        formatNumber(double(generation));
     }
 
-    Snapshot picture;
+    Snapshot snapshot;
     i64 generation;
     std::optional<int> species;
     bool isLatestChampion;
@@ -116,7 +116,7 @@ void exportData(Controller& controller)
 {
     const Session& session = *controller.front();
     const Scene& scene = controller.window().scene();
-    if (!session.setup || !scene.picture())
+    if (!session.setup || !scene.snapshot())
         throw InputError("There is nothing to export yet.");
     const Selection selection(scene);
     std::vector<const DataFormat*> formats;
@@ -136,7 +136,7 @@ void exportData(Controller& controller)
         chooseDataFormat(path, session.data->problem, formats[std::max<qsizetype>(chosen, 0)]->isChampion);
     const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : selection.generation);
     const QString report =
-        write(controller, path, format.write({*session.setup, history, selection.picture, session.status.path}),
+        write(controller, path, format.write({*session.setup, history, selection.snapshot, session.status.path}),
               selection.contentOf(format));
     if (!selection.isLatestChampion) // That is easily overlooked.
         controller.window().banner().present(

@@ -18,7 +18,7 @@ struct WorkerStatus {
     bool hasEnded = false; ///< The worker's thread is done, and can be joined without waiting.
 };
 
-struct Message {
+struct UserMessage {
     enum class Kind { Note, BadInput, Failure, DeviceLost };
 
     Kind kind;
@@ -27,12 +27,12 @@ struct Message {
     std::optional<std::string> untrustedCode; ///< That the user can agree to run.
 };
 
-/// All that a worker has to tell since it was last asked. No statistics are dropped, and pictures only by thinning.
+/// All that a worker has to tell since it was last asked. No statistics are dropped, and snapshots only by thinning.
 struct Mail {
     std::optional<Setup> setup;
     Entry entry;
     std::optional<WorkerStatus> status;
-    std::vector<Message> messages;
+    std::vector<UserMessage> messages;
 };
 
 class Mailbox {

@@ -35,7 +35,7 @@ Input storedInput(const Path& path)
 {
     if (!isStudyFile(path))
         return RunReader(path).input();
-    const auto input = readStudy(path).recipe.input;
+    const auto input = readStudy(path).spec.input;
     if (!input)
         throw InputError(path, 0, "this study tunes a program, and holds no problem.");
     return *input;
@@ -92,12 +92,12 @@ Plan makePlan(const Request& request)
             file.places.erase(setting.first);
     }
 
-    const Recipe recipe{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
-                        overridden(file.settings, request.settings), file.changes};
+    const RunSpec spec{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
+                       overridden(file.settings, request.settings), file.changes};
     try {
         const Settings stop = overridden(file.stop, request.stop);
         const StopRules rules = parseStopRules(stop);
-        Plan plan{prepareWithFiles(recipe), rules, stop};
+        Plan plan{prepareWithFiles(spec), rules, stop};
         plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
         if (isRunPath(request.input) && request.settings.empty())
             plan.setup.warnings.emplace_back(
@@ -111,17 +111,17 @@ Plan makePlan(const Request& request)
     }
 }
 
-Setup prepareWithFiles(Recipe recipe)
+Setup prepareWithFiles(RunSpec spec)
 {
-    const auto warm = recipe.settings.find("warm_start");
-    if (warm == recipe.settings.end() || !namesFile(warm->second))
-        return prepare(recipe);
+    const auto warm = spec.settings.find("warm_start");
+    if (warm == spec.settings.end() || !namesFile(warm->second))
+        return prepare(spec);
     const Path path = std::exchange(warm->second, {});
-    if (const auto tour = prepare(recipe).problem.tour)
+    if (const auto tour = prepare(spec).problem.tour)
         warm->second = stopListOf(readRoute(path, tour->size()));
     else
         warm->second = networkText(RunReader(path).champion()->network);
-    return prepare(recipe);
+    return prepare(spec);
 }
 
 std::vector<int> readRoute(const Path& path, int cities)

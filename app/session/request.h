@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 #include "app/runs/stop.h"
 #include "gpu/devices.h"
 
@@ -29,7 +29,7 @@ Plan makePlan(const Request& request);
 
 /// prepare(), after a warm_start that names a file has become that file's route. Only for what the user has just
 /// asked for: the settings of a stored run never cause a file to be read.
-Setup prepareWithFiles(Recipe recipe);
+Setup prepareWithFiles(RunSpec spec);
 
 /// From a tour file, or a run's champion.
 std::vector<int> readRoute(const Path& path, int cities);

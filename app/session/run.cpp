@@ -9,12 +9,12 @@
 namespace evoscope {
 namespace {
 
-// Early generations change most, so each gets a picture; later ones get one every 1/64 of the run, and at the
-// screen's rate. Pictures and checkpoints give way when they would slow the run.
-constexpr i64 picturesPerDoubling = 64;
+// Early generations change most, so each gets a snapshot; later ones get one every 1/64 of the run, and at the
+// screen's rate. Snapshots and checkpoints give way when they would slow the run.
+constexpr i64 snapshotsPerDoubling = 64;
 constexpr double screenSeconds = 1.0 / 30;
-constexpr double pictureShare = 0.03;
-constexpr double pictureHeadStart = 0.01;
+constexpr double snapshotShare = 0.03;
+constexpr double snapshotHeadStart = 0.01;
 constexpr double checkpointShare = 0.025;
 constexpr double shortestCheckpointGap = 1;
 
@@ -22,10 +22,10 @@ constexpr double shortestCheckpointGap = 1;
 bool wasComputedOn(const DeviceInfo& device, const Manifest& manifest, i64 first, i64 last)
 {
     i64 end = last;
-    for (const Sitting& sitting : manifest.sittings | std::views::reverse) {
-        if (end > std::max(first, sitting.generation) && (sitting.device != "cpu") != device.isGpu())
+    for (const RunSegment& segment : manifest.segments | std::views::reverse) {
+        if (end > std::max(first, segment.generation) && (segment.device != "cpu") != device.isGpu())
             return false;
-        end = std::min(end, sitting.generation);
+        end = std::min(end, segment.generation);
     }
     return true;
 }
@@ -58,22 +58,22 @@ Run::Run(RunReader& reader, i64 generation, const DeviceRequest& device)
     m_manifest.stopped.clear();
     if (generation < stored.generations)
         rewind(generation > 0 ? reader.history(generation - 1).front() : Statistics());
-    m_evolution->apply(m_setup.recipe.settingsAfter(restored));
-    m_pictured = generation;
+    m_evolution->apply(m_setup.spec.settingsAfter(restored));
+    m_lastSnapshot = generation;
     m_secondsAtCheckpoint = m_secondsAtGeneration = m_manifest.seconds;
 }
 
 void Run::rewind(const Statistics& last)
 {
     const auto generation = i64(last.generation);
-    m_manifest.generations = m_manifest.sittings.back().generation = generation;
+    m_manifest.generations = m_manifest.segments.back().generation = generation;
     m_manifest.evaluations = i64(last.evaluations);
     m_manifest.seconds = last.seconds;
     m_manifest.episodes = last.episodes;
     m_manifest.steps = last.steps;
     m_manifest.best = last.best;
-    std::erase_if(m_manifest.sittings, [&](const Sitting& sitting) { return sitting.generation > generation; });
-    std::erase_if(m_setup.recipe.changes, [&](const auto& change) { return change.first >= generation; });
+    std::erase_if(m_manifest.segments, [&](const RunSegment& segment) { return segment.generation > generation; });
+    std::erase_if(m_setup.spec.changes, [&](const auto& change) { return change.first >= generation; });
 }
 
 void Run::start(const DeviceRequest& device)
@@ -81,12 +81,12 @@ void Run::start(const DeviceRequest& device)
     OpenedDevice opened = openDevice(deviceFor(m_setup.problem, device));
     m_whyNotGpu = opened.whyNotGpu;
     const DeviceInfo& info = opened.stream->device();
-    m_manifest.sittings.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
+    m_manifest.segments.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
 
-    if (info.isGpu() && m_setup.recipe.input->format == "source")
+    if (info.isGpu() && m_setup.spec.input->format == "source")
         m_setup.problem.task->makeEvaluator(*opened.stream); // That compiles it, which is no part of the run's time.
     m_age.restart();
-    m_evolution = createEvolution(m_setup.recipe.algorithm, m_setup.problem, m_setup.recipe.settingsAfter(0),
+    m_evolution = createEvolution(m_setup.spec.algorithm, m_setup.problem, m_setup.spec.settingsAfter(0),
                                   std::move(opened.stream), Checkpoints::Wanted);
     m_manifest.seconds = m_age.seconds();
 }
@@ -94,7 +94,7 @@ void Run::start(const DeviceRequest& device)
 Manifest Run::manifest() const
 {
     Manifest manifest = m_manifest;
-    manifest.recipe = m_setup.recipe;
+    manifest.spec = m_setup.spec;
     return manifest;
 }
 
@@ -115,7 +115,7 @@ std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, 
 void Run::recordTo(const Path& file)
 {
     m_recorder = std::make_unique<Recorder>(
-        RunWriter::create(file, {.recipe = m_setup.recipe, .sittings = m_manifest.sittings, .rules = m_manifest.rules}),
+        RunWriter::create(file, {.spec = m_setup.spec, .segments = m_manifest.segments, .rules = m_manifest.rules}),
         file);
 }
 
@@ -128,7 +128,7 @@ std::optional<std::string> Run::keep(const Path& path, Entry past)
 {
     std::optional<std::string> warning;
     try {
-        recordTo(path.empty() ? newKeptPath(m_setup.recipe.input->stem()) : path);
+        recordTo(path.empty() ? newKeptPath(m_setup.spec.input->stem()) : path);
     } catch (const std::runtime_error& error) {
         if (!path.empty())
             throw;
@@ -145,9 +145,9 @@ void Run::change(const Settings& settings)
     const Settings change = m_setup.checkedChange(settings, generation);
     if (change.empty())
         return;
-    m_setup.recipe.changes[generation] = overridden(m_setup.recipe.changes[generation], change);
+    m_setup.spec.changes[generation] = overridden(m_setup.spec.changes[generation], change);
     if (!isCatchingUp())
-        m_evolution->apply(m_setup.recipe.settingsAfter(generation));
+        m_evolution->apply(m_setup.spec.settingsAfter(generation));
     publish({});
 }
 
@@ -159,7 +159,7 @@ void Run::setRules(const StopRules& rules)
         throw InputError("This run began before steps were counted. Give its budget in episodes.");
     m_rules = rules;
     m_manifest.rules = rules.text();
-    m_manifest.rulesFrom = m_manifest.sittings.size() > 1 || m_manifest.generations > 0 ? m_manifest.seconds : 0;
+    m_manifest.rulesFrom = m_manifest.segments.size() > 1 || m_manifest.generations > 0 ? m_manifest.seconds : 0;
     publish({});
 }
 
@@ -199,8 +199,8 @@ Entry Run::advance(i64 generations)
                                                : std::min(generations, generationsUntilNextEvent()),
                                       isRepeat ? none : m_rules.target);
     const Progress& progress = m_evolution->progress();
-    if (!entry.rows.empty() && m_setup.recipe.changes.contains(progress.generation))
-        m_evolution->apply(m_setup.recipe.settingsAfter(progress.generation));
+    if (!entry.rows.empty() && m_setup.spec.changes.contains(progress.generation))
+        m_evolution->apply(m_setup.spec.settingsAfter(progress.generation));
     if (isRepeat)
         return {};
 
@@ -216,8 +216,8 @@ Entry Run::advance(i64 generations)
     }
     m_manifest.stopped.clear();
 
-    if (isPictureDue())
-        takePicture(entry);
+    if (isSnapshotDue())
+        takeSnapshot(entry);
     if (m_recorder) {
         const double gap = (m_checkpointCost + m_recorder->checkpointSeconds()) / checkpointShare;
         if (m_manifest.seconds - m_secondsAtCheckpoint >= std::max(gap, shortestCheckpointGap))
@@ -233,7 +233,7 @@ i64 Run::generationsUntilNextEvent() const
 {
     const i64 now = m_evolution->progress().generation;
     i64 next = isCatchingUp() ? m_manifest.generations : m_rules.generations.value_or(std::numeric_limits<i64>::max());
-    if (const auto change = m_setup.recipe.changes.upper_bound(now); change != m_setup.recipe.changes.end())
+    if (const auto change = m_setup.spec.changes.upper_bound(now); change != m_setup.spec.changes.end())
         next = std::min(next, change->first);
     if (m_rules.evaluations && !isCatchingUp()) { // Half the way at a time, because generations vary in size.
         const i64 each = m_manifest.evaluations / std::max<i64>(now, 1);
@@ -241,7 +241,7 @@ i64 Run::generationsUntilNextEvent() const
             next, now + (each > 0 ? std::max<i64>(1, (*m_rules.evaluations - m_manifest.evaluations) / each / 2) : 1));
     }
     if ((m_rules.episodes || m_rules.steps) && !isCatchingUp()) {
-        const Settings& settings = m_setup.recipe.settings;
+        const Settings& settings = m_setup.spec.settings;
         const double episodes = std::stod(settings.at("population")) * std::stod(settings.at("episodes"));
         const auto stopBefore = [&](std::optional<i64> budget, double used, double mostEach) {
             if (budget)
@@ -250,33 +250,33 @@ i64 Run::generationsUntilNextEvent() const
         stopBefore(m_rules.episodes, m_manifest.episodes, episodes);
         stopBefore(m_rules.steps, m_manifest.steps, episodes * m_setup.problem.task->steps);
     }
-    if (!isCatchingUp() && canAffordPicture())
-        next = std::min(next, now + std::max<i64>(1, now / picturesPerDoubling));
+    if (!isCatchingUp() && canAffordSnapshot())
+        next = std::min(next, now + std::max<i64>(1, now / snapshotsPerDoubling));
     return next - now;
 }
 
-bool Run::canAffordPicture() const
+bool Run::canAffordSnapshot() const
 {
-    return m_pictureSeconds < pictureHeadStart + pictureShare * m_age.seconds();
+    return m_snapshotSeconds < snapshotHeadStart + snapshotShare * m_age.seconds();
 }
 
-bool Run::isPictureDue() const
+bool Run::isSnapshotDue() const
 {
     const i64 now = m_manifest.generations;
-    const bool isNews = now > m_pictured || now == 0;
-    return canAffordPicture() && isNews &&
-           (m_sincePicture.seconds() >= screenSeconds ||
-            now - m_pictured >= std::max<i64>(1, m_pictured / picturesPerDoubling));
+    const bool isNews = now > m_lastSnapshot || now == 0;
+    return canAffordSnapshot() && isNews &&
+           (m_sinceSnapshot.seconds() >= screenSeconds ||
+            now - m_lastSnapshot >= std::max<i64>(1, m_lastSnapshot / snapshotsPerDoubling));
 }
 
-void Run::takePicture(Entry& entry)
+void Run::takeSnapshot(Entry& entry)
 {
-    m_sincePicture.restart();
-    const auto picture = std::make_shared<const Snapshot>(m_evolution->snapshot());
-    entry.pictures[picture->generation] = picture;
-    m_manifest.best = picture->best;
-    m_pictured = picture->generation;
-    m_pictureSeconds += m_sincePicture.seconds();
+    m_sinceSnapshot.restart();
+    const auto snapshot = std::make_shared<const Snapshot>(m_evolution->snapshot());
+    entry.snapshots[snapshot->generation] = snapshot;
+    m_manifest.best = snapshot->best;
+    m_lastSnapshot = snapshot->generation;
+    m_snapshotSeconds += m_sinceSnapshot.seconds();
 }
 
 void Run::takeCheckpoint(Entry& entry)
@@ -297,13 +297,13 @@ std::string Run::reasonToStop() const
     const bool hasChampion = progress.generation > 0 || m_setup.problem.tour;
     if (std::string budget = m_rules.spentBudget(m_manifest); !budget.empty() && hasChampion)
         return budget;
-    return progress.fate == Fate::Converged && m_rules.endsOnConvergence ? stopped::converged : "";
+    return progress.status == PopulationStatus::Converged && m_rules.endsOnConvergence ? stopped::converged : "";
 }
 
 RunRecord Run::record() const
 {
     Entry all = m_recorder->contents();
-    return {m_setup, manifest(), std::move(all.rows), std::move(all.pictures)};
+    return {m_setup, manifest(), std::move(all.rows), std::move(all.snapshots)};
 }
 
 Entry Run::rest(const std::string& reason)
@@ -311,7 +311,7 @@ Entry Run::rest(const std::string& reason)
     Entry entry;
     m_manifest.stopped = reason;
     if (!isCatchingUp())
-        takePicture(entry);
+        takeSnapshot(entry);
     if (m_recorder)
         takeCheckpoint(entry);
     return publish(std::move(entry));

@@ -35,7 +35,7 @@ public:
     void keepPrivately();
 
     /// For a run of which only the result counts.
-    void skipPictures() { m_pictureSeconds = INFINITY; }
+    void skipSnapshots() { m_snapshotSeconds = INFINITY; }
 
     /// Null until then.
     Recorder* recorder() const { return m_recorder.get(); }
@@ -62,7 +62,7 @@ public:
     /// All that its file holds, or should.
     RunRecord record() const;
 
-    /// Saves a picture and a checkpoint of this moment, with the reason for resting, and returns them.
+    /// Saves a snapshot and a checkpoint of this moment, with the reason for resting, and returns them.
     Entry rest(const std::string& reason);
 
 private:
@@ -70,9 +70,9 @@ private:
     void recordTo(const Path& file);
     void rewind(const Statistics& last);
     i64 generationsUntilNextEvent() const;
-    bool canAffordPicture() const;
-    bool isPictureDue() const;
-    void takePicture(Entry& entry);
+    bool canAffordSnapshot() const;
+    bool isSnapshotDue() const;
+    void takeSnapshot(Entry& entry);
     void takeCheckpoint(Entry& entry);
     Entry publish(Entry entry);
 
@@ -85,9 +85,9 @@ private:
     double m_secondsAtGeneration = 0; ///< When the last one ended.
 
     Stopwatch m_age;
-    double m_pictureSeconds = 0; ///< Spent on all pictures so far.
-    i64 m_pictured = 0;
-    Stopwatch m_sincePicture;
+    double m_snapshotSeconds = 0; ///< Spent on all snapshots so far.
+    i64 m_lastSnapshot = 0;
+    Stopwatch m_sinceSnapshot;
     double m_checkpointCost = 0;
     double m_secondsAtCheckpoint = 0;
 };

@@ -22,7 +22,7 @@ public:
     {
         const Actions& actions = m_window.commands();
         connect(actions.run, &QAction::triggered, this, &RunControls::runOrPause);
-        connect(actions.step, &QAction::triggered, this, [this] { goOn(&Operator::step); });
+        connect(actions.step, &QAction::triggered, this, [this] { goOn(&RunDriver::step); });
         connect(actions.restart, &QAction::triggered, this, [this] {
             if (takeInForm())
                 restart(front().data->algorithm, m_window.sidePanel().settings());
@@ -41,10 +41,10 @@ private:
     void runOrPause()
     {
         if (front().status.state != RunData::State::Running) {
-            goOn(&Operator::run);
+            goOn(&RunDriver::run);
             return;
         }
-        front().worker.send(&Operator::pause);
+        front().worker.send(&RunDriver::pause);
         front().data->isPausing = true;
         m_window.refresh();
     }
@@ -71,7 +71,7 @@ private:
     try {
         if (!front().setup)
             return;
-        const Input& stored = *front().setup->recipe.input;
+        const Input& stored = *front().setup->spec.input;
         std::error_code ignored;
         const bool isGone = cameFromFile(stored) && !exists(Path(stored.name), ignored);
         if (cameFromFile(stored) && is_regular_file(Path(stored.name), ignored)) {
@@ -81,7 +81,7 @@ private:
             }
         }
         m_controller.withConsent([=, this, name = QString::fromStdString(stored.name)] {
-            m_controller.restart({front().setup->recipe.input, algorithm, settings});
+            m_controller.restart({front().setup->spec.input, algorithm, settings});
             if (isGone)
                 m_controller.remark(name + " is not there any more, so this run uses the stored copy.");
         });
@@ -118,14 +118,14 @@ private:
     void change(const std::string& key, const std::string& value)
     {
         front().data->settings[key] = value;
-        front().worker.send([key, value](Operator& run) { run.change({{key, value}}); });
+        front().worker.send([key, value](RunDriver& run) { run.change({{key, value}}); });
     }
 
     void setPace(double pace)
     {
         front().data->pace = pace;
         m_window.pace().setPace(pace);
-        front().worker.send([pace](Operator& run) { run.setPace(pace); });
+        front().worker.send([pace](RunDriver& run) { run.setPace(pace); });
     }
 
     Controller& m_controller;

@@ -30,10 +30,10 @@ struct Replayer {
     }
 };
 
-void extendHistory(RunData& data, std::vector<Statistics> rows, const Pictures& pictures)
+void extendHistory(RunData& data, std::vector<Statistics> rows, const Snapshots& snapshots)
 {
     deriveEpisodes(rows, data.settings);
-    data.history.append(rows, pictures);
+    data.history.append(rows, snapshots);
 }
 
 QString outcomeOf(const Manifest& manifest)
@@ -51,14 +51,14 @@ QString outcomeOf(const Manifest& manifest)
 void describe(RunData& data, const Setup& setup)
 {
     data.problem = setup.problem;
-    data.programFolder = setup.recipe.input->format == "program" ? setup.recipe.input->content : "";
-    data.algorithm = setup.recipe.algorithm;
+    data.programFolder = setup.spec.input->format == "program" ? setup.spec.input->content : "";
+    data.algorithm = setup.spec.algorithm;
     data.diversityName = QString::fromStdString(setup.algorithm().diversityName);
     data.parameters = setup.parameters;
-    data.settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
+    data.settings = setup.spec.settingsAfter(std::numeric_limits<i64>::max());
     if (setup.problem.task && setup.problem.task->replay)
         data.replayOf = Replayer{setup.problem.task};
-    data.awaitsTrust = setup.recipe.input->format == "source" && !setup.recipe.input->isTrusted;
+    data.awaitsTrust = setup.spec.input->format == "source" && !setup.spec.input->isTrusted;
     data.suitableAlgorithms.clear();
     for (const Algorithm& algorithm : algorithms()) {
         if (algorithm.suits(setup.problem))
@@ -68,24 +68,24 @@ void describe(RunData& data, const Setup& setup)
 
 void absorb(RunData& data, const Entry& entry)
 {
-    for (const auto& [generation, picture] : entry.pictures)
-        data.pictures[generation] = picture;
-    extendHistory(data, entry.rows, data.pictures);
+    for (const auto& [generation, snapshot] : entry.snapshots)
+        data.snapshots[generation] = snapshot;
+    extendHistory(data, entry.rows, data.snapshots);
     if (entry.manifest) {
         const Manifest& manifest = *entry.manifest;
         data.history.truncate(manifest.generations);
-        data.pictures.erase(data.pictures.upper_bound(manifest.generations), data.pictures.end());
-        data.changes = manifest.recipe.changes;
+        data.snapshots.erase(data.snapshots.upper_bound(manifest.generations), data.snapshots.end());
+        data.changes = manifest.spec.changes;
         data.outcome = outcomeOf(manifest);
-        data.device = QString::fromStdString(manifest.sittings.back().deviceName);
+        data.device = QString::fromStdString(manifest.segments.back().deviceName);
     }
-    if (!entry.pictures.empty())
-        thin(data.pictures);
+    if (!entry.snapshots.empty())
+        thin(data.snapshots);
 }
 
 Entry asEntry(RunRecord record)
 {
-    return {std::move(record.manifest), std::move(record.history), std::move(record.pictures)};
+    return {std::move(record.manifest), std::move(record.history), std::move(record.snapshots)};
 }
 
 std::shared_ptr<RunData> runDataOf(const RunRecord& record, const QString& name)
@@ -94,8 +94,8 @@ std::shared_ptr<RunData> runDataOf(const RunRecord& record, const QString& name)
     data->name = name;
     data->state = RunData::State::Finished;
     describe(*data, record.setup);
-    extendHistory(*data, record.history, record.pictures);
-    absorb(*data, {.manifest = record.manifest, .pictures = record.pictures});
+    extendHistory(*data, record.history, record.snapshots);
+    absorb(*data, {.manifest = record.manifest, .snapshots = record.snapshots});
     return data;
 }
 

@@ -5,7 +5,7 @@
 
 namespace evoscope {
 
-std::vector<Message> Session::collect()
+std::vector<UserMessage> Session::collect()
 {
     if (boundSearch)
         data->lowerBound = boundSearch->bound();
@@ -21,15 +21,15 @@ std::vector<Message> Session::collect()
     absorb(*data, mail->entry);
     if (mail->entry.manifest && setup) {
         manifest = mail->entry.manifest;
-        setup->recipe.changes = manifest->recipe.changes;
+        setup->spec.changes = manifest->spec.changes;
     }
     if (!mail->status)
         return mail->messages;
 
     const WorkerStatus before = std::exchange(status, *mail->status);
     if (!status.saveFailure.empty() && before.saveFailure.empty())
-        mail->messages.push_back({Message::Kind::Failure, "The run is not being saved. " + status.saveFailure +
-                                                              " Use Save As to choose another place."});
+        mail->messages.push_back({UserMessage::Kind::Failure, "The run is not being saved. " + status.saveFailure +
+                                                                  " Use Save As to choose another place."});
     if (status.path != before.path) {
         isNamed = !isKeptPath(status.path);
         if (isNamed)
@@ -52,7 +52,7 @@ std::vector<Message> Session::collect()
 
 QString Session::stem() const
 {
-    return isNamed || data->programFolder.empty() ? data->name : QString::fromStdString(setup->recipe.input->stem());
+    return isNamed || data->programFolder.empty() ? data->name : QString::fromStdString(setup->spec.input->stem());
 }
 
 bool Session::isUnsaved() const

@@ -10,7 +10,7 @@ struct Session {
     explicit Session(std::function<void()> announceMail) : announce(std::move(announceMail)), worker(announce) {}
 
     /// Takes the worker's mail in, and returns the messages for the user.
-    std::vector<Message> collect();
+    std::vector<UserMessage> collect();
 
     bool isUnsaved() const;
 

@@ -25,33 +25,33 @@ void Worker::join()
 
 void Worker::serve(const std::stop_token& stop)
 {
-    Operator runOperator(m_mailbox);
+    RunDriver driver(m_mailbox);
     const Supervisor supervisor([&] { return stop.stop_requested(); },
-                                [&](const std::string& text) { runOperator.showActivity(text); });
+                                [&](const std::string& text) { driver.showActivity(text); });
     const auto attempt = [&](const Command& command) {
         try {
-            command(runOperator);
+            command(driver);
         } catch (const std::exception& error) {
-            runOperator.fail(error);
+            driver.fail(error);
         }
     };
-    while (const Command command = next(stop, runOperator))
+    while (const Command command = next(stop, driver))
         attempt(command);
-    attempt(&Operator::release);
-    runOperator.finish();
+    attempt(&RunDriver::release);
+    driver.finish();
 }
 
-Worker::Command Worker::next(const std::stop_token& stop, const Operator& runOperator)
+Worker::Command Worker::next(const std::stop_token& stop, const RunDriver& driver)
 {
     std::unique_lock lock(m_mutex);
     const auto hasCommand = [&] { return !m_commands.empty(); };
-    const auto due = runOperator.due();
+    const auto due = driver.due();
     if (due ? m_sent.wait_until(lock, stop, *due, hasCommand) : m_sent.wait(lock, stop, hasCommand)) {
         Command command = std::move(m_commands.front());
         m_commands.pop_front();
         return command;
     }
-    return stop.stop_requested() ? Command() : &Operator::work;
+    return stop.stop_requested() ? Command() : &RunDriver::work;
 }
 
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/operator.h"
+#include "app/session/run_driver.h"
 
 #include <deque>
 
@@ -10,7 +10,7 @@ namespace evoscope {
 /// when there is nothing to do.
 class Worker {
 public:
-    using Command = std::function<void(Operator&)>;
+    using Command = std::function<void(RunDriver&)>;
 
     explicit Worker(std::function<void()> announceMail);
 
@@ -26,8 +26,8 @@ public:
 private:
     void serve(const std::stop_token& stop);
 
-    /// Waits for a command, or for the operator's own work to be due. Empty once it is time to end.
-    Command next(const std::stop_token& stop, const Operator& runOperator);
+    /// Waits for a command, or for the driver's own work to be due. Empty once it is time to end.
+    Command next(const std::stop_token& stop, const RunDriver& driver);
 
     Mailbox m_mailbox;
     std::mutex m_mutex;

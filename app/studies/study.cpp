@@ -66,7 +66,7 @@ std::string Study::commandText() const
 
 Input Study::input() const
 {
-    return recipe.input ? *recipe.input : Input{"program:" + commandText(), "program", folder};
+    return spec.input ? *spec.input : Input{"program:" + commandText(), "program", folder};
 }
 
 std::string Study::budgetWarning() const
@@ -79,7 +79,7 @@ std::string Study::budgetWarning() const
 
 void Study::rescore()
 {
-    if (!recipe.input)
+    if (!spec.input)
         return;
     const bool countsEvaluations = wantsEvaluations && std::ranges::any_of(trials, &Trial::successes);
     objective = !countsEvaluations ? Objective::Best : countsEpisodes ? Objective::Episodes : Objective::Evaluations;
@@ -100,9 +100,9 @@ double Study::scoreOfRuns(const Trial& trial) const
     return scoresCost() ? cost / std::max<double>(trial.successes, 0.5) : trial.meanBest;
 }
 
-Recipe Study::recipeOf(int trial) const
+RunSpec Study::specOf(int trial) const
 {
-    Recipe own = recipe;
+    RunSpec own = spec;
     own.settings = overridden(own.settings, settingsOf(trials[trial].values));
     own.settings["seed"] = std::to_string(seedOf(trial, 0));
     return own;
@@ -131,7 +131,7 @@ void requireSensible(const Study& study)
         requireSensible(range);
         if (!names.insert(range.name).second)
             throw InputError(inQuotes(range.name) + " is varied twice.");
-        if (!study.recipe.input && joined(study.command, " ").find("{" + range.name + "}") == std::string::npos)
+        if (!study.spec.input && joined(study.command, " ").find("{" + range.name + "}") == std::string::npos)
             throw InputError("No argument of the program holds {" + range.name + "}.");
     }
     const auto isBetween = [](i64 value, i64 low, i64 high) { return value >= low && value <= high; };

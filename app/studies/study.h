@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 #include "ui/tune/study_data.h"
 
 namespace evoscope {
 
 /// What is tuned, and how far that has come.
 struct Study : StudyData {
-    Recipe recipe; ///< Without an input if a program is tuned.
+    RunSpec spec; ///< Without an input if a program is tuned.
     Settings stop;
     std::vector<std::string> command;
     Path folder; ///< Where the program starts.
@@ -46,7 +46,7 @@ struct Study : StudyData {
     double scoreOfRuns(const Trial& trial) const;
 
     /// The trial's first run.
-    Recipe recipeOf(int trial) const;
+    RunSpec specOf(int trial) const;
 };
 
 /// Scripts and study files rely on these words.

@@ -36,16 +36,16 @@ std::string manifestOf(const Study& study)
               {"command", study.command},
               {"folder", study.folder.native()},
               {"timeout", study.timeout},
-              {"algorithm", study.recipe.algorithm},
-              {"settings", study.recipe.settings},
-              {"changes", study.recipe.changes},
+              {"algorithm", study.spec.algorithm},
+              {"settings", study.spec.settings},
+              {"changes", study.spec.changes},
               {"stop", study.stop},
               {"whole", study.wholeKeys},
               {"winner", study.winner},
               {"confirmed", study.confirmed},
               {"defaults", study.defaults},
               {"trials", Json::array()}};
-    if (const Input* input = study.recipe.input.get())
+    if (const Input* input = study.spec.input.get())
         json["input"] = {
             {"name", input->name}, {"format", input->format}, {"outline", input->outline}, {"edition", input->edition}};
     for (const Dimension& range : study.space)
@@ -86,9 +86,9 @@ Study studyFrom(const StoredJson& json)
     json.at("command").get_to(study.command);
     study.folder = json.at("folder").get<std::string>();
     study.timeout = numberOr(json.at("timeout"), INFINITY);
-    json.at("algorithm").get_to(study.recipe.algorithm);
-    json.at("settings").get_to(study.recipe.settings);
-    json.at("changes").get_to(study.recipe.changes);
+    json.at("algorithm").get_to(study.spec.algorithm);
+    json.at("settings").get_to(study.spec.settings);
+    json.at("changes").get_to(study.spec.changes);
     json.at("stop").get_to(study.stop);
     json.at("whole").get_to(study.wholeKeys);
     json.at("winner").get_to(study.winner);
@@ -122,7 +122,7 @@ Study readStudy(const Path& path, Trust trust)
         return readJson(tables.readManifestText(), "the manifest", [&](const StoredJson& json) {
             Study study = studyFrom(json);
             if (const auto input = json.find("input"); input != json.end())
-                study.recipe.input =
+                study.spec.input =
                     std::make_shared<Input>(input->at("name"), input->at("format"), tables.readInput(),
                                             input->at("outline"), trust == Trust::Given, input->value("edition", 0));
             requireSensible(study);
@@ -135,8 +135,8 @@ Study readStudy(const Path& path, Trust trust)
 void StudyWriter::create(const Study& study)
 {
     RunTables tables({}, Database::Access::Create);
-    if (study.recipe.input)
-        tables.writeInput(study.recipe.input->content);
+    if (study.spec.input)
+        tables.writeInput(study.spec.input->content);
     tables.writeManifestText(manifestOf(study));
     Database::removeLogsOf(m_path);
     writeFile(m_path, tables.database().bytes());

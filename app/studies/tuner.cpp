@@ -11,10 +11,10 @@ constexpr int defaultsGroup = mostTrials + 1;
 
 Workload workloadOf(const Study& study, const DeviceRequest& device, int places)
 {
-    return {.recipe = study.recipe,
+    return {.spec = study.spec,
             .stop = study.stop,
             .device = device,
-            .places = places > 0 || study.recipe.input ? places : study.batch,
+            .places = places > 0 || study.spec.input ? places : study.batch,
             .mostJobs = study.batch * study.seeds,
             .folder = study.folder,
             .timeout = study.timeout};
@@ -25,7 +25,7 @@ std::vector<double> valuesAt(const Study& study, const UnitPoint& point)
     std::vector<double> values;
     for (const Dimension& range : study.space) {
         double value = range.valueAt(point[values.size()]);
-        const double unit = range.name == "population" && study.recipe.algorithm == "es" ? 2 : 1; // Mirrored pairs.
+        const double unit = range.name == "population" && study.spec.algorithm == "es" ? 2 : 1; // Mirrored pairs.
         if (std::ranges::count(study.wholeKeys, range.name) > 0)
             value = unit * clip(std::round(value / unit), std::ceil(range.low / unit), std::floor(range.high / unit));
         values.push_back(clip(value, range.low, range.high));
@@ -120,7 +120,7 @@ std::vector<UnitPoint> Tuner::proposeBeside(const std::vector<UnitPoint>& pendin
 void Tuner::submit(int group, const std::vector<double>& values, int trial, int runs)
 {
     m_groups[group].size = runs;
-    Settings settings = overridden(m_study.recipe.settings, m_study.settingsOf(values));
+    Settings settings = overridden(m_study.spec.settings, m_study.settingsOf(values));
     for (int run = 0; run < runs; ++run) {
         settings["seed"] = std::to_string(m_study.seedOf(trial, run));
         m_runner.submit({group * mostSeedsOfTrial + run, settings, m_study.commandOf(values)});

@@ -56,12 +56,11 @@ Settings defaultsOf(const Parameters& parameters)
 /// Empty if the stored run is the job's. `defaults` stand for the settings that were added since it was made.
 std::string differenceOf(RunReader& stored, const Workload& workload, const Job& job, const Settings& defaults)
 {
-    const Recipe& recipe = stored.manifest().recipe;
-    if (recipe.input->title() != workload.recipe.input->title() ||
-        stored.input().content != workload.recipe.input->content)
+    const RunSpec& spec = stored.manifest().spec;
+    if (spec.input->title() != workload.spec.input->title() || stored.input().content != workload.spec.input->content)
         return "another input";
-    if (overridden(overridden(defaults, recipe.settings), {{"algorithm", recipe.algorithm}}) != job.settings ||
-        recipe.changes.size() != workload.recipe.changes.size())
+    if (overridden(overridden(defaults, spec.settings), {{"algorithm", spec.algorithm}}) != job.settings ||
+        spec.changes.size() != workload.spec.changes.size())
         return "other settings";
     return stored.manifest().rules != parseStopRules(workload.stop).text() ? "other stopping rules" : "";
 }
@@ -78,12 +77,12 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
         if (auto algorithm = own.settings.extract("algorithm"))
             own.algorithm = algorithm.mapped();
         const Plan plan = makePlan(own);
-        const Recipe& recipe = plan.setup.recipe;
-        const Settings resolved = overridden(recipe.settings, {{"algorithm", recipe.algorithm}});
+        const RunSpec& spec = plan.setup.spec;
+        const Settings resolved = overridden(spec.settings, {{"algorithm", spec.algorithm}});
         const std::string prefix = prefixOf(combination, resolved);
         groups[prefix] = resolved;
         defaultsOfGroups[prefix] = defaultsOf(plan.setup.parameters);
-        workload.recipe = recipe;
+        workload.spec = spec;
         workload.stop = plan.stop;
         warnings = plan.setup.warnings;
     }
@@ -105,7 +104,7 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
 
 std::vector<Job> Sweep::missingJobs()
 {
-    auto input = std::make_shared<Input>(*workload.recipe.input);
+    auto input = std::make_shared<Input>(*workload.spec.input);
     std::vector<Job> missing;
     for (const Job& job : jobs) {
         std::string difference;
@@ -115,7 +114,7 @@ std::vector<Job> Sweep::missingJobs()
             difference = differenceOf(stored, workload, job, defaults[job.id % defaults.size()]);
             hasEnded = !stored.manifest().stopped.empty() && stored.manifest().stopped != stopped::interrupted;
             if (hasEnded && input->isFile() && !input->holdsCode())
-                input->edition = std::min(input->edition, stored.manifest().recipe.input->edition);
+                input->edition = std::min(input->edition, stored.manifest().spec.input->edition);
         } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it is run again.
         }
         if (!difference.empty())
@@ -124,10 +123,10 @@ std::vector<Job> Sweep::missingJobs()
         if (!hasEnded)
             missing.push_back(job);
     }
-    if (input->edition != workload.recipe.input->edition)
+    if (input->edition != workload.spec.input->edition)
         warnings.emplace_back("This folder is from an earlier version, so the new runs read the input as that did. "
                               "To read it anew and run them all again, add --force.");
-    workload.recipe.input = input;
+    workload.spec.input = input;
     return missing;
 }
 

@@ -12,7 +12,7 @@ namespace {
 /// What tells inputs of the same title apart. Another edition of a reader may make another problem of the same file.
 std::string identityOfInput(RunReader& reader)
 {
-    const Input& input = *reader.manifest().recipe.input;
+    const Input& input = *reader.manifest().spec.input;
     if (input.format == "program")
         return reader.input().content;
     const bool isOlder = input.isFile() && !input.holdsCode() && input.edition != Input::latestEdition;
@@ -27,18 +27,18 @@ std::shared_ptr<const RunCourse> readCourse(const Path& path)
     const Manifest& manifest = reader.manifest();
     if (manifest.stopped.empty() || manifest.stopped == stopped::interrupted || manifest.generations == 0)
         return nullptr;
-    auto course = std::make_shared<RunCourse>(path, manifest.recipe.settings, manifest.stopped);
+    auto course = std::make_shared<RunCourse>(path, manifest.spec.settings, manifest.stopped);
     course->maximizes = !course->settings.contains("goal") || course->settings.at("goal") == "maximize";
-    course->settings["problem"] = manifest.recipe.input->title();
-    course->settings["algorithm"] = manifest.recipe.algorithm;
+    course->settings["problem"] = manifest.spec.input->title();
+    course->settings["algorithm"] = manifest.spec.algorithm;
     course->settings["stop"] = manifest.rules.empty() ? "converged" : manifest.rules;
     course->settings["input"] = identityOfInput(reader);
-    for (const auto& [generation, change] : manifest.recipe.changes) {
+    for (const auto& [generation, change] : manifest.spec.changes) {
         for (const auto& [key, value] : change)
             course->settings[key] += ", then " + value + " after " + std::to_string(generation);
     }
     std::vector<Statistics> history = reader.history();
-    deriveEpisodes(history, manifest.recipe.settings);
+    deriveEpisodes(history, manifest.spec.settings);
     for (const Statistics& row : history) {
         if (!course->records.empty() && row.best == course->records.back().best &&
             i64(row.generation) != manifest.generations)
@@ -58,7 +58,7 @@ std::array<std::string, 3> kindOf(const RunCourse& run)
 /// Empty if the problem cannot be rebuilt.
 Settings settingsWithDefaults(const Path& path)
 try {
-    return RunReader(path).setup().recipe.settings;
+    return RunReader(path).setup().spec.settings;
 } catch (const InputError&) {
     return {};
 }

@@ -50,7 +50,7 @@ std::vector<char*> environmentForChild()
 
 /// A shell that waits for the end of a pipe which only we hold open, and then kills the group. So the program's own
 /// children end even if we are killed.
-void becomeWarden(const char* script, int lifeline)
+void becomeWatchdog(const char* script, int lifeline)
 {
     setsid();
     dup2(lifeline, STDIN_FILENO);
@@ -62,12 +62,12 @@ void becomeWarden(const char* script, int lifeline)
 
 }
 
-void ChildProcess::startWarden()
+void ChildProcess::startWatchdog()
 {
     const std::string script = fmt::format("read line; kill -9 -{}", m_id);
     std::array lifeline{-1, -1};
-    if (pipe2(lifeline.data(), O_CLOEXEC) == 0 && (m_warden = fork()) == 0)
-        becomeWarden(script.c_str(), lifeline[0]);
+    if (pipe2(lifeline.data(), O_CLOEXEC) == 0 && (m_watchdog = fork()) == 0)
+        becomeWatchdog(script.c_str(), lifeline[0]);
     close(lifeline[0]);
     m_lifeline = lifeline[1];
 }
@@ -94,7 +94,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Path& 
     m_output.descriptor = output[0];
     m_errors.descriptor = errors[0];
     if (hasStarted) {
-        startWarden();
+        startWatchdog();
         return;
     }
     for (const int end : {m_input[0], m_input[1], output[0], errors[0]})
@@ -113,8 +113,8 @@ ChildProcess::~ChildProcess()
     kill(-m_id, SIGKILL);
     if (!m_status)
         waitpid(m_id, nullptr, 0);
-    if (m_warden > 0 && kill(m_warden, SIGKILL) == 0)
-        waitpid(m_warden, nullptr, 0);
+    if (m_watchdog > 0 && kill(m_watchdog, SIGKILL) == 0)
+        waitpid(m_watchdog, nullptr, 0);
     for (const int end : {m_lifeline, m_input[0], m_output.descriptor, m_errors.descriptor})
         close(end);
 }

@@ -44,11 +44,11 @@ private:
         std::optional<std::string> takeLine(bool isLast);
     };
 
-    void startWarden();
+    void startWatchdog();
     void listen(double seconds);
 
     int m_id = -1;
-    int m_warden = -1;
+    int m_watchdog = -1;
     int m_lifeline = -1;
     std::array<int, 2> m_input{-1, -1}; ///< We keep its end open too, so that writing never raises a signal.
     std::optional<int> m_status;

@@ -56,7 +56,7 @@ void buildLibrary(const TaskSource& source, QStringList command, const Path& lib
         source.refuse(compiler.readAll().toStdString());
 }
 
-/// It stays loaded, because pictures of a run outlive the run.
+/// It stays loaded, because snapshots of a run outlive the run.
 const TaskLibrary& loadLibrary(const TaskSource& source)
 {
     const QStringList command =

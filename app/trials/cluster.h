@@ -9,18 +9,18 @@ namespace evoscope {
 /// Only the main thread may call it.
 class Cluster {
 public:
-    struct Letter {
+    struct Packet {
         int sender;
         std::string bytes;
     };
 
     virtual ~Cluster() = default;
 
-    /// Does not wait. The letter is on its way for as long as send() or receive() is called now and then.
+    /// Does not wait. The message is on its way for as long as send() or receive() is called now and then.
     virtual void send(int receiver, std::string bytes) = 0;
 
     /// Does not wait.
-    virtual std::optional<Letter> receive() = 0;
+    virtual std::optional<Packet> receive() = 0;
 
     int rank = 0;
     int size = 1;

@@ -15,16 +15,16 @@ namespace {
 JobResult performRun(const Workload& workload, const Job& job, const DeviceRequest& device,
                      const std::function<bool()>& isCancelled)
 {
-    Recipe recipe = workload.recipe;
-    recipe.settings = job.settings;
-    if (auto algorithm = recipe.settings.extract("algorithm"))
-        recipe.algorithm = algorithm.mapped();
-    Run run(prepare(recipe), device);
+    RunSpec spec = workload.spec;
+    spec.settings = job.settings;
+    if (auto algorithm = spec.settings.extract("algorithm"))
+        spec.algorithm = algorithm.mapped();
+    Run run(prepare(spec), device);
     run.setRules(parseStopRules(workload.stop));
     if (workload.keepsRuns)
         run.keepPrivately();
     else
-        run.skipPictures();
+        run.skipSnapshots();
     while (run.reasonToStop().empty()) {
         if (isCancelled())
             return {.error = stopped::interrupted};

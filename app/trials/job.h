@@ -8,7 +8,7 @@ namespace evoscope {
 
 /// What all the jobs of a sweep or a study share.
 struct Workload {
-    Recipe recipe; ///< Without an input if the jobs are commands.
+    RunSpec spec; ///< Without an input if the jobs are commands.
     Settings stop;
     DeviceRequest device;
     int places = 0;            ///< How many jobs a process runs at once; 0 for as many as its devices suit.
@@ -21,7 +21,7 @@ struct Workload {
 /// One run with its own settings, or one command.
 struct Job {
     int id = 0;
-    Settings settings; ///< In place of the recipe's. The key `algorithm` may be among them.
+    Settings settings; ///< In place of the spec's. The key `algorithm` may be among them.
     std::vector<std::string> command;
 };
 

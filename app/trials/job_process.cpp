@@ -1,7 +1,7 @@
 #include "app/trials/job_process.h"
 
 #include "app/tasks/child_process.h"
-#include "app/trials/letters.h"
+#include "app/trials/messages.h"
 
 #include <cstring>
 #include <fmt/format.h>
@@ -35,7 +35,7 @@ private:
 
 /// Not through readFile(), since a run may be larger than any input.
 template <class Content>
-Content readLetter(const Path& path)
+Content readMessage(const Path& path)
 {
     std::string bytes(file_size(path), 0);
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
@@ -60,7 +60,7 @@ try {
             return {job.id, stopped::interrupted};
         child.readLine(0.05);
     }
-    return child.hasSucceeded() ? readLetter<JobResult>(folder.path() / "result")
+    return child.hasSucceeded() ? readMessage<JobResult>(folder.path() / "result")
                                 : JobResult{job.id, "Its process " + child.ending()};
 } catch (const std::exception& error) {
     return {job.id, messageOf(error)};
@@ -68,8 +68,8 @@ try {
 
 int performForParent(const Path& folder)
 try {
-    const auto workload = readLetter<Workload>(folder / "workload");
-    const auto job = readLetter<Job>(folder / "job");
+    const auto workload = readMessage<Workload>(folder / "workload");
+    const auto job = readMessage<Job>(folder / "job");
     writeFile(folder / "result", encoded(perform(workload, job, workload.device, [] { return false; })));
     return EXIT_SUCCESS;
 } catch (const std::exception& error) {

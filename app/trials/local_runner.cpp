@@ -59,14 +59,14 @@ LocalRunner::LocalRunner(Workload workload, NodeShare share, Delivery deliver)
 {
     double bytes = 1;
     std::string whyNotGpu;
-    if (m_workload.recipe.input) {
-        const Setup setup = prepare(m_workload.recipe);
-        bytes = setup.algorithm().bytesNeeded(setup.problem, setup.recipe.settings);
+    if (m_workload.spec.input) {
+        const Setup setup = prepare(m_workload.spec);
+        bytes = setup.algorithm().bytesNeeded(setup.problem, setup.spec.settings);
         m_workload.device = deviceFor(setup.problem, m_workload.device);
         // A device that cannot be had is one error, and not one for each job.
         whyNotGpu = openDevice(m_workload.device).whyNotGpu;
     }
-    const bool usesGpu = m_workload.recipe.input && m_workload.device.name != "cpu";
+    const bool usesGpu = m_workload.spec.input && m_workload.device.name != "cpu";
     const std::vector<DeviceRequest> places =
         placesThatOpen(m_workload, usesGpu ? listDevices() : std::vector{describeCpu()}, share, bytes, openDevice);
     if (!whyNotGpu.empty() && places.front().name == "cpu" && share.index == 0)

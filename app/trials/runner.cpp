@@ -1,7 +1,7 @@
 #include "app/trials/runner.h"
 
 #include "app/trials/cluster.h"
-#include "app/trials/letters.h"
+#include "app/trials/messages.h"
 #include "gpu/core/stopwatch.h"
 
 #include <QScopeGuard>
@@ -19,11 +19,11 @@ NodeShare shareOfNode()
     return cluster() ? NodeShare{cluster()->rankOnNode, cluster()->sizeOnNode} : NodeShare();
 }
 
-Cluster::Letter awaitLetter()
+Cluster::Packet awaitPacket()
 {
     for (;; std::this_thread::sleep_for(std::chrono::duration<double>(pollSeconds))) {
-        if (auto letter = cluster()->receive())
-            return std::move(*letter);
+        if (auto packet = cluster()->receive())
+            return std::move(*packet);
     }
 }
 
@@ -36,18 +36,18 @@ void serve(Cluster& ranks)
     ResultQueue results;
     std::optional<LocalRunner> runner;
     for (;;) {
-        while (const auto letter = ranks.receive()) {
-            Note note = decoded(letter->bytes);
-            if (std::holds_alternative<Farewell>(note)) {
-                ranks.send(0, encoded(Farewell()));
+        while (const auto packet = ranks.receive()) {
+            Message message = decoded(packet->bytes);
+            if (std::holds_alternative<Shutdown>(message)) {
+                ranks.send(0, encoded(Shutdown()));
                 return;
             }
-            if (Job* job = std::get_if<Job>(&note)) {
+            if (Job* job = std::get_if<Job>(&message)) {
                 runner->submit(std::move(*job));
                 continue;
             }
             try {
-                runner.emplace(std::get<Workload>(note), shareOfNode(),
+                runner.emplace(std::get<Workload>(message), shareOfNode(),
                                [&](JobResult result) { results.push(std::move(result)); });
                 ranks.send(0, encoded(Readiness{runner->places()}));
             } catch (const std::exception& error) {
@@ -63,9 +63,9 @@ void serve(Cluster& ranks)
 void dismiss(Cluster& ranks)
 {
     for (int rank = 1; rank < ranks.size; ++rank)
-        ranks.send(rank, encoded(Farewell()));
+        ranks.send(rank, encoded(Shutdown()));
     for (int gone = 1; gone < ranks.size;)
-        gone += std::holds_alternative<Farewell>(decoded(awaitLetter().bytes));
+        gone += std::holds_alternative<Shutdown>(decoded(awaitPacket().bytes));
 }
 
 }
@@ -92,11 +92,11 @@ Runner::Runner(const Workload& workload, Keeper keep)
     for (int rank = 1; rank < int(m_freePlaces.size()); ++rank)
         cluster()->send(rank, encoded(workload));
     for (int answers = 1; answers < int(m_freePlaces.size()); ++answers) {
-        const Cluster::Letter letter = awaitLetter();
-        const auto [places, error] = std::get<Readiness>(decoded(letter.bytes));
+        const Cluster::Packet packet = awaitPacket();
+        const auto [places, error] = std::get<Readiness>(decoded(packet.bytes));
         if (places == 0)
-            throw std::runtime_error(fmt::format("Rank {}: {}", letter.sender, error));
-        m_places += m_freePlaces[letter.sender] = places;
+            throw std::runtime_error(fmt::format("Rank {}: {}", packet.sender, error));
+        m_places += m_freePlaces[packet.sender] = places;
     }
 }
 
@@ -137,9 +137,9 @@ std::vector<JobResult> Runner::collect(double seconds)
 {
     std::vector<JobResult> results;
     for (const Stopwatch waited; results.empty() && waited.seconds() < seconds;) {
-        const auto letter = cluster() ? cluster()->receive() : std::nullopt;
-        if (letter)
-            finish(std::get<JobResult>(decoded(letter->bytes)));
+        const auto packet = cluster() ? cluster()->receive() : std::nullopt;
+        if (packet)
+            finish(std::get<JobResult>(decoded(packet->bytes)));
         results = m_results.take(cluster() ? pollSeconds : seconds);
     }
     for (const JobResult& result : results)

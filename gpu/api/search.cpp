@@ -54,7 +54,7 @@ bool Search::advance()
 {
     m_parts->evolution->advance(std::numeric_limits<i64>::max(), {});
     const Progress& progress = m_parts->evolution->progress();
-    return !progress.solved && progress.fate != Fate::Converged;
+    return !progress.solved && progress.status != PopulationStatus::Converged;
 }
 
 long Search::generation() const

@@ -22,21 +22,22 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
 {
     const Stopwatch stopwatch;
     const i64 before = m_progress.generation;
-    const bool needsPopulation = before == 0 || m_progress.fate != Fate::Evolving;
+    const bool needsPopulation = before == 0 || m_progress.status != PopulationStatus::Evolving;
     Shared* const shared = m_shared.data();
 
     i64 queued = 0;
     bool isSliced = false;
     m_stream->setGate(&shared->gate.isClosed);
     while (queued < std::min(generations, m_batch) && stopwatch.seconds() < 2 * sliceSeconds) {
-        const Ledger ledger{.generation = before + queued + 1,
-                            .isFirst = needsPopulation && queued == 0,
-                            .maximize = m_maximize,
-                            .target = target,
-                            .progress = &shared->progress,
-                            .row = m_rows.data() + queued,
-                            .slice = {&shared->gate, m_stream->sliceNanoseconds(), m_attempt + u32(queued), m_isResumed && queued == 0}};
-        isSliced = !step(ledger);
+        const GenerationContext context{.generation = before + queued + 1,
+                                        .isFirst = needsPopulation && queued == 0,
+                                        .maximize = m_maximize,
+                                        .target = target,
+                                        .progress = &shared->progress,
+                                        .row = m_rows.data() + queued,
+                                        .slice = {&shared->gate, m_stream->sliceNanoseconds(), m_attempt + u32(queued),
+                                                  m_isResumed && queued == 0}};
+        isSliced = !step(context);
         queued += !isSliced;
         if (isSliced || needsPopulation || !staysOnDevice())
             break; // Work that the host takes part in must never queue behind a generation that may halt.
@@ -77,7 +78,7 @@ void Evolution::apply(const Settings& settings)
 Snapshot Evolution::snapshot()
 {
     Snapshot snapshot{.generation = m_progress.generation, .best = m_progress.best};
-    picture(snapshot);
+    fillSnapshot(snapshot);
     return snapshot;
 }
 

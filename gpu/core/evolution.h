@@ -48,10 +48,10 @@ protected:
     u32 attempt() const { return m_attempt; }
 
 private:
-    /// Queues the generation that `ledger` names and returns true; or does a bounded part of it and returns false,
-    /// to be called again. It is also called again if the ledger's slice runs out of time on the device, so until its
-    /// last episode is played, it must leave all that pictures and checkpoints read as it was.
-    virtual bool step(const Ledger& ledger) = 0;
+    /// Queues the generation that `context` names and returns true; or does a bounded part of it and returns false,
+    /// to be called again. It is also called again if the context's slice runs out of time on the device, so until its
+    /// last episode is played, it must leave all that snapshots and checkpoints read as it was.
+    virtual bool step(const GenerationContext& context) = 0;
 
     virtual void adopt(const Settings& settings) = 0;
 
@@ -61,7 +61,7 @@ private:
     /// Called after each batch, with the device idle.
     virtual void settle() {}
 
-    virtual void picture(Snapshot& snapshot) = 0;
+    virtual void fillSnapshot(Snapshot& snapshot) = 0;
     virtual void save(Archive& archive) = 0;
     virtual void load(const Archive& archive) = 0;
 

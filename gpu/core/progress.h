@@ -65,7 +65,7 @@ EVO_SHARED Statistics quantilesOf(int count, ScoreAt scoreAt)
 }
 
 /// After either of the last two, the next generation is a new population. Only convergence may end a run.
-enum class Fate { Evolving, Converged, Restarting };
+enum class PopulationStatus { Evolving, Converged, Restarting };
 
 /// Where a run stands. The device keeps it, and the host reads it after each batch.
 struct Progress {
@@ -77,7 +77,7 @@ struct Progress {
     i64 improvedAt = 0; ///< The last generation in which this population beat its own record.
     double best = NAN;
     int solved = 0;
-    Fate fate = Fate::Evolving;
+    PopulationStatus status = PopulationStatus::Evolving;
 };
 
 struct Target {
@@ -95,7 +95,7 @@ struct Target {
 };
 
 /// What the last kernel of a generation writes to.
-struct Ledger {
+struct GenerationContext {
     i64 generation;
     bool isFirst; ///< Whether this generation is a new population.
     bool maximize;
@@ -112,18 +112,18 @@ struct Ledger {
 
     /// Ends the generation. One lane calls it, after `progress` has the champion's score. The `steps` of
     /// `statistics` are this generation's alone.
-    EVO_SHARED void record(Statistics statistics, i64 evaluations, Fate fate) const
+    EVO_SHARED void record(Statistics statistics, i64 evaluations, PopulationStatus status) const
     {
         progress->generation = generation;
         progress->evaluations += evaluations;
-        progress->fate = fate;
+        progress->status = status;
         if (isFirst)
             progress->bornAt = generation;
         statistics.generation = double(generation);
         statistics.evaluations = double(progress->evaluations);
         statistics.best = progress->best;
         *row = statistics;
-        if (fate != Fate::Evolving || target.isReached(*progress, maximize))
+        if (status != PopulationStatus::Evolving || target.isReached(*progress, maximize))
             halt();
     }
 };

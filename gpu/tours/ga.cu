@@ -115,12 +115,13 @@ EVO_DEVICE void replace(const Warp& team, int index, const Nursery& nursery)
 }
 
 EVO_DEVICE void concludeGa(const Block& team, int, const Nursery& nursery, const Standings<View>& standings,
-                           const Ledger& ledger)
+                           const GenerationContext& context)
 {
-    const Statistics statistics = takeStock(team, nursery.model, nursery.parents, standings, ledger);
+    const Statistics statistics = summariseTours(team, nursery.model, nursery.parents, standings, context);
     if (team.leads())
-        ledger.record(statistics, nursery.options.common.population,
-                      ledger.stalledFor() >= nursery.options.patience ? Fate::Converged : Fate::Evolving);
+        context.record(statistics, nursery.options.common.population,
+                       context.stalledFor() >= nursery.options.patience ? PopulationStatus::Converged
+                                                                        : PopulationStatus::Evolving);
 }
 
 class Ga final : public TourEvolution {
@@ -144,18 +145,18 @@ public:
     {
     }
 
-    private:
+private:
     void adopt(const Settings& settings) override
     {
         m_options = withLiveSettings(m_options, settings);
         m_hasChildren = false;
     }
-    bool step(const Ledger& ledger) override
+    bool step(const GenerationContext& context) override
     {
-        if (!(ledger.isFirst ? found(ledger.generation, reach()) : raiseChildren(ledger.generation)))
+        if (!(context.isFirst ? initialise(context.generation, reach()) : raiseChildren(context.generation)))
             return false;
         rankTours();
-        forEachBlock<concludeGa>(queue(), {}, nursery(), standings(), ledger);
+        forEachBlock<concludeGa>(queue(), {}, nursery(), standings(), context);
         return true;
     }
 

@@ -115,7 +115,8 @@ double TourEvolution::checkpointBytes(const TourProblem& problem, int population
 TourEvolution::TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth,
                              FirstTours firstTours, std::unique_ptr<Stream> stream)
     : Evolution(std::move(stream), problem->maximize), m_problem(std::move(problem)), m_options(options),
-      m_firstTours(firstTours), m_model(upload(makeCostModel(*m_problem, breadth, hostThreadsFor(queue().device())), queue())),
+      m_firstTours(firstTours),
+      m_model(upload(makeCostModel(*m_problem, breadth, hostThreadsFor(queue().device())), queue())),
       m_tours(makeTours(queue(), options.population, m_model.nodes)),
       m_standings{{queue(), options.population}, {queue(), options.population}, {queue(), m_model.nodes}, {queue(), 1}},
       m_search(queue(), options.population, m_model.nodes)
@@ -143,9 +144,9 @@ Tours<View> TourEvolution::firstTours(int count) const
     return some;
 }
 
-bool TourEvolution::found(i64 generation, Reach reach)
+bool TourEvolution::initialise(i64 generation, Reach reach)
 {
-    if (!isFounding())
+    if (!isInitialising())
         scatterTours(generation);
     if (!m_search.improve(model(), firstTours(m_scattered), reach))
         return false;
@@ -169,7 +170,7 @@ void TourEvolution::rankTours()
     sortByKeyAsync(queue(), standings().costs.slice(0, tourCount()), standings().ranking);
 }
 
-void TourEvolution::picture(Snapshot& snapshot)
+void TourEvolution::fillSnapshot(Snapshot& snapshot)
 {
     const int nodes = m_tours.nodes;
     const int samples = std::min(tourCount(), std::clamp(2'000 / nodes, 1, 13));
@@ -194,8 +195,8 @@ void TourEvolution::save(Archive& archive)
     store(archive, "orders", download(firstTours(tourCount()).orders, queue()));
     store(archive, "champion", download(m_standings.champion, queue()));
     store(archive, "records", download(m_standings.records, queue()));
-    store(archive, "is_founding", int(isFounding()));
-    if (isFounding()) {
+    store(archive, "is_founding", int(isInitialising()));
+    if (isInitialising()) {
         store(archive, "scattered", m_scattered);
         m_search.save(archive, m_scattered);
     }

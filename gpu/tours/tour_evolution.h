@@ -34,13 +34,13 @@ struct Standings {
 
 inline namespace EVO_BACKEND {
 
-/// What the algorithms for tours share: the first population, ranking, pictures and checkpoints.
+/// What the algorithms for tours share: the first population, ranking, snapshots and checkpoints.
 class TourEvolution : public Evolution {
 public:
     static double bytesNeeded(const TourProblem& problem, int population, int breadth);
     static double checkpointBytes(const TourProblem& problem, int population);
 
-    double shareDone() override { return isFounding() ? double(m_scattered - 1) / m_options.population : 0; }
+    double shareDone() override { return isInitialising() ? double(m_scattered - 1) / m_options.population : 0; }
 
 protected:
     TourEvolution(std::shared_ptr<const TourProblem> problem, CommonOptions options, int breadth, FirstTours firstTours,
@@ -51,15 +51,15 @@ protected:
     Tours<View> tours() const { return view(m_tours); }
     Standings<View> standings() const { return view(m_standings); }
     LocalSearch& search() { return m_search; }
-    bool isFounding() const { return m_scattered > 0; }
+    bool isInitialising() const { return m_scattered > 0; }
 
     /// Does a slice of making a new population, and returns whether it is complete and measured.
-    bool found(i64 generation, Reach reach);
+    bool initialise(i64 generation, Reach reach);
 
     void measureTours();
     void rankTours();
 
-    void picture(Snapshot& snapshot) override;
+    void fillSnapshot(Snapshot& snapshot) override;
     void save(Archive& archive) override;
     void load(const Archive& archive) override;
 
@@ -67,7 +67,10 @@ private:
     void scatterTours(i64 generation);
 
     /// Those that exist: all, but for the first population, while it is being made.
-    int tourCount() const { return progress().generation == 0 && isFounding() ? m_scattered : m_options.population; }
+    int tourCount() const
+    {
+        return progress().generation == 0 && isInitialising() ? m_scattered : m_options.population;
+    }
     Tours<View> firstTours(int count) const;
 
     std::shared_ptr<const TourProblem> m_problem;
@@ -81,13 +84,13 @@ private:
 };
 
 /// Updates the champion from ranked tours, and returns the generation's statistics.
-EVO_DEVICE inline Statistics takeStock(const Block& team, const CostModel<View>& model, const Tours<View>& tours,
-                                       const Standings<View>& standings, const Ledger& ledger)
+EVO_DEVICE inline Statistics summariseTours(const Block& team, const CostModel<View>& model, const Tours<View>& tours,
+                                            const Standings<View>& standings, const GenerationContext& context)
 {
     const int count = int(standings.costs.size);
     const Cost top = standings.costs[0];
     Records records = standings.records[0];
-    if (ledger.generation == 1 || top < records.champion) {
+    if (context.generation == 1 || top < records.champion) {
         records.champion = top;
         copyTogether(team, tours.orders.row(standings.ranking[0], tours.nodes), standings.champion.data);
     }
@@ -103,12 +106,12 @@ EVO_DEVICE inline Statistics takeStock(const Block& team, const CostModel<View>&
 
     team.sync();
     if (team.leads()) {
-        if (ledger.isFirst || top < records.population) {
+        if (context.isFirst || top < records.population) {
             records.population = top;
-            ledger.noteImprovement();
+            context.noteImprovement();
         }
         standings.records[0] = records;
-        ledger.progress->best = model.score(records.champion);
+        context.progress->best = model.score(records.champion);
     }
     Statistics statistics = quantilesOf(count, [&](int rank) { return model.score(standings.costs[rank]); });
     statistics.mean = model.score(top + wholes) + model.sign * double(parts) / count / model.costsPerUnit;

@@ -1,6 +1,6 @@
 #include "app/formats/route_files.h"
 #include "app/session/controller.h"
-#include "app/session/edited_recipe.h"
+#include "app/session/edited_spec.h"
 #include "tests/support.h"
 #include "ui/tour_draft.h"
 
@@ -28,7 +28,7 @@ private Q_SLOTS:
         QTRY_VERIFY(controller.window().findChild<QDialog*>());
         controller.window().findChild<QDialog*>()->accept();
         QVERIFY(finishes(controller, "holes"));
-        QCOMPARE(controller.window().scene().picture()->best, 12);
+        QCOMPARE(controller.window().scene().snapshot()->best, 12);
         QTRY_VERIFY(controller.window().scene().run->lowerBound == 12);
     }
 
@@ -67,7 +67,7 @@ private Q_SLOTS:
             TourDraft draft(*setup.problem.tour, {});
             draft.remove(0);
             draft.add({added, 0});
-            setup = prepare(editedRecipe(setup, draft));
+            setup = prepare(editedSpec(setup, draft));
         }
         QCOMPARE(writeRouteCsv(*setup.problem.tour, {0, 1, 2, 3}),
                  "order,row,name,x,y,to_next,from_start\n1,3,C,3,0,1,0\n2,4,D,4,0,1,1\n3,,New 1,5,0,1,2\n4,,New "
@@ -79,7 +79,7 @@ private Q_SLOTS:
         const Setup setup = setupOf(scratchFile("points.csv", "WKT,name\nPOINT (0 0),A\nPOINT (300 0),B\n"));
         TourDraft draft(*setup.problem.tour, {});
         draft.move(1, {300, 400});
-        QCOMPARE(prepare(editedRecipe(setup, draft)).problem.tour->legLength(0, 1), 500);
+        QCOMPARE(prepare(editedSpec(setup, draft)).problem.tour->legLength(0, 1), 500);
     }
 };
 

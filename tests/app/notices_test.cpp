@@ -63,13 +63,13 @@ private Q_SLOTS:
         scratchFile("yard.csv", "x,y\n0,0\n3,0\n3,4\n0,4\n");
         press("Ctrl+R");
         QVERIFY(finishes("yard (2)"));
-        QCOMPARE(window().scene().picture()->best, 14);
+        QCOMPARE(window().scene().snapshot()->best, 14);
         QVERIFY(notice().contains("yard.csv has changed"));
 
         remove(sheet);
         press("Ctrl+R");
         QVERIFY(finishes("yard (3)"));
-        QCOMPARE(window().scene().picture()->best, 14);
+        QCOMPARE(window().scene().snapshot()->best, 14);
         QVERIFY(notice().contains("stored copy"));
     }
 
@@ -101,10 +101,10 @@ private Q_SLOTS:
         QCOMPARE(notice(), "Wrote the champion of generation 1 to first.json. The run is at generation 8.");
 
         window().playhead().moveTo({});
-        const Snapshot& picture = *window().scene().picture();
-        const auto worst = std::ranges::min_element(picture.species, {}, &SpeciesSummary::top);
-        const Network expected = picture.speciesChampions.network(worst - picture.species.begin());
-        Q_EMIT window().cards().focusChosen({.species = worst->id});
+        const Snapshot& snapshot = *window().scene().snapshot();
+        const auto worst = std::ranges::min_element(snapshot.species, {}, &SpeciesSummary::top);
+        const Network expected = snapshot.speciesChampions.network(worst - snapshot.species.begin());
+        Q_EMIT window().cards().focusChosen({.group = worst->id});
         answerWithFile(scratchPath("species.json"));
         press("Ctrl+Shift+E");
         QVERIFY(notice().contains(QString("the best of species %1 in generation 8").arg(worst->id + 1)));
@@ -178,7 +178,7 @@ private Q_SLOTS:
     {
         m_controller->start(endless("random:20"), 20);
         QVERIFY(reaches(State::Running));
-        m_controller->front()->worker.send([](Operator&) { throw DeviceLost("The GPU failed."); });
+        m_controller->front()->worker.send([](RunDriver&) { throw DeviceLost("The GPU failed."); });
         QVERIFY(reaches(State::Failed));
         QCOMPARE(window().banner().findChild<QPushButton*>()->text(), "Reopen");
         Q_EMIT window().deviceChosen("cpu");

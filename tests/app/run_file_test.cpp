@@ -35,12 +35,12 @@ class RunFileTest : public QObject {
 
     static Archive contentOf(const RunRecord& record)
     {
-        Archive archive{{"input", {record.setup.recipe.input->name, record.setup.recipe.input->content}},
+        Archive archive{{"input", {record.setup.spec.input->name, record.setup.spec.input->content}},
                         {"manifest", {"", toJson({record.manifest})}}};
         for (const Statistics& row : record.history)
             archive["history"].bytes.append(reinterpret_cast<const char*>(&row), sizeof(row));
-        for (const auto& [generation, picture] : record.pictures)
-            store(archive, std::to_string(generation), *picture);
+        for (const auto& [generation, snapshot] : record.snapshots)
+            store(archive, std::to_string(generation), *snapshot);
         return archive;
     }
 
@@ -259,22 +259,22 @@ private Q_SLOTS:
     void aMillionGenerationsStaySmall()
     {
         const Setup setup = setupOf("random:40000");
-        Manifest manifest{setup.recipe, {{0, "cpu", "", ""}}};
+        Manifest manifest{setup.spec, {{0, "cpu", "", ""}}};
         std::mt19937 random(4);
         {
             RunWriter writer = RunWriter::create(scratchPath("long.evo"), manifest);
-            Snapshot picture{.route = std::vector<int>(40'000)};
-            std::iota(picture.route.begin(), picture.route.end(), 0);
+            Snapshot snapshot{.route = std::vector<int>(40'000)};
+            std::iota(snapshot.route.begin(), snapshot.route.end(), 0);
             while (manifest.generations < 1'000'000) {
                 Entry entry;
                 for (int row = 0; row < 2500; ++row)
                     entry.rows.push_back({.generation = double(++manifest.generations), .best = double(random())});
-                std::ranges::shuffle(picture.route, random);
-                picture.generation = manifest.generations;
-                entry.pictures[picture.generation] = std::make_shared<Snapshot>(picture);
+                std::ranges::shuffle(snapshot.route, random);
+                snapshot.generation = manifest.generations;
+                entry.snapshots[snapshot.generation] = std::make_shared<Snapshot>(snapshot);
                 auto checkpoint = std::make_shared<Archive>();
                 store(*checkpoint, "progress", Progress{.generation = manifest.generations});
-                store(*checkpoint, "orders", picture.route);
+                store(*checkpoint, "orders", snapshot.route);
                 entry.checkpoint = checkpoint;
                 entry.manifest = manifest;
                 writer.write(entry);
@@ -283,9 +283,9 @@ private Q_SLOTS:
         QVERIFY(file_size(scratchPath("long.evo")) < 200'000'000);
         const RunRecord record = RunReader(scratchPath("long.evo")).verify();
         QCOMPARE(record.history.size(), 1'000'000U);
-        QCOMPARE(record.pictures.begin()->first, 2500);
-        QCOMPARE(record.pictures.rbegin()->first, 1'000'000);
-        QVERIFY(record.pictures.size() > 100 && record.pictures.size() < 400);
+        QCOMPARE(record.snapshots.begin()->first, 2500);
+        QCOMPARE(record.snapshots.rbegin()->first, 1'000'000);
+        QVERIFY(record.snapshots.size() > 100 && record.snapshots.size() < 400);
     }
 
     /// These files were written by released versions. They never change.
@@ -308,14 +308,14 @@ private Q_SLOTS:
             if (const Task* task = record.setup.problem.task.get(); task && task->data) {
                 // The split and the scaling are worked out again, and must be those that the champion was bred for.
                 const Dataset& data = *task->data;
-                const auto predictions = predict(*task, record.pictures.rbegin()->second->network,
+                const auto predictions = predict(*task, record.snapshots.rbegin()->second->network,
                                                  data.valuesOf(data.trainingRows, data.validationRows()));
                 QVERIFY(
                     std::abs(qualityOf(*task, predictions, {&data.labels[data.trainingRows], data.validationRows()}) -
                              record.history.back().validation) < 1e-4);
             }
             QCOMPARE(record.history.size(), 6U);
-            QCOMPARE(record.pictures.rbegin()->second->best, record.history.back().best);
+            QCOMPARE(record.snapshots.rbegin()->second->best, record.history.back().best);
             const auto run = Run::resume(path, {"cpu"}, Trust::Given);
             QVERIFY(!run->isCatchingUp());
             advanceTo(*run, 8);

@@ -125,11 +125,11 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(window().compare().status(), "6 runs", 60'000);
         QCOMPARE(window().workspace(), &window().compare());
         QCOMPARE(window().compare().table().item(2, 0)->text(), "80");
-        window().compare().picture().repaint();
+        window().compare().plots().repaint();
         press("+");
-        QVERIFY(window().compare().picture().state().zoom);
+        QVERIFY(window().compare().plots().state().zoom);
         QVERIFY(command("by seconds"));
-        QVERIFY(!window().compare().picture().state().zoom);
+        QVERIFY(!window().compare().plots().state().zoom);
 
         begin(window().commands().newStudy, "study.evo", 3);
         QTRY_VERIFY_WITH_TIMEOUT(window().tune().status().startsWith("On fresh seeds"), 60'000);

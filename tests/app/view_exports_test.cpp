@@ -29,12 +29,12 @@ private Q_SLOTS:
 
     void aCsvHoldsTheViewsNumbersInFull()
     {
-        const auto picture = RunReader(scratchPath("viewed.evo")).champion();
+        const auto snapshot = RunReader(scratchPath("viewed.evo")).champion();
         const auto species = exportedRows("species");
         QCOMPARE(joined(species[0]), "Species, Members, Best, Mean");
-        QCOMPARE(species.size(), picture->species.size() + 1);
-        QVERIFY(parseReal(species[1][3]) == double(picture->species[0].mean));
-        QVERIFY(parseReal(exportedRows("weights")[1][2]) == double(picture->network.connections[0].weight));
+        QCOMPARE(species.size(), snapshot->species.size() + 1);
+        QVERIFY(parseReal(species[1][3]) == double(snapshot->species[0].mean));
+        QVERIFY(parseReal(exportedRows("weights")[1][2]) == double(snapshot->network.connections[0].weight));
 
         double members = 0;
         for (const auto& bin : exportedRows("histogram"))

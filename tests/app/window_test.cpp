@@ -129,7 +129,7 @@ private Q_SLOTS:
         QVERIFY(reaches(State::Paused));
         const i64 paused = run().history.generations();
         QVERIFY(double(paused) <= 2 + run().pace * stopwatch.seconds());
-        QCOMPARE(window().scene().picture()->generation, paused);
+        QCOMPARE(window().scene().snapshot()->generation, paused);
 
         press("F10");
         QTRY_VERIFY(run().history.generations() > paused && run().state == State::Paused);
@@ -183,7 +183,7 @@ private Q_SLOTS:
         press("Right");
         QVERIFY(window().scene().generation() > 1);
         press("Space");
-        m_controller->front()->worker.send(&Operator::pause);
+        m_controller->front()->worker.send(&RunDriver::pause);
         QTRY_VERIFY_WITH_TIMEOUT(!window().scene().cursor, 30'000);
     }
 
@@ -198,7 +198,7 @@ private Q_SLOTS:
         QVERIFY(reaches(State::Finished));
         const std::vector<Statistics> history = run().history.rows();
         QVERIFY(m_controller->front()->isUnsaved());
-        m_controller->front()->worker.send([&](Operator& owner) { owner.saveAs(path); });
+        m_controller->front()->worker.send([&](RunDriver& owner) { owner.saveAs(path); });
         QTRY_VERIFY(!m_controller->front()->isUnsaved());
         m_controller->close(*m_controller->front());
 
@@ -270,10 +270,10 @@ private Q_SLOTS:
         qsizetype files = 0;
         for (int round = 0; round < 200; ++round) {
             Session* old = m_controller->front();
-            old->worker.send(round % 2 ? &Operator::pause : &Operator::step);
+            old->worker.send(round % 2 ? &RunDriver::pause : &RunDriver::step);
             if (round % 3 == 0)
-                old->worker.send(&Operator::run);
-            m_controller->restart(setupOf(round % 2 ? "cartpole" : "random:60", {}, {{"population", "30"}}).recipe);
+                old->worker.send(&RunDriver::run);
+            m_controller->restart(setupOf(round % 2 ? "cartpole" : "random:60", {}, {{"population", "30"}}).spec);
             m_controller->close(*old);
             if (round % 4 == 3)
                 QTRY_VERIFY_WITH_TIMEOUT(run().history.generations() > 0 && m_controller->sessions().size() == 1,

@@ -40,8 +40,8 @@ public:
         m_request.output = m_folder.filePath("run.evo").toStdString();
         const Setup setup = makePlan(m_request).setup;
         Json json{{"problem", setup.problem.name},
-                  {"algorithm", setup.recipe.algorithm},
-                  {"population", std::stoi(setup.recipe.settings.at("population"))},
+                  {"algorithm", setup.spec.algorithm},
+                  {"population", std::stoi(setup.spec.settings.at("population"))},
                   {"device", openDevice(m_request.device).stream->device().name}};
         std::vector<Request> requests(wholeNumber("--seeds", m_seeds, 1, 10'000), m_request);
         for (std::size_t index = 0; index < requests.size(); ++index)

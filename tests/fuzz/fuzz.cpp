@@ -47,34 +47,34 @@ Settings assignmentsIn(const std::string& lines)
 bool isSmall(const Setup& setup)
 {
     const auto count = [&](const char* key) {
-        return setup.recipe.settings.contains(key) ? std::stod(setup.recipe.settings.at(key)) : 1;
+        return setup.spec.settings.contains(key) ? std::stod(setup.spec.settings.at(key)) : 1;
     };
     const Problem& problem = setup.problem;
     return count("population") <= 32 && count("episodes") * count("children") <= 256 &&
            (!problem.tour || problem.tour->size() <= 64) &&
-           setup.algorithm().bytesNeeded(problem, setup.recipe.settings) < 32e6;
+           setup.algorithm().bytesNeeded(problem, setup.spec.settings) < 32e6;
 }
 
-void exportChampion(const Setup& setup, const Snapshot& picture)
+void exportChampion(const Setup& setup, const Snapshot& snapshot)
 {
     for (const DataFormat& format : dataFormats()) {
         if (format.isChampion && format.suits(setup.problem))
-            mayRefuse([&] { format.write({setup, {}, picture}); });
+            mayRefuse([&] { format.write({setup, {}, snapshot}); });
     }
 }
 
 void advanceTwice(Run& run)
 {
-    run.skipPictures();
+    run.skipSnapshots();
     run.advance(1);
     run.advance(1);
     run.rest({});
 }
 
 /// What is accepted must also be safe to evolve.
-Setup tryOut(const Recipe& recipe)
+Setup tryOut(const RunSpec& spec)
 {
-    Setup setup = prepare(recipe);
+    Setup setup = prepare(spec);
     if (isSmall(setup)) {
         Run run(setup, oneThread);
         advanceTwice(run);
@@ -92,9 +92,9 @@ void fuzzStops(const Sample& sample)
     const Setup setup = tryOutFile("table", sample[1], sample[0]);
     if (!setup.problem.tour)
         return;
-    Snapshot picture{.route = std::vector<int>(setup.problem.tour->size())};
-    std::iota(picture.route.begin(), picture.route.end(), 0);
-    exportChampion(setup, picture);
+    Snapshot snapshot{.route = std::vector<int>(setup.problem.tour->size())};
+    std::iota(snapshot.route.begin(), snapshot.route.end(), 0);
+    exportChampion(setup, snapshot);
 }
 
 void fuzzLearning(const Sample& sample)
@@ -123,7 +123,7 @@ void fuzzSettings(const Sample& sample)
             const Sweep sweep({.input = "xor"}, split(sample[2], '\n'), 2, "sweep");
     });
     mayRefuse([&] {
-        Study study{.recipe = {std::make_shared<Input>("xor", "task")}};
+        Study study{.spec = {std::make_shared<Input>("xor", "task")}};
         for (const std::string& range : split(sample[3], '\n'))
             study.space.push_back(parseDimension(range));
         requireSensible(study);
@@ -154,7 +154,7 @@ void resumeScratchRun()
     const auto champion = reader.champion();
     exportChampion(record.setup, *champion);
     if (record.setup.problem.task && reader.checkpoints().empty()) {
-        Recipe warm = record.setup.recipe;
+        RunSpec warm = record.setup.spec;
         warm.settings["warm_start"] = networkText(champion->network);
         tryOut(warm);
     }
@@ -193,8 +193,8 @@ void fuzzExperiments(const Sample& sample)
     study.observations();
     study.commandText();
     writeTrialsCsv(study);
-    if (const int leader = study.leader(); leader >= 0 && study.recipe.input)
-        prepare(study.recipeOf(leader));
+    if (const int leader = study.leader(); leader >= 0 && study.spec.input)
+        prepare(study.specOf(leader));
     else if (leader >= 0)
         study.commandOf(study.trials[leader].values);
 }

@@ -41,7 +41,7 @@ std::string Sample::ofRunFile(const Path& path)
 
     StoredManifest stored = manifestFromJson(parts[0]);
     const i64 last = stored.manifest.generations;
-    stored.pictures = stored.checkpoints = {last};
+    stored.snapshots = stored.checkpoints = {last};
     parts[0] = toJson(stored);
     tables.database().run("SELECT columns, data FROM history", {}, [&](const Database::Row& row) {
         parts[2] = std::string(row.bytes(0)).append("\n").append(row.bytes(1));
@@ -60,23 +60,23 @@ void Sample::writeRunFile(const Path& path) const
         text.erase(0, line.size() + 1);
         return line;
     };
-    Archive picture, checkpoint;
+    Archive snapshot, checkpoint;
     for (std::size_t index = 3; index < m_parts.size(); ++index) {
         std::string bytes = (*this)[index];
         const std::string name = takeLine(bytes);
         const std::string type = takeLine(bytes);
-        (name.starts_with("picture") ? picture : checkpoint)[name] = {type, bytes};
+        (name.starts_with("picture") ? snapshot : checkpoint)[name] = {type, bytes};
     }
     std::string history = (*this)[2];
     const std::string columns = takeLine(history);
-    const i64 generation = picture.empty() ? 0 : loaded<i64>(picture, "picture.generation");
+    const i64 generation = snapshot.empty() ? 0 : loaded<i64>(snapshot, "picture.generation");
 
     remove(path);
     RunTables tables(path, Database::Access::Create);
     tables.database().transact([&] {
         tables.writeManifestText((*this)[0]);
         tables.writeInput((*this)[1]);
-        tables.writeArchive("picture", generation, picture);
+        tables.writeArchive("picture", generation, snapshot);
         tables.writeArchive("checkpoint", generation, checkpoint);
         tables.database().run("INSERT INTO history VALUES(1, ?, ?, ?)",
                               {columns, checksumOf({columns, history}), Database::Blob{history}});

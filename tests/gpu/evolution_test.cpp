@@ -16,9 +16,9 @@ class EvolutionTest : public QObject {
                                     ->suits(setupOf("random:5").problem);
         settings.emplace("population", "40");
         const Setup setup = setupOf(isForTours ? "random:120" : "cartpole", algorithm.toStdString(), settings);
-        if (setup.recipe.settings.contains("patience"))
+        if (setup.spec.settings.contains("patience"))
             settings["patience"] = "5"; // So that restarts are covered.
-        return setupOf(setup.recipe.input->name, algorithm.toStdString(), settings);
+        return setupOf(setup.spec.input->name, algorithm.toStdString(), settings);
     }
 
 private Q_SLOTS:
@@ -127,9 +127,9 @@ private Q_SLOTS:
         const Setup small = smallSetup();
         const auto largest = std::to_string(i64(findParameter(small.parameters, "population").high));
         const Setup setup = small.problem.tour
-                                ? setupOf("random:200000", small.recipe.algorithm, {{"population", largest}})
+                                ? setupOf("random:200000", small.spec.algorithm, {{"population", largest}})
                                 : smallSetup({{"population", largest}, {"episodes", "10000"}});
-        if (setup.algorithm().bytesNeeded(setup.problem, setup.recipe.settings) < 2e11)
+        if (setup.algorithm().bytesNeeded(setup.problem, setup.spec.settings) < 2e11)
             QSKIP("Its largest population is small.");
         VERIFY_REFUSED(evolutionOf(setup), "The largest that fits is");
     }

@@ -124,7 +124,7 @@ private Q_SLOTS:
     {
         const auto settingsOf = [](const std::string& lines) {
             return makePlan({.input = "xor", .config = scratchFile("neat.cfg", "[NEAT]\n" + lines)})
-                .setup.recipe.settings;
+                .setup.spec.settings;
         };
         QCOMPARE(settingsOf("seed = None\ntarget_num_species = none"), settingsOf(""));
         QCOMPARE(settingsOf("seed = 7").at("seed"), "7");
@@ -137,7 +137,7 @@ private Q_SLOTS:
         REQUIRE_REFERENCE_DATA();
         const auto settingsOf = [](const std::string& task) {
             Settings settings =
-                makePlan({.input = task, .config = referenceData("neat-python-configs/xor.cfg")}).setup.recipe.settings;
+                makePlan({.input = task, .config = referenceData("neat-python-configs/xor.cfg")}).setup.spec.settings;
             settings.erase("episodes"); // neat-python leaves them to the fitness function.
             return settings;
         };
@@ -157,7 +157,7 @@ private Q_SLOTS:
             Genome genome{{neurons.data(), 0}, {connections.data(), 0}};
             Random random(1, individual, individual, Purpose::Check);
             Breeder breeder(options, random, genome);
-            breeder.found();
+            breeder.initialise();
             breeder.addNeuron(connection);
             std::vector<u64> innovations;
             for (const Connection& gene : genome.connections)

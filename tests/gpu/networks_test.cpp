@@ -184,7 +184,7 @@ private Q_SLOTS:
         };
         QVERIFY(planOf("xor", "xor").setup.warnings.empty() &&
                 planOf("cartpole", "single-pole").setup.warnings.empty());
-        QCOMPARE(planOf("xor", "xor-partial").setup.recipe.settings.at("initial_connections"), "0.5");
+        QCOMPARE(planOf("xor", "xor-partial").setup.spec.settings.at("initial_connections"), "0.5");
         const QString warnings = joined(planOf("xor", "memory-fixed").setup.warnings).c_str();
         QVERIFY(warnings.contains("my_sinc_function") && warnings.contains("my_l2norm_function"));
         QVERIFY(planOf("xor", "lunar-lander").setup.warnings.front().starts_with("num_inputs = 8"));

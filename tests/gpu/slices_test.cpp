@@ -101,7 +101,7 @@ private Q_SLOTS:
                 cut = evolutionOf(setup, impatientStream());
                 cut->restore(before);
             } else {
-                cut->apply(setup.recipe.settings);
+                cut->apply(setup.spec.settings);
             }
             std::ranges::copy(evolve(*cut, generation), std::back_inserter(history));
         }

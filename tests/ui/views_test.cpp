@@ -17,11 +17,11 @@ class ViewsTest : public QObject {
 
     static Scene sceneOf(const Setup& setup, int generations)
     {
-        RunRecord record{setup, {setup.recipe, {{}}, generations}};
+        RunRecord record{setup, {setup.spec, {{}}, generations}};
         const auto evolution = evolutionOf(setup);
         for (int generation = 0; generation <= generations; ++generation) {
             std::ranges::copy(evolve(*evolution, generation), std::back_inserter(record.history));
-            record.pictures[generation] = std::make_shared<Snapshot>(evolution->snapshot());
+            record.snapshots[generation] = std::make_shared<Snapshot>(evolution->snapshot());
         }
         const auto run = runDataOf(record, "run");
         return {.runs = {run}, .run = run};
@@ -113,27 +113,27 @@ private Q_SLOTS:
         }
     }
 
-    void aLongHistoryIsBoundedAndKeepsItsExtremesAndItsPictures()
+    void aLongHistoryIsBoundedAndKeepsItsExtremesAndItsSnapshots()
     {
         std::mt19937 random(2);
         std::vector<Statistics> rows(400'000);
-        Pictures pictures;
+        Snapshots snapshots;
         for (i64 generation = 0; Statistics & row : rows) {
             row = {.generation = double(++generation),
                    .best = random() % 10 ? double(random()) : NAN,
                    .mean = double(random())};
             if (random() % 500 == 0)
-                pictures[generation] = nullptr;
+                snapshots[generation] = nullptr;
         }
         History history;
         for (std::size_t first = 0; first < rows.size(); first += 1000) {
-            history.append(std::span(rows).subspan(first, 1000), pictures);
+            history.append(std::span(rows).subspan(first, 1000), snapshots);
             QVERIFY(history.rowCount() <= History::mostRows && history.generations() == i64(first) + 1000);
         }
         for (const i64 generation : {1, 2, 1000, 399'001, 399'999})
-            pictures[generation] = nullptr;
-        for (const auto& picture : pictures)
-            QCOMPARE(history.at(picture.first).mean, rows[picture.first - 1].mean);
+            snapshots[generation] = nullptr;
+        for (const auto& snapshot : snapshots)
+            QCOMPARE(history.at(snapshot.first).mean, rows[snapshot.first - 1].mean);
 
         auto next = rows.begin();
         for (i64 row = 0; row < history.rowCount(); ++row) {

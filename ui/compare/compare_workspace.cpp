@@ -46,7 +46,7 @@ CompareWorkspace::CompareWorkspace(const Scene& scene, const Actions& actions)
     m_against->setCurrentIndex(int(Against::Evaluations));
     m_against->setAccessibleName("Horizontal axis");
     addControl(m_against);
-    connect(m_against, &QComboBox::currentIndexChanged, &picture(), &ZoomableWidget::fit);
+    connect(m_against, &QComboBox::currentIndexChanged, &plots(), &ZoomableWidget::fit);
     connect(m_against, &QComboBox::activated, this, [this] { m_isAxisChosen = true; });
     mirrorInMenu(m_against, actions.comparisonAxes);
     auto* baseline = new QPushButton("Use as Baseline");

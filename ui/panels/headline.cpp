@@ -32,7 +32,7 @@ std::vector<std::pair<QString, QString>> figuresOf(const Scene& scene)
     const RunData& run = *scene.run;
     const i64 generation = std::min(scene.generation(), run.history.generations());
     const Statistics row = generation > 0 ? run.history.at(generation) : Statistics();
-    const double best = generation == 0 && scene.picture() ? scene.picture()->best : row.best;
+    const double best = generation == 0 && scene.snapshot() ? scene.snapshot()->best : row.best;
     const QString unit =
         run.problem.tour && !run.problem.tour->unit.empty() ? (" " + run.problem.tour->unit).c_str() : "";
 

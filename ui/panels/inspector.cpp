@@ -42,13 +42,13 @@ std::pair<QString, Facts> factsOf(const Scene& scene)
     const Network network = asGraph(scene.network());
     const Genome genome = network.genome();
     const Task& task = *scene.run->problem.task;
-    if (focus.neuron && holdsGene(genome.neurons, *focus.neuron))
-        return {"Neuron", neuronFacts(task, genome, placeOf(genome.neurons, *focus.neuron))};
-    if (focus.connection && holdsGene(genome.connections, *focus.connection))
+    if (focus.node && holdsGene(genome.neurons, *focus.node))
+        return {"Neuron", neuronFacts(task, genome, placeOf(genome.neurons, *focus.node))};
+    if (focus.edge && holdsGene(genome.connections, *focus.edge))
         return {"Connection",
-                connectionFacts(task, genome, genome.connections[placeOf(genome.connections, *focus.connection)])};
-    for (const SpeciesSummary& species : scene.picture()->species) {
-        if (species.id == focus.species)
+                connectionFacts(task, genome, genome.connections[placeOf(genome.connections, *focus.edge)])};
+    for (const SpeciesSummary& species : scene.snapshot()->species) {
+        if (species.id == focus.group)
             return {QString("Species %1").arg(species.id + 1),
                     {{"Members", formatNumber(species.size)},
                      {"Best", formatNumber(species.top)},
@@ -79,7 +79,7 @@ Inspector::Inspector(const Scene& scene)
 
 void Inspector::refresh()
 {
-    setVisible(m_scene.focus != Focus() && m_scene.picture() && m_scene.run->problem.task);
+    setVisible(m_scene.focus != Focus() && m_scene.snapshot() && m_scene.run->problem.task);
     if (isHidden())
         return;
     const auto [title, facts] = factsOf(m_scene);

@@ -56,7 +56,7 @@ void Timeline::paintEvent(QPaintEvent*)
             records.append({curve.back().x2(), area.bottom() + 2, curve.back().x2(), area.bottom() + 6});
     }
     QList<QLineF> marks{{area.left(), area.bottom() + 1, area.right(), area.bottom() + 1}};
-    for (const auto& entry : run.pictures) {
+    for (const auto& entry : run.snapshots) {
         if (const double x = xOf(entry.first); marks.size() == 1 || x - marks.back().x1() >= 3)
             marks.append({x, area.bottom() + 2, x, area.bottom() + 6});
     }

@@ -6,7 +6,7 @@
 
 namespace evoscope {
 
-/// The run's course as a sparkline to scrub along, with marks for its pictures, records and changes of settings.
+/// The run's course as a sparkline to scrub along, with marks for its snapshots, records and changes of settings.
 class Timeline : public QWidget {
     Q_OBJECT
 

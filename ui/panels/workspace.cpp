@@ -11,9 +11,9 @@
 namespace evoscope {
 namespace {
 
-class WorkspacePicture : public ZoomableWidget {
+class WorkspacePlots : public ZoomableWidget {
 public:
-    WorkspacePicture(const Workspace& workspace, const Scene& scene) : ZoomableWidget(scene), m_workspace(workspace)
+    WorkspacePlots(const Workspace& workspace, const Scene& scene) : ZoomableWidget(scene), m_workspace(workspace)
     {
         setMinimumSize(480, 260);
         setAccessibleName("Plots");
@@ -40,7 +40,7 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
     : m_scene(scene), m_pages(new QStackedWidget), m_controls(spaced(new QHBoxLayout)),
       m_title(plainLabel({}, "figure")), m_status(withRole(new ElidedLabel, "note")),
       m_subject(withRole(new ElidedLabel(Qt::ElideMiddle), "note")), m_warning(plainLabel({}, "error")),
-      m_picture(new WorkspacePicture(*this, scene)), m_table(new QTableWidget)
+      m_plots(new WorkspacePlots(*this, scene)), m_table(new QTableWidget)
 {
     const auto addButton = [this](QBoxLayout* row, const QString& text, auto request) {
         auto* button = new QPushButton(text);
@@ -79,7 +79,7 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
 
     auto* parts = new QSplitter(orientation);
     parts->setChildrenCollapsible(false);
-    parts->addWidget(onCard(m_picture));
+    parts->addWidget(onCard(m_plots));
     parts->addWidget(onCard(m_table));
     parts->setSizes({7000, 3000});
     auto* filled = new QWidget;
@@ -151,7 +151,7 @@ void Workspace::fillTable(const QStringList& headings, const std::vector<QString
         }
     }
     m_table->resizeColumnsToContents();
-    m_picture->update();
+    m_plots->update();
 }
 
 }

@@ -26,7 +26,7 @@ public:
     Activity activity() const { return m_activity; }
     bool isEmpty() const;
     QTableWidget& table() const { return *m_table; }
-    ZoomableWidget& picture() const { return *m_picture; }
+    ZoomableWidget& plots() const { return *m_plots; }
 
     /// The selected row, or else the likeliest; -1 if none has a run to watch.
     virtual int rowToWatch() const = 0;
@@ -61,7 +61,7 @@ private:
     QLabel *m_title, *m_status, *m_subject, *m_warning;
     QPushButton *m_watch, *m_stop, *m_resume;
     Activity m_activity = Activity::AtRest;
-    ZoomableWidget* m_picture;
+    ZoomableWidget* m_plots;
     QTableWidget* m_table;
 };
 

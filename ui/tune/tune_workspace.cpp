@@ -11,7 +11,7 @@ TuneWorkspace::TuneWorkspace(const Scene& scene)
     : Workspace(scene, "Study", "Let Evoscope search for the best settings of the run that you are watching.",
                 Qt::Horizontal)
 {
-    connect(&table(), &QTableWidget::currentCellChanged, &picture(), qOverload<>(&QWidget::update));
+    connect(&table(), &QTableWidget::currentCellChanged, &plots(), qOverload<>(&QWidget::update));
     present(nullptr);
 }
 

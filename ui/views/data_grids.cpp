@@ -47,7 +47,7 @@ DataGrid historyGrid(const Scene& scene)
 
 DataGrid routeGrid(const Scene& scene)
 {
-    const std::vector<int> route = scene.picture() ? scene.picture()->route : std::vector<int>();
+    const std::vector<int> route = scene.snapshot() ? scene.snapshot()->route : std::vector<int>();
     return {{"Order", "Stop", "To the next"}, i64(route.size()), [route, tour = scene.run->problem.tour](i64 index) {
                 const double leg =
                     index < tour->legCount() ? tour->legLength(route[index], route[(index + 1) % route.size()]) : NAN;
@@ -98,14 +98,14 @@ DataGrid replayGrid(const Scene& scene)
 DataGrid speciesGrid(const Scene& scene)
 {
     std::vector<DataGrid::Row> rows;
-    for (const SpeciesSummary& species : scene.picture() ? scene.picture()->species : std::vector<SpeciesSummary>())
+    for (const SpeciesSummary& species : scene.snapshot() ? scene.snapshot()->species : std::vector<SpeciesSummary>())
         rows.push_back({species.id + 1.0, double(species.size), species.top, species.mean});
     return gridOfRows({"Species", "Members", "Best", "Mean"}, rows);
 }
 
 DataGrid histogramGrid(const Scene& scene)
 {
-    const Histogram histogram = scene.picture() ? scene.picture()->histogram : Histogram();
+    const Histogram histogram = scene.snapshot() ? scene.snapshot()->histogram : Histogram();
     return {{"From", "To", "Members"}, i64(histogram.counts.size()), [histogram](i64 bin) {
                 const auto edge = [&](i64 index) {
                     return std::lerp(histogram.range[0], histogram.range[1],

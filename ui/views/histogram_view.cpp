@@ -6,18 +6,18 @@ namespace {
 
 void paintHistogram(Canvas& canvas)
 {
-    const Snapshot* picture = canvas.scene.picture();
-    if (!picture || picture->histogram.counts.empty() ||
-        !std::isfinite(picture->histogram.range[1] - picture->histogram.range[0])) {
+    const Snapshot* snapshot = canvas.scene.snapshot();
+    if (!snapshot || snapshot->histogram.counts.empty() ||
+        !std::isfinite(snapshot->histogram.range[1] - snapshot->histogram.range[0])) {
         canvas.message("There are no scores yet.");
         return;
     }
-    const std::vector<int>& counts = picture->histogram.counts;
-    const double best = picture->histogram.range[0];
-    double width = (picture->histogram.range[1] - best) / double(counts.size());
+    const std::vector<int>& counts = snapshot->histogram.counts;
+    const double best = snapshot->histogram.range[0];
+    double width = (snapshot->histogram.range[1] - best) / double(counts.size());
     Range scores;
     scores.include(best);
-    scores.include(picture->histogram.range[1]);
+    scores.include(snapshot->histogram.range[1]);
     if (width == 0) {
         width = std::max(std::abs(best), 1.0) / 1000;
         scores = {best - 16 * width, best + 16 * width};

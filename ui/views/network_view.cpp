@@ -96,13 +96,13 @@ private:
             return QLineF(line.pointAt(std::clamp(along, 0.0, 1.0)), pointer).length() < 4;
         };
         if (m_canvas.state.pointer && std::ranges::any_of(lines, isUnderPointer)) {
-            m_canvas.focusAtPointer = Focus{m_canvas.scene.focus.species, {}, connection.innovation()};
+            m_canvas.focusAtPointer = Focus{m_canvas.scene.focus.group, {}, connection.innovation()};
             m_description = {nameOf(from) + " → " + nameOf(to), "Weight " + formatNumber(connection.weight, 3)};
         }
 
         const double strength = std::isfinite(connection.weight) ? std::tanh(std::abs(connection.weight) / 3) : 0;
         const double width = connection.enabled ? 0.8 + strength * std::min(m_radius / 2.5, 3.2) : 1;
-        if (m_canvas.scene.focus.connection == connection.innovation())
+        if (m_canvas.scene.focus.edge == connection.innovation())
             m_canvas.lines(lines, m_canvas.area, m_theme.text, width + 3);
         const QColor colour = connection.enabled ? m_theme.series[connection.weight < 0] : m_theme.muted;
         const double presence = connection.enabled && m_places[to].matters ? 0.55 + 0.4 * strength : 0.3;
@@ -117,7 +117,7 @@ private:
         if (!m_canvas.area.contains(centre))
             return;
         const QColor ink = m_places[slot].matters ? m_theme.text : mixed(m_theme.card, m_theme.muted, 0.5);
-        m_canvas.painter.setPen(QPen(ink, m_canvas.scene.focus.neuron == neuron.id ? 3 : m_radius > 4 ? 1.5 : 1));
+        m_canvas.painter.setPen(QPen(ink, m_canvas.scene.focus.node == neuron.id ? 3 : m_radius > 4 ? 1.5 : 1));
         m_canvas.painter.setBrush(m_glows.empty() || !m_places[slot].matters ? m_theme.card
                                                                              : m_theme.diverging(m_glows[slot]));
         m_canvas.painter.drawEllipse(centre, m_radius, m_radius);
@@ -130,7 +130,7 @@ private:
                           m_places[slot].matters ? m_theme.text : m_theme.muted, 12);
         }
         if (m_canvas.state.pointer && QLineF(centre, *m_canvas.state.pointer).length() < m_radius + 4) {
-            m_canvas.focusAtPointer = Focus{m_canvas.scene.focus.species, neuron.id};
+            m_canvas.focusAtPointer = Focus{m_canvas.scene.focus.group, neuron.id};
             m_description = {nameOf(slot)};
             if (!neuron.isInput())
                 m_description << QString::fromStdString(activationNames()[u32(neuron.activation)]) + ", bias " +
@@ -140,16 +140,16 @@ private:
 
     void drawCaption()
     {
-        const Snapshot& picture = *m_canvas.scene.picture();
+        const Snapshot& snapshot = *m_canvas.scene.snapshot();
         const auto species =
-            std::ranges::find(picture.species, m_canvas.scene.focus.species.value_or(-1), &SpeciesSummary::id);
+            std::ranges::find(snapshot.species, m_canvas.scene.focus.group.value_or(-1), &SpeciesSummary::id);
         QStringList parts{
-            species == picture.species.end() ? "Champion" : QString("Champion of species %1").arg(species->id + 1),
+            species == snapshot.species.end() ? "Champion" : QString("Champion of species %1").arg(species->id + 1),
             QString("%1 hidden").arg(m_genome.neurons.size - m_task.inputCount() - m_task.outputCount()),
             QString("%1 connections").arg(std::ranges::count_if(m_genome.connections, &Connection::enabled))};
         if (m_canvas.isOn(showDisabled) && !std::ranges::all_of(m_genome.connections, &Connection::enabled))
             parts << "dashed ones are off";
-        if (picture.atSizeLimit)
+        if (snapshot.atSizeLimit)
             parts << "some genomes are at max_hidden or max_connections";
 
         const QPointF corner = m_canvas.area.bottomRight() + QPointF(-12, -12);

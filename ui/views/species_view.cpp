@@ -18,33 +18,33 @@ struct Ribbon {
     }
 };
 
-/// Pictures with species, about three pixels apart.
-std::vector<const Snapshot*> samples(const Pictures& pictures, const Plot& plot)
+/// Snapshots with species, about three pixels apart.
+std::vector<const Snapshot*> samples(const Snapshots& snapshots, const Plot& plot)
 {
     std::vector<const Snapshot*> chosen;
-    for (const auto& [generation, picture] : pictures) {
+    for (const auto& [generation, snapshot] : snapshots) {
         const auto x = [&](const Snapshot* shown) { return plot.at(double(shown->generation), 0).x(); };
-        const bool isLast = generation == pictures.rbegin()->first;
-        if (!picture->species.empty() && (chosen.empty() || isLast || x(picture.get()) - x(chosen.back()) >= 3))
-            chosen.push_back(picture.get());
+        const bool isLast = generation == snapshots.rbegin()->first;
+        if (!snapshot->species.empty() && (chosen.empty() || isLast || x(snapshot.get()) - x(chosen.back()) >= 3))
+            chosen.push_back(snapshot.get());
     }
     return chosen;
 }
 
-/// Stacks in birth order. A species has no height in the pictures just before and after its life.
-std::map<int, Ribbon> ribbonsOf(const std::vector<const Snapshot*>& pictures, const Plot& plot)
+/// Stacks in birth order. A species has no height in the snapshots just before and after its life.
+std::map<int, Ribbon> ribbonsOf(const std::vector<const Snapshot*>& snapshots, const Plot& plot)
 {
     std::map<int, Ribbon> ribbons;
-    for (std::size_t index = 0; index < pictures.size(); ++index) {
+    for (std::size_t index = 0; index < snapshots.size(); ++index) {
         std::map<int, double> sizes;
-        for (std::size_t near = index > 0 ? index - 1 : 0; near <= std::min(index + 1, pictures.size() - 1); ++near) {
-            for (const SpeciesSummary& species : pictures[near]->species)
+        for (std::size_t near = index > 0 ? index - 1 : 0; near <= std::min(index + 1, snapshots.size() - 1); ++near) {
+            for (const SpeciesSummary& species : snapshots[near]->species)
                 sizes[species.id] += near == index ? species.size : 0;
         }
-        const auto generation = double(pictures[index]->generation);
+        const auto generation = double(snapshots[index]->generation);
         double below = 0;
         for (const auto& [id, size] : sizes) {
-            for (int side = 0; side < (pictures.size() == 1 ? 2 : 1); ++side) {
+            for (int side = 0; side < (snapshots.size() == 1 ? 2 : 1); ++side) {
                 ribbons[id].lower.append(plot.clampedAt(generation + side, below));
                 ribbons[id].upper.append(plot.clampedAt(generation + side, below + size));
             }
@@ -73,7 +73,7 @@ void label(Canvas& canvas, const Plot& plot, int id, const Ribbon& ribbon, QList
 
 void paintSpecies(Canvas& canvas)
 {
-    const Snapshot* shown = canvas.scene.picture();
+    const Snapshot* shown = canvas.scene.snapshot();
     if (!shown || shown->species.empty()) {
         canvas.message("There are no species yet.");
         return;
@@ -81,17 +81,17 @@ void paintSpecies(Canvas& canvas)
     double population = 0;
     for (const SpeciesSummary& species : shown->species)
         population += species.size;
-    const Pictures& pictures = canvas.scene.run->pictures;
-    Plot plot(canvas, {"Generation", {1, std::max(2.0, double(pictures.rbegin()->first))}, false, true},
+    const Snapshots& snapshots = canvas.scene.run->snapshots;
+    Plot plot(canvas, {"Generation", {1, std::max(2.0, double(snapshots.rbegin()->first))}, false, true},
               {"Members", {0, population}, false, true});
 
     const Theme& theme = canvas.theme;
-    const std::map<int, Ribbon> ribbons = ribbonsOf(samples(pictures, plot), plot);
+    const std::map<int, Ribbon> ribbons = ribbonsOf(samples(snapshots, plot), plot);
     for (const auto& [id, ribbon] : ribbons) {
         const QPolygonF outline = ribbon.outline();
         if (canvas.state.pointer && outline.containsPoint(*canvas.state.pointer, Qt::OddEvenFill))
-            canvas.focusAtPointer = Focus{.species = id};
-        const bool isLit = canvas.scene.focus.species == id || canvas.focusAtPointer == Focus{.species = id};
+            canvas.focusAtPointer = Focus{.group = id};
+        const bool isLit = canvas.scene.focus.group == id || canvas.focusAtPointer == Focus{.group = id};
         const double strength = isLit ? 0.85 : id / theme.series.size() % 2 ? 0.36 : 0.56;
         canvas.painter.setPen(Qt::NoPen);
         canvas.painter.setBrush(mixed(theme.card, theme.seriesColour(id), strength));
@@ -104,7 +104,7 @@ void paintSpecies(Canvas& canvas)
         plot.marker(double(shown->generation), theme.text);
 
     if (canvas.focusAtPointer) {
-        const int id = canvas.focusAtPointer->species.value_or(0);
+        const int id = canvas.focusAtPointer->group.value_or(0);
         const auto alive = std::ranges::find(shown->species, id, &SpeciesSummary::id);
         if (alive == shown->species.end())
             canvas.tooltip({QString("Species %1").arg(id + 1),

@@ -33,26 +33,26 @@ public:
         }
     }
 
-    void paint(const Snapshot* picture, const Snapshot* previous)
+    void paint(const Snapshot* snapshot, const Snapshot* previous)
     {
         if (m_problem.isGeographic)
             drawGraticule();
-        if (picture) {
+        if (snapshot) {
             if (m_canvas.isOn(showOthers))
-                drawOthers(picture->otherRoutes);
+                drawOthers(snapshot->otherRoutes);
             if (m_canvas.isOn(showDisputed))
-                drawDisputed(picture->disputedEdges);
-            drawLines(legsOf(picture->route), m_theme.seriesColour(m_canvas.scene.run->colour), lineWidth());
+                drawDisputed(snapshot->disputedEdges);
+            drawLines(legsOf(snapshot->route), m_theme.seriesColour(m_canvas.scene.run->colour), lineWidth());
             if (previous && m_canvas.isOn(showChanges))
-                drawChanges(picture->route, previous->route);
+                drawChanges(snapshot->route, previous->route);
         }
         if (const auto& draft = m_canvas.scene.draft)
             drawLines(legsOf(draft->route()), m_theme.seriesColour(m_canvas.scene.run->colour), lineWidth());
         drawCities();
         if (m_canvas.isOn(showNames) && !m_problem.names.empty())
             drawNames();
-        drawCaption(picture);
-        describeCity(picture);
+        drawCaption(snapshot);
+        describeCity(snapshot);
     }
 
 private:
@@ -208,16 +208,16 @@ private:
         }
     }
 
-    void drawCaption(const Snapshot* picture)
+    void drawCaption(const Snapshot* snapshot)
     {
         QStringList parts{formatNumber(m_problem.size()) + (m_problem.size() == 1 ? " stop" : " stops")};
-        if (picture)
-            parts << (m_problem.unit.empty() ? "length " + formatNumber(picture->best)
-                                             : formatNumber(picture->best) + " " + m_problem.unit.c_str())
-                  << "generation " + formatNumber(double(picture->generation));
+        if (snapshot)
+            parts << (m_problem.unit.empty() ? "length " + formatNumber(snapshot->best)
+                                             : formatNumber(snapshot->best) + " " + m_problem.unit.c_str())
+                  << "generation " + formatNumber(double(snapshot->generation));
         if (m_canvas.scene.draft)
             parts << "editing";
-        if (picture && m_canvas.isOn(showDisputed) && !picture->disputedEdges.empty())
+        if (snapshot && m_canvas.isOn(showDisputed) && !snapshot->disputedEdges.empty())
             parts << "green edges are disputed";
         if (m_stride > 1)
             parts << QString("one edge in %1 is drawn").arg(m_stride);
@@ -227,7 +227,7 @@ private:
                       Canvas::elided(parts.join("  ·  "), m_canvas.area.width() - 24), m_theme.muted);
     }
 
-    void describeCity(const Snapshot* picture)
+    void describeCity(const Snapshot* snapshot)
     {
         if (!m_canvas.state.pointer)
             return;
@@ -239,9 +239,9 @@ private:
             return;
         const int city = int(nearest - m_cities.begin());
         QStringList rows{(m_problem.names.empty() ? "City " : "") + QString::fromStdString(m_problem.nameOf(city))};
-        if (picture)
+        if (snapshot)
             rows << QString("Stop %1 of the route")
-                        .arg(std::ranges::find(picture->route, city) - picture->route.begin() + 1);
+                        .arg(std::ranges::find(snapshot->route, city) - snapshot->route.begin() + 1);
         m_canvas.dot(*nearest, 5, m_theme.series[1]);
         m_canvas.tooltip(rows);
     }
@@ -275,7 +275,7 @@ ViewKind tourView()
                           TourPainter(canvas, canvas.scene.draft->outline()).paint(nullptr, nullptr);
                       else
                           TourPainter(canvas, *canvas.scene.run->problem.tour)
-                              .paint(canvas.scene.picture(), canvas.scene.previousPicture());
+                              .paint(canvas.scene.snapshot(), canvas.scene.previousSnapshot());
                   },
                   {{showChanges,
                     [](const RunData& run) {

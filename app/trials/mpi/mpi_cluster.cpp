@@ -9,7 +9,7 @@
 namespace evoscope {
 namespace {
 
-constexpr std::size_t pieceBytes = 1 << 28; // MPI counts in ints. A shorter piece ends a letter.
+constexpr std::size_t pieceBytes = 1 << 28; // MPI counts in ints. A shorter piece ends a message.
 
 class MpiCluster final : public Cluster {
 public:
@@ -28,22 +28,22 @@ public:
 
     ~MpiCluster() override
     {
-        for (Outgoing& letter : m_outgoing)
-            MPI_Waitall(int(letter.pieces.size()), letter.pieces.data(), MPI_STATUSES_IGNORE);
+        for (Outgoing& packet : m_outgoing)
+            MPI_Waitall(int(packet.pieces.size()), packet.pieces.data(), MPI_STATUSES_IGNORE);
         MPI_Finalize();
     }
 
-    // MPI_Send waits for the receiver once a letter is large, so two ranks that sent at once would wait for ever.
+    // MPI_Send waits for the receiver once a message is large, so two ranks that sent at once would wait for ever.
     void send(int receiver, std::string bytes) override
     {
-        Outgoing& letter = m_outgoing.emplace_back(Outgoing{std::move(bytes)});
-        for (std::size_t first = 0; first <= letter.bytes.size(); first += pieceBytes)
-            MPI_Isend(letter.bytes.data() + first, int(std::min(pieceBytes, letter.bytes.size() - first)), MPI_BYTE,
-                      receiver, 0, MPI_COMM_WORLD, &letter.pieces.emplace_back());
+        Outgoing& packet = m_outgoing.emplace_back(Outgoing{std::move(bytes)});
+        for (std::size_t first = 0; first <= packet.bytes.size(); first += pieceBytes)
+            MPI_Isend(packet.bytes.data() + first, int(std::min(pieceBytes, packet.bytes.size() - first)), MPI_BYTE,
+                      receiver, 0, MPI_COMM_WORLD, &packet.pieces.emplace_back());
         forgetDelivered();
     }
 
-    std::optional<Letter> receive() override
+    std::optional<Packet> receive() override
     {
         forgetDelivered();
         int hasArrived = 0;
@@ -51,15 +51,15 @@ public:
         MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &hasArrived, &status);
         if (!hasArrived)
             return std::nullopt;
-        Letter letter{status.MPI_SOURCE};
+        Packet packet{status.MPI_SOURCE};
         for (int count = pieceBytes; count == pieceBytes;) {
-            MPI_Probe(letter.sender, 0, MPI_COMM_WORLD, &status);
+            MPI_Probe(packet.sender, 0, MPI_COMM_WORLD, &status);
             MPI_Get_count(&status, MPI_BYTE, &count);
-            letter.bytes.resize(letter.bytes.size() + count);
-            MPI_Recv(letter.bytes.data() + letter.bytes.size() - count, count, MPI_BYTE, letter.sender, 0,
+            packet.bytes.resize(packet.bytes.size() + count);
+            MPI_Recv(packet.bytes.data() + packet.bytes.size() - count, count, MPI_BYTE, packet.sender, 0,
                      MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         }
-        return letter;
+        return packet;
     }
 
 private:
@@ -70,9 +70,9 @@ private:
 
     void forgetDelivered()
     {
-        m_outgoing.remove_if([](Outgoing& letter) {
+        m_outgoing.remove_if([](Outgoing& packet) {
             int isDelivered = 0;
-            MPI_Testall(int(letter.pieces.size()), letter.pieces.data(), &isDelivered, MPI_STATUSES_IGNORE);
+            MPI_Testall(int(packet.pieces.size()), packet.pieces.data(), &isDelivered, MPI_STATUSES_IGNORE);
             return isDelivered != 0;
         });
     }

@@ -19,7 +19,7 @@ struct CmaesOptions {
 
     explicit CmaesOptions(const Task& task) : dense(task, 32, std::to_string(widestThatFits(task)))
     {
-        dense.trials.endurance.restartAfter = 100;
+        dense.evaluation.restarts.restartAfter = 100;
         Declarations taskDefaults(task.defaultsFor("cmaes"));
         declare(taskDefaults);
     }
@@ -42,12 +42,13 @@ public:
     static double bytesNeeded(const Problem&, const CmaesOptions& options)
     {
         const DenseOptions& dense = options.dense;
-        return DenseEvolution::bytesNeeded(dense) + 32.0 * dense.trials.common.population * dense.shape.weightCount();
+        return DenseEvolution::bytesNeeded(dense) +
+               32.0 * dense.evaluation.common.population * dense.shape.weightCount();
     }
 
     Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
         : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
-          m_samples(queue(), i64(options.dense.trials.common.population) * weightCount()),
+          m_samples(queue(), i64(options.dense.evaluation.common.population) * weightCount()),
           m_cma(Cma::around(std::vector<float>(weightCount()), options.sigma))
     {
     }
@@ -57,13 +58,13 @@ private:
 
     bool staysOnDevice() const override { return false; }
 
-    bool step(const Ledger& ledger) override
+    bool step(const GenerationContext& context) override
     {
-        const CommonOptions& common = m_options.dense.trials.common;
-        const i64 generation = ledger.generation;
+        const CommonOptions& common = m_options.dense.evaluation.common;
+        const i64 generation = context.generation;
         std::optional<Cma> restarted;
-        if (ledger.isFirst || m_cma.isSpent()) {
-            foundCentre(generation);
+        if (context.isFirst || m_cma.isSpent()) {
+            initialiseCentre(generation);
             restarted = Cma::around(download(centre(generation), queue()), m_options.sigma);
         }
         const Cma& cma = restarted ? *restarted : m_cma;
@@ -74,8 +75,8 @@ private:
         queue().uploadAsync(m_samples.data(), samples.data(), m_samples.bytes());
 
         const DenseNetworks networks = networksOf(view(m_samples));
-        train(networks, ledger);
-        conclude(networks, ledger, cma.sigma, m_options.dense.trials.endurance);
+        train(networks, context);
+        conclude(networks, context, cma.sigma, m_options.dense.evaluation.restarts);
         std::vector<int> ranking(common.population);
         queue().downloadAsync(ranking.data(), scores(generation).ranking.data, i64(ranking.size() * sizeof(int)));
         if (isCutShort())

@@ -47,10 +47,10 @@ EVO_DEVICE void learnScaling(const Block& team, const DenseState<View>& state, S
 }
 
 EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, Span<float> contender,
-                              Span<float> observed, const Scores<View>& scores, Effort effort, const Ledger& ledger, double stepSize,
-                              Endurance endurance)
+                              Span<float> observed, const Scores<View>& scores, Effort effort,
+                              const GenerationContext& context, double stepSize, RestartOptions restarts)
 {
-    if (crown(team, scores, ledger)) {
+    if (updateChampion(team, scores, context)) {
         copyTogether(team, contender, state.champion.weights.data);
         copyTogether(team, state.centre.inputMeans, state.champion.inputMeans.data);
         copyTogether(team, state.centre.inputScales, state.champion.inputScales.data);
@@ -66,24 +66,24 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
     }
     sum = team.sum(sum);
     finite = team.sum(finite);
-    Statistics statistics = summarise(team, scores, effort, ledger);
+    Statistics statistics = summarise(team, scores, effort, context);
     if (!team.leads())
         return;
     statistics.mean = sum / finite;
     statistics.diversity = stepSize;
-    ledger.record(statistics, population, fateOf(scores, ledger, endurance));
+    context.record(statistics, population, populationStatus(scores, context, restarts));
 }
 
 }
 
 double DenseEvolution::bytesNeeded(const DenseOptions& options)
 {
-    return Trials::bytesNeeded(options.trials) + 32.0 * options.shape.weightCount();
+    return Evaluation::bytesNeeded(options.evaluation) + 32.0 * options.shape.weightCount();
 }
 
 DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream)
     : Evolution(std::move(stream), true), m_options(options), m_warmStart(task.warmStart),
-      m_trials(task, options.trials, queue()), m_contender(queue(), options.shape.weightCount())
+      m_evaluation(task, options.evaluation, queue()), m_contender(queue(), options.shape.weightCount())
 {
     const int columns = options.normalises ? 1 + 2 * task.inputCount() : 0;
     DenseState<Host> state{blankWeights(options), blankWeights(options), std::vector<double>(columns)};
@@ -98,15 +98,15 @@ DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, st
     m_oddCentre = upload(state.centre.weights, queue());
     // A warm start keeps its scaling, which its weights are fitted to.
     m_observed = {queue(), m_warmStart.isEmpty()
-                               ? std::min(observedEpisodes, options.trials.common.population) * i64(columns)
+                               ? std::min(observedEpisodes, options.evaluation.common.population) * i64(columns)
                                : 0};
 }
 
-void DenseEvolution::foundCentre(i64 generation)
+void DenseEvolution::initialiseCentre(i64 generation)
 {
     if (generation > 1 || m_warmStart.isEmpty())
-        forEach<drawWeight>(queue(), weightCount(), m_options.shape, centre(generation), u64(m_options.trials.common.seed),
-                            generation);
+        forEach<drawWeight>(queue(), weightCount(), m_options.shape, centre(generation),
+                            u64(m_options.evaluation.common.seed), generation);
 }
 
 DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 noiseKey) const
@@ -120,25 +120,26 @@ DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 n
             view(m_state.centre.inputScales)};
 }
 
-void DenseEvolution::train(DenseNetworks networks, const Ledger& ledger)
+void DenseEvolution::train(DenseNetworks networks, const GenerationContext& context)
 {
     networks.observed = view(m_observed);
-    m_trials.train(networks, ledger);
+    m_evaluation.train(networks, context);
 }
 
-void DenseEvolution::conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, Endurance endurance)
+void DenseEvolution::conclude(const DenseNetworks& networks, const GenerationContext& context, double stepSize,
+                              RestartOptions restarts)
 {
     const bool testsCentre =
-        ledger.generation % 2 == 1 && (ledger.generation == 1 || !m_options.trials.hasFixedEpisodes);
-    const Scores<View> own = scores(ledger.generation);
+        context.generation % 2 == 1 && (context.generation == 1 || !m_options.evaluation.hasFixedEpisodes);
+    const Scores<View> own = scores(context.generation);
     forEach<chooseContender>(queue(), weightCount(), networks, testsCentre ? nullptr : own.ranking.data,
-                             centre(ledger.generation), view(m_contender));
-    m_trials.test(networksOf(view(m_contender)), nullptr, ledger);
-    forEachBlock<concludeDense>(queue(), {}, view(m_state), view(m_contender), view(m_observed), own, m_trials.effort(),
-                                ledger, stepSize, endurance);
+                             centre(context.generation), view(m_contender));
+    m_evaluation.test(networksOf(view(m_contender)), nullptr, context);
+    forEachBlock<concludeDense>(queue(), {}, view(m_state), view(m_contender), view(m_observed), own,
+                                m_evaluation.effort(), context, stepSize, restarts);
 }
 
-void DenseEvolution::picture(Snapshot& snapshot)
+void DenseEvolution::fillSnapshot(Snapshot& snapshot)
 {
     if (snapshot.generation == 0)
         return;
@@ -148,7 +149,7 @@ void DenseEvolution::picture(Snapshot& snapshot)
                         .weights = champion.weights,
                         .inputMeans = champion.inputMeans,
                         .inputScales = champion.inputScales};
-    snapshot.histogram = m_trials.histogram(snapshot.generation);
+    snapshot.histogram = m_evaluation.histogram(snapshot.generation);
 }
 
 void DenseEvolution::save(Archive& archive)
@@ -156,14 +157,14 @@ void DenseEvolution::save(Archive& archive)
     DenseState<View> state = view(m_state);
     state.centre.weights = centre(progress().generation);
     store(archive, "dense", download(state, queue()));
-    m_trials.save(archive, progress().generation);
+    m_evaluation.save(archive, progress().generation);
 }
 
 void DenseEvolution::load(const Archive& archive)
 {
     m_state = uploadLike(m_state, archive, "dense", queue());
     m_oddCentre = uploadLike(m_oddCentre, archive, "dense.centre.weights", queue());
-    m_trials.load(archive);
+    m_evaluation.load(archive);
 }
 
 }

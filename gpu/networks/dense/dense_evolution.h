@@ -1,12 +1,12 @@
 #pragma once
 
 #include "gpu/core/evolution.h"
-#include "gpu/networks/trials.h"
+#include "gpu/networks/evaluation.h"
 
 namespace evoscope {
 
 struct DenseOptions {
-    TrialOptions trials;
+    EvaluationOptions evaluation;
     std::string hidden;
     bool isRecurrent = false;
     bool normalises = true;
@@ -48,41 +48,42 @@ struct DenseState {
 
 inline namespace EVO_BACKEND {
 
-/// What the strategies for dense networks share: trials, the scaling of inputs, the champion and checkpoints.
+/// What the strategies for dense networks share: evaluation, the scaling of inputs, the champion and checkpoints.
 class DenseEvolution : public Evolution {
 public:
     static double bytesNeeded(const DenseOptions& options);
 
-    double shareDone() override { return m_trials.shareDone(attempt()); }
+    double shareDone() override { return m_evaluation.shareDone(attempt()); }
 
 protected:
     DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream);
 
     /// Those of the generation before stay whole while this one is played.
-    Scores<View> scores(i64 generation) const { return m_trials.scores(generation); }
+    Scores<View> scores(i64 generation) const { return m_evaluation.scores(generation); }
     Span<float> centre(i64 generation) const { return view(generation % 2 ? m_oddCentre : m_state.centre.weights); }
 
     int weightCount() const { return m_options.shape.weightCount(); }
 
     /// A new population's centre: the warm start in the first generation, if there is one, and otherwise random.
-    void foundCentre(i64 generation);
+    void initialiseCentre(i64 generation);
 
     /// Rows of weights or, with a `sigma`, mirrored pairs around them.
     DenseNetworks networksOf(Span<float> weights, float sigma = 0, u64 noiseKey = 0) const;
 
-    void train(DenseNetworks networks, const Ledger& ledger);
+    void train(DenseNetworks networks, const GenerationContext& context);
 
     /// Tests the fittest network or, every other generation, the centre, and ends the generation.
-    void conclude(const DenseNetworks& networks, const Ledger& ledger, double stepSize, Endurance endurance);
+    void conclude(const DenseNetworks& networks, const GenerationContext& context, double stepSize,
+                  RestartOptions restarts);
 
-    void picture(Snapshot& snapshot) override;
+    void fillSnapshot(Snapshot& snapshot) override;
     void save(Archive& archive) override;
     void load(const Archive& archive) override;
 
 private:
     DenseOptions m_options;
     Network m_warmStart;
-    Trials m_trials;
+    Evaluation m_evaluation;
     DenseState<Device> m_state;
     DeviceArray<float> m_oddCentre; ///< The state has the centre's weights in even generations.
     DeviceArray<float> m_contender;

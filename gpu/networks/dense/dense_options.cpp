@@ -4,13 +4,13 @@
 namespace evoscope {
 
 DenseOptions::DenseOptions(const Task& task, int population, std::string hidden)
-    : trials(task, population), hidden(std::move(hidden)), shape{1, {task.inputCount(), task.outputCount()}}
+    : evaluation(task, population), hidden(std::move(hidden)), shape{1, {task.inputCount(), task.outputCount()}}
 {
 }
 
 void DenseOptions::declare(Declarations& declare)
 {
-    trials.declare(declare);
+    evaluation.declare(declare);
     declare.group("Network", Change::NeedsRestart);
     declare.text("hidden", hidden, "The widths of the hidden layers, such as 32,32; 0 for none.");
     declare.flag("recurrent", isRecurrent, "Let the first layer see its own values of the step before.");

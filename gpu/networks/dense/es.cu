@@ -20,7 +20,7 @@ struct EsOptions {
 
     explicit EsOptions(const Task& task) : dense(task, 256, "32")
     {
-        dense.trials.endurance.restartAfter = 150;
+        dense.evaluation.restarts.restartAfter = 150;
         Declarations taskDefaults(task.defaultsFor("es"));
         declare(taskDefaults);
     }
@@ -34,7 +34,7 @@ struct EsOptions {
                      "About the furthest that a weight moves in a generation.");
         declare.real("weight_decay", ascent.weightDecay, 0, 1,
                      "Pulls the weights towards zero, in units of the learning rate.");
-        if (dense.trials.common.population % 2 != 0)
+        if (dense.evaluation.common.population % 2 != 0)
             throw SettingError("population", "population must be even for es, which samples in mirrored pairs.");
     }
 };
@@ -83,7 +83,8 @@ struct SearchState {
     Moments<View> moments;
 };
 
-EVO_DEVICE void ascend(int index, const SearchState& from, const SearchState& to, Span<float> gradient, Ascent ascent, i64 age)
+EVO_DEVICE void ascend(int index, const SearchState& from, const SearchState& to, Span<float> gradient, Ascent ascent,
+                       i64 age)
 {
     constexpr float firstMemory = 0.9f;
     constexpr float secondMemory = 0.999f;
@@ -106,7 +107,7 @@ public:
 
     Es(const Problem& problem, const EsOptions& options, std::unique_ptr<Stream> stream)
         : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
-          m_utilities(queue(), options.dense.trials.common.population), m_gradient(queue(), weightCount())
+          m_utilities(queue(), options.dense.evaluation.common.population), m_gradient(queue(), weightCount())
     {
         for (Moments<Device>& moments : m_moments)
             moments = {{queue(), weightCount()}, {queue(), weightCount()}};
@@ -115,12 +116,12 @@ public:
 private:
     void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
     /// A generation begins with the step that the one before has earned, so that its contender is one of its own.
-    bool step(const Ledger& ledger) override
+    bool step(const GenerationContext& context) override
     {
-        const i64 generation = ledger.generation;
-        if (ledger.isFirst) {
-            foundCentre(generation);
-        } else if (!ledger.slice.isResumed) {
+        const i64 generation = context.generation;
+        if (context.isFirst) {
+            initialiseCentre(generation);
+        } else if (!context.slice.isResumed) {
             forEach<shapeRank>(queue(), m_utilities.size(), scores(generation - 1), view(m_utilities));
             forEachBlock<estimateGradient>(queue(), {weightCount()}, view(m_utilities), noiseKey(generation - 1),
                                            view(m_gradient));
@@ -128,8 +129,8 @@ private:
                             m_options.ascent, generation - progress().bornAt);
         }
         const DenseNetworks samples = networksOf(centre(generation), m_options.ascent.sigma, noiseKey(generation));
-        train(samples, ledger);
-        conclude(samples, ledger, m_options.ascent.sigma, m_options.dense.trials.endurance);
+        train(samples, context);
+        conclude(samples, context, m_options.ascent.sigma, m_options.dense.evaluation.restarts);
         return true;
     }
 
@@ -153,7 +154,7 @@ private:
 
     u64 noiseKey(i64 generation) const
     {
-        return drawOnHost(m_options.dense.trials.common.seed, generation, 0, Purpose::Noise);
+        return drawOnHost(m_options.dense.evaluation.common.seed, generation, 0, Purpose::Noise);
     }
 
     EsOptions m_options;

@@ -29,13 +29,13 @@ EVO_DEVICE void clone(const Genome& genome, Genome& copy)
         copy.connections[copy.connections.size++] = connection;
 }
 
-EVO_DEVICE void foundGenome(int index, const NeatOptions& options, const Genomes<View>& genomes, const Genome& ancestor,
-                            i64 generation)
+EVO_DEVICE void initialiseGenome(int index, const NeatOptions& options, const Genomes<View>& genomes,
+                                 const Genome& ancestor, i64 generation)
 {
-    Random random(options.trials.common.seed, generation, index, Purpose::Birth);
+    Random random(options.evaluation.common.seed, generation, index, Purpose::Birth);
     Genome genome = genomes.resized(index, {});
     if (ancestor.neurons.size == 0)
-        Breeder(options, random, genome).found();
+        Breeder(options, random, genome).initialise();
     else if (index == 0)
         clone(ancestor, genome);
     else
@@ -55,7 +55,7 @@ EVO_DEVICE void breed(int index, const NeatOptions& options, const Speciation<Vi
     if (const int place = index - species.firstChild; place < lesser(options.elitism, species.size)) {
         clone(member(place), child);
     } else {
-        Random random(options.trials.common.seed, generation, index, Purpose::Breeding);
+        Random random(options.evaluation.common.seed, generation, index, Purpose::Breeding);
         const int pool = lesser(greater(int(ceilf(options.survival * float(species.size))), 2), species.size);
         const int a = random.below(pool);
         const int b = random.chance(options.crossoverRate) ? random.below(pool) : a;
@@ -101,15 +101,16 @@ GenomeSize firstRoom(const Task& task, const StructureOptions& structure)
 }
 
 EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, const Speciation<View>& speciation,
-                         const Genomes<View>& genomes, const Scores<View>& scores, Effort effort, const Genomes<View>& champion, const Ledger& ledger)
+                         const Genomes<View>& genomes, const Scores<View>& scores, Effort effort,
+                         const Genomes<View>& champion, const GenerationContext& context)
 {
-    if (crown(team, scores, ledger))
+    if (updateChampion(team, scores, context))
         copyGenome(team, genomes[scores.ranking[0]], champion, 0);
-    Statistics statistics = summarise(team, scores, effort, ledger);
+    Statistics statistics = summarise(team, scores, effort, context);
     if (!team.leads())
         return;
 
-    const int population = options.trials.common.population;
+    const int population = options.evaluation.common.population;
     const Census& census = speciation.census[0];
     statistics.mean = 0;
     for (const Species& species : speciation.living())
@@ -117,9 +118,9 @@ EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, con
     statistics.diversity = census.species;
     statistics.neurons = double(census.neurons) / population;
     statistics.connections = double(census.connections) / population;
-    ledger.record(statistics, population, fateOf(scores, ledger, options.trials.endurance));
+    context.record(statistics, population, populationStatus(scores, context, options.evaluation.restarts));
     if (!fits(roomNeeded(census.largest, options.structure.limit()), genomes.room))
-        ledger.halt();
+        context.halt();
 }
 
 EVO_DEVICE void moveGenome(const Warp& team, int index, const Genomes<View>& from, const Genomes<View>& to)
@@ -140,9 +141,9 @@ public:
         const GenomeSize room = firstRoom(*problem.task, options.structure);
         constexpr double generations = 2;
         constexpr double growth = 2;
-        return Trials::bytesNeeded(options.trials) + generations * growth * sizeof(Connection) *
-                                                         options.trials.common.population *
-                                                         (room.neurons + room.connections);
+        return Evaluation::bytesNeeded(options.evaluation) + generations * growth * sizeof(Connection) *
+                                                                 options.evaluation.common.population *
+                                                                 (room.neurons + room.connections);
     }
 
     static double checkpointBytes(const Problem& problem, const NeatOptions& options)
@@ -151,8 +152,9 @@ public:
     }
 
     Neat(const Problem& problem, const NeatOptions& options, std::unique_ptr<Stream> stream)
-        : Evolution(std::move(stream), true), m_options(options), m_trials(*problem.task, options.trials, queue()),
-          m_species(queue(), population()), m_ancestorNeurons(upload(problem.task->warmStart.neurons, queue())),
+        : Evolution(std::move(stream), true), m_options(options),
+          m_evaluation(*problem.task, options.evaluation, queue()), m_species(queue(), population()),
+          m_ancestorNeurons(upload(problem.task->warmStart.neurons, queue())),
           m_ancestorConnections(upload(problem.task->warmStart.connections, queue()))
     {
         if (problem.task->warmStart.isDense())
@@ -162,28 +164,28 @@ public:
         m_champion = allocate(1, room);
     }
 
-    double shareDone() override { return m_trials.shareDone(attempt()); }
+    double shareDone() override { return m_evaluation.shareDone(attempt()); }
 
 private:
     void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
 
-    bool step(const Ledger& ledger) override
+    bool step(const GenerationContext& context) override
     {
-        const Genomes<View> parents = view(m_generations[(ledger.generation - 1) % 2]);
-        const Genomes<View> genomes = view(m_generations[ledger.generation % 2]);
-        const Scores<View> scores = m_trials.scores(ledger.generation);
+        const Genomes<View> parents = view(m_generations[(context.generation - 1) % 2]);
+        const Genomes<View> genomes = view(m_generations[context.generation % 2]);
+        const Scores<View> scores = m_evaluation.scores(context.generation);
         const Genome ancestor =
-            ledger.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)} : Genome();
-        const int unborn = ledger.slice.isResumed ? 0 : population();
-        if (ledger.isFirst)
-            forEach<foundGenome>(queue(), unborn, m_options, genomes, ancestor, ledger.generation);
+            context.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)} : Genome();
+        const int unborn = context.slice.isResumed ? 0 : population();
+        if (context.isFirst)
+            forEach<initialiseGenome>(queue(), unborn, m_options, genomes, ancestor, context.generation);
         else
-            forEach<breed>(queue(), unborn, m_options, m_species.speciation(), parents, genomes, ledger.generation);
-        m_trials.train(genomes, ledger);
-        m_trials.test(genomes, scores.ranking.data, ledger);
-        m_species.update(m_options, parents, genomes, scores, ledger);
-        forEachBlock<conclude>(queue(), {}, m_options, m_species.speciation(), genomes, scores, m_trials.effort(),
-                               view(m_champion), ledger);
+            forEach<breed>(queue(), unborn, m_options, m_species.speciation(), parents, genomes, context.generation);
+        m_evaluation.train(genomes, context);
+        m_evaluation.test(genomes, scores.ranking.data, context);
+        m_species.update(m_options, parents, genomes, scores, context);
+        forEachBlock<conclude>(queue(), {}, m_options, m_species.speciation(), genomes, scores, m_evaluation.effort(),
+                               view(m_champion), context);
         return true;
     }
 
@@ -199,11 +201,11 @@ private:
         spare() = allocate(population(), room);
     }
 
-    void picture(Snapshot& snapshot) override
+    void fillSnapshot(Snapshot& snapshot) override
     {
         if (snapshot.generation == 0)
             return;
-        snapshot.histogram = m_trials.histogram(snapshot.generation);
+        snapshot.histogram = m_evaluation.histogram(snapshot.generation);
         snapshot.species = m_species.summarise();
         const Genomes<Device> champions = allocate(i64(snapshot.species.size()), current().room);
         forEachWarp<gatherChampion>(queue(), {champions.sizes.size()}, m_species.speciation(), view(current()),
@@ -220,7 +222,7 @@ private:
             return;
         store(archive, "genomes", pack(download(current(), queue())));
         store(archive, "champion", pack(download(m_champion, queue())));
-        m_trials.save(archive, progress().generation);
+        m_evaluation.save(archive, progress().generation);
         m_species.save(archive);
     }
 
@@ -234,7 +236,7 @@ private:
         requireSound(isSound(genomes, structure.inputs, structure.outputs) && genomes.size() == population(),
                      "genomes");
         requireSound(isSound(champion, structure.inputs, structure.outputs) && champion.size() == 1, "champion");
-        m_trials.load(archive);
+        m_evaluation.load(archive);
         m_species.load(archive);
 
         m_largest = genomes.largest();
@@ -245,7 +247,7 @@ private:
         m_champion = upload(unpack(champion, room), queue());
     }
 
-    int population() const { return m_options.trials.common.population; }
+    int population() const { return m_options.evaluation.common.population; }
     Genomes<Device>& current() { return m_generations[progress().generation % 2]; }
     Genomes<Device>& spare() { return m_generations[(progress().generation + 1) % 2]; }
 
@@ -262,7 +264,7 @@ private:
     }
 
     NeatOptions m_options;
-    Trials m_trials;
+    Evaluation m_evaluation;
     SpeciesSet m_species;
     DeviceArray<Neuron> m_ancestorNeurons;
     DeviceArray<Connection> m_ancestorConnections;

@@ -89,7 +89,7 @@ void SpeciesOptions::declare(Declarations& declare)
 }
 
 NeatOptions::NeatOptions(const Task& task)
-    : trials(task, 1000), structure{.inputs = task.inputCount(), .outputs = task.outputCount()}
+    : evaluation(task, 1000), structure{.inputs = task.inputCount(), .outputs = task.outputCount()}
 {
     Declarations taskDefaults(task.defaultsFor("neat"));
     declare(taskDefaults);
@@ -97,7 +97,7 @@ NeatOptions::NeatOptions(const Task& task)
 
 void NeatOptions::declare(Declarations& declare)
 {
-    trials.declare(declare);
+    evaluation.declare(declare);
     structure.declare(declare);
     declare.group("Reproduction", Change::Live);
     declare.integer("elitism", elitism, 0, 1'000'000, "How many of each species' best survive unchanged.");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/networks/trials.h"
+#include "gpu/networks/evaluation.h"
 
 namespace evoscope {
 
@@ -75,7 +75,7 @@ struct SpeciesOptions {
 };
 
 struct NeatOptions {
-    TrialOptions trials;
+    EvaluationOptions evaluation;
     StructureOptions structure;
     SpeciesOptions species;
     int elitism = 1;

@@ -37,9 +37,9 @@ struct Assembly {
 
 /// The best home among some of the species for the genome of this rank: its slot, in the low byte of a key that
 /// orders homes. Elders take in only those within the threshold; after the founding, the nearest of all takes anyone.
-EVO_DEVICE i64 bestHome(const Assembly& assembly, int rank, Share slots, bool isAfterFounding)
+EVO_DEVICE i64 bestHome(const Assembly& assembly, int rank, Share slots, bool isAfterInitialising)
 {
-    const int elders = isAfterFounding ? assembly.census().elders : assembly.elders();
+    const int elders = isAfterInitialising ? assembly.census().elders : assembly.elders();
     const float threshold = assembly.threshold();
     i64 best = i64(1) << 62 | homeless;
     for (const int slot : slots) {
@@ -48,9 +48,9 @@ EVO_DEVICE i64 bestHome(const Assembly& assembly, int rank, Share slots, bool is
             continue;
         const float away =
             assembly.distanceBetween(rank, (slot < elders ? assembly.parents : assembly.genomes)[species.champion]);
-        if (!isAfterFounding && !(away < threshold))
+        if (!isAfterInitialising && !(away < threshold))
             continue;
-        if (!isAfterFounding && assembly.options.joining == Joining::First)
+        if (!isAfterInitialising && assembly.options.joining == Joining::First)
             return slot;
         best = lesser(best, i64(bitCast<u32>(away)) << 8 | slot);
     }
@@ -69,12 +69,12 @@ EVO_DEVICE void joinAlone(int rank, const Assembly& assembly)
 }
 
 /// A lane for each species.
-EVO_DEVICE void joinTogether(const Warp& team, int rank, const Assembly& assembly, bool isAfterFounding)
+EVO_DEVICE void joinTogether(const Warp& team, int rank, const Assembly& assembly, bool isAfterInitialising)
 {
-    if (isAfterFounding && assembly.slots[rank] != homeless)
+    if (isAfterInitialising && assembly.slots[rank] != homeless)
         return;
-    const int count = isAfterFounding ? assembly.census().species : assembly.elders();
-    const i64 home = team.min(bestHome(assembly, rank, team.share(count), isAfterFounding));
+    const int count = isAfterInitialising ? assembly.census().species : assembly.elders();
+    const i64 home = team.min(bestHome(assembly, rank, team.share(count), isAfterInitialising));
     team.sync();
     if (team.leads())
         settleIn(assembly, rank, home);
@@ -88,8 +88,8 @@ EVO_DEVICE float lowestFinite(const Scores<View>& scores)
     return finite > 0 ? float(scores(finite - 1)) : 0;
 }
 
-/// The fittest genomes that fit nowhere found species in turn, each taking in those like it.
-EVO_DEVICE void foundSpecies(const Block& team, int, const Assembly& assembly)
+/// The fittest genomes that fit nowhere start species in turn, each taking in those like it.
+EVO_DEVICE void createSpecies(const Block& team, int, const Assembly& assembly)
 {
     int* const applicants = team.scratch().take<int>(mostApplicants);
     const int population = int(assembly.slots.size);
@@ -265,16 +265,16 @@ SpeciesSet::SpeciesSet(Stream& stream, int population)
 }
 
 void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents, const Genomes<View>& genomes,
-                        const Scores<View>& scores, const Ledger& ledger)
+                        const Scores<View>& scores, const GenerationContext& context)
 {
-    const Assembly assembly{options.species, options.structure.inputs, parents,       genomes, scores, speciation(),
-                            view(m_slots),   ledger.generation,        ledger.isFirst};
+    const Assembly assembly{options.species, options.structure.inputs, parents,        genomes, scores, speciation(),
+                            view(m_slots),   context.generation,       context.isFirst};
     // A warp for each genome answers sooner, and a thread for each does less work in all.
     if (Warp::size() > 1 && m_slots.size() < 200 * i64(m_stream.device().processors))
         forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, false);
     else
         forEach<joinAlone>(m_stream, m_slots.size(), assembly);
-    forEachBlock<foundSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
+    forEachBlock<createSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
     forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, true);
     sortByKeyAsync(m_stream, view(m_slots), speciation().members);
     forEachBlock<survey>(m_stream, {SpeciesOptions::most}, assembly);

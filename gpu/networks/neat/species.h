@@ -58,7 +58,7 @@ public:
     Speciation<View> speciation() const { return view(m_speciation); }
 
     void update(const NeatOptions& options, const Genomes<View>& parents, const Genomes<View>& genomes,
-                const Scores<View>& scores, const Ledger& ledger);
+                const Scores<View>& scores, const GenerationContext& context);
 
     Census census();
     std::vector<SpeciesSummary> summarise();

@@ -53,7 +53,7 @@ public:
     }
 
     /// Fills an empty genome with a member of the first population.
-    EVO_DEVICE void found()
+    EVO_DEVICE void initialise()
     {
         const int inputs = m_structure.inputs;
         const int hidden = m_structure.initialHidden;

@@ -28,37 +28,38 @@ EVO_DEVICE void countEdges(const Block& team, int index, const Generation& gener
 }
 
 /// Moves on to the second stage when it is time, and returns whether that has ended too.
-EVO_DEVICE bool advanceStage(Stage& stage, const Ledger& ledger, int patience)
+EVO_DEVICE bool advanceStage(Stage& stage, const GenerationContext& context, int patience)
 {
-    if (ledger.isFirst)
-        stage = {.beganAt = ledger.generation};
-    const i64 age = ledger.generation - stage.beganAt;
-    const i64 stall = lesser(ledger.stalledFor(), age);
+    if (context.isFirst)
+        stage = {.beganAt = context.generation};
+    const i64 age = context.generation - stage.beganAt;
+    const i64 stall = lesser(context.stalledFor(), age);
     if (stage.longestStall == 0 && stall >= patience)
         stage.longestStall = greater<i64>(age / 10, 1);
     if (stage.longestStall == 0 || stall < stage.longestStall)
         return false;
     const bool wasSecond = stage.isSecond != 0;
-    stage = {.isSecond = 1, .beganAt = ledger.generation};
+    stage = {.isSecond = 1, .beganAt = context.generation};
     return wasSecond;
 }
 
 EVO_DEVICE void concludeEax(const Block& team, int, const Generation& generation, const Standings<View>& standings,
-                            const Ledger& ledger)
+                            const GenerationContext& context)
 {
     const int population = generation.options.common.population;
     int evaluations = 0;
     for (const int pair : team.share(population))
-        evaluations += ledger.isFirst ? 1 : generation.workshop.summaries[pair].children;
+        evaluations += context.isFirst ? 1 : generation.buffers.summaries[pair].children;
     evaluations = team.sum(evaluations);
 
-    Statistics statistics = takeStock(team, generation.model, generation.tours, standings, ledger);
+    Statistics statistics = summariseTours(team, generation.model, generation.tours, standings, context);
     if (!team.leads())
         return;
     statistics.diversity = double(generation.edges.total[0]) / EdgeCounts<View>::scale;
-    const bool hasEnded = advanceStage(generation.workshop.stage[0], ledger, generation.options.patience);
+    const bool hasEnded = advanceStage(generation.buffers.stage[0], context, generation.options.patience);
     const bool isUniform = standings.costs[0] == standings.costs[population - 1];
-    ledger.record(statistics, evaluations, hasEnded || isUniform ? Fate::Converged : Fate::Evolving);
+    context.record(statistics, evaluations,
+                   hasEnded || isUniform ? PopulationStatus::Converged : PopulationStatus::Evolving);
 }
 
 EVO_DEVICE void listDisputed(int node, const Generation& generation, Span<DisputedEdge> disputed, int* count)
@@ -96,18 +97,21 @@ public:
     Eax(const Problem& problem, const EaxOptions& options, std::unique_ptr<Stream> stream)
         : TourEvolution(problem.tour, options.common, eaxNeighbours, FirstTours::Wandering, std::move(stream)),
           m_options(options), m_edges(makeEdgeCounts(queue(), model(), population())),
-          m_workshop{{queue(), 1},
-                     {queue(), 1},
-                     {queue(), population()},
-                     {queue(), population()},
-                     {queue(), population() * cycleWords(model().nodes, options.children)},
-                     {queue(), i64(population()) * options.children},
-                     {queue(), 2 * i64(population()) * options.children},
-                     {queue(), population() * jointsKeptFor(options, model().nodes)}}
+          m_buffers{{queue(), 1},
+                    {queue(), 1},
+                    {queue(), population()},
+                    {queue(), population()},
+                    {queue(), population() * cycleWords(model().nodes, options.children)},
+                    {queue(), i64(population()) * options.children},
+                    {queue(), 2 * i64(population()) * options.children},
+                    {queue(), population() * jointsKeptFor(options, model().nodes)}}
     {
     }
 
-    double shareDone() override { return isFounding() ? TourEvolution::shareDone() : double(m_nextPair) / population(); }
+    double shareDone() override
+    {
+        return isInitialising() ? TourEvolution::shareDone() : double(m_nextPair) / population();
+    }
 
 private:
     void adopt(const Settings& settings) override
@@ -115,11 +119,11 @@ private:
         m_options = withLiveSettings(m_options, settings);
         m_nextPair = 0;
     }
-    bool step(const Ledger& ledger) override
+    bool step(const GenerationContext& context) override
     {
-        const Generation generation = describe(ledger.generation);
-        if (ledger.isFirst) {
-            if (!found(ledger.generation, {eaxNeighbours, model().isSplit() ? 6 : 3, true}))
+        const Generation generation = describe(context.generation);
+        if (context.isFirst) {
+            if (!initialise(context.generation, {eaxNeighbours, model().isSplit() ? 6 : 3, true}))
                 return false;
             recount();
         } else {
@@ -128,7 +132,7 @@ private:
             forEachBlock<replaceParent>(queue(), {population(), Child<Block>::scratchBytes(model().nodes)}, generation);
         }
         rankTours();
-        forEachBlock<concludeEax>(queue(), {}, generation, standings(), ledger);
+        forEachBlock<concludeEax>(queue(), {}, generation, standings(), context);
         return true;
     }
 
@@ -164,11 +168,11 @@ private:
         forEachBlock<countEdges>(queue(), {population()}, describe(0));
     }
 
-    void picture(Snapshot& snapshot) override
+    void fillSnapshot(Snapshot& snapshot) override
     {
-        TourEvolution::picture(snapshot);
+        TourEvolution::fillSnapshot(snapshot);
         constexpr int mostCitiesToShow = 20'000;
-        if (isFounding() || problem().size() > mostCitiesToShow)
+        if (isInitialising() || problem().size() > mostCitiesToShow)
             return;
         // A tour has one edge a node, and each disputed edge is in a tenth of the tours or more.
         const DeviceArray<DisputedEdge> disputed(queue(), 10 * i64(model().nodes));
@@ -180,7 +184,7 @@ private:
     void save(Archive& archive) override
     {
         TourEvolution::save(archive);
-        store(archive, "stage", download(m_workshop.stage, queue()));
+        store(archive, "stage", download(m_buffers.stage, queue()));
     }
 
     void load(const Archive& archive) override
@@ -188,20 +192,20 @@ private:
         TourEvolution::load(archive);
         const auto stage = loaded<Stage>(archive, "stage");
         requireSound(stage.beganAt >= 0, "stage");
-        m_workshop.stage = upload(std::vector{stage}, queue());
-        if (!isFounding())
+        m_buffers.stage = upload(std::vector{stage}, queue());
+        if (!isInitialising())
             recount();
     }
 
     int population() const { return m_options.common.population; }
     Generation describe(i64 number) const
     {
-        return {m_options, model(), tours(), view(m_edges), view(m_workshop), number};
+        return {m_options, model(), tours(), view(m_edges), view(m_buffers), number};
     }
 
     EaxOptions m_options;
     EdgeCounts<Device> m_edges;
-    Workshop<Device> m_workshop;
+    EaxBuffers<Device> m_buffers;
     int m_nextPair = 0;
 };
 

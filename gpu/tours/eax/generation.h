@@ -60,7 +60,7 @@ struct Rating {
 };
 
 template <class Memory>
-struct Workshop {
+struct EaxBuffers {
     Array<Memory, Stage> stage;
     Array<Memory, Tally> tally;
     Array<Memory, int> partners; ///< Each tour's parent B: the next in a random ring.
@@ -89,10 +89,10 @@ struct Generation {
     CostModel<View> model;
     Tours<View> tours;
     EdgeCounts<View> edges;
-    Workshop<View> workshop;
+    EaxBuffers<View> buffers;
     i64 number;
 
-    EVO_DEVICE bool isSecondStage() const { return workshop.stage[0].isSecond != 0; }
+    EVO_DEVICE bool isSecondStage() const { return buffers.stage[0].isSecond != 0; }
     EVO_DEVICE Random random(int index, Purpose purpose) const
     {
         return {u64(options.common.seed), number, u32(index), purpose};
@@ -100,8 +100,8 @@ struct Generation {
 
     EVO_DEVICE PairCycles cyclesOf(int pair) const
     {
-        return cyclesAt(&workshop.summaries[pair],
-                        workshop.cycleWords.row(pair, cycleWords(tours.nodes, options.children)).data, tours.nodes);
+        return cyclesAt(&buffers.summaries[pair],
+                        buffers.cycleWords.row(pair, cycleWords(tours.nodes, options.children)).data, tours.nodes);
     }
 
     template <class Team>
@@ -116,19 +116,19 @@ EVO_DEVICE inline void formRing(int place, const Generation& generation)
 {
     const int population = generation.options.common.population;
     const Shuffle ring(population, generation.random(0, Purpose::Pairing));
-    generation.workshop.partners[ring[place]] = ring[(place + 1) % population];
+    generation.buffers.partners[ring[place]] = ring[(place + 1) % population];
 }
 
 EVO_DEVICE inline void findCycles(const Block& team, int index, const Generation& generation, int firstPair)
 {
     const int pair = firstPair + index;
-    const Tour b = generation.tours[generation.workshop.partners[pair]];
+    const Tour b = generation.tours[generation.buffers.partners[pair]];
     CycleFinder finder(team, generation.tours[pair], generation.cyclesOf(pair));
     if (generation.isSecondStage())
         finder.findAll(b, generation.options.children, generation.random(pair, Purpose::Cycles));
     else
         finder.findSome(b, generation.options.children, generation.random(pair, Purpose::Cycles));
-    if (Tally& tally = generation.workshop.tally[0]; index == 0 && team.leads())
+    if (Tally& tally = generation.buffers.tally[0]; index == 0 && team.leads())
         tally = {.jointsKept = pair == 0 ? 0 : tally.jointsKept};
 }
 
@@ -138,8 +138,8 @@ EVO_DEVICE double meritOf(const Team& team, const Child<Team>& child, const Gene
     const Cost gain = child.gain();
     const Span<Cost> costs = generation.tours.costs;
     const bool resemblesB = generation.isSecondStage() &&
-                            costs[pair] - gain == costs[generation.workshop.partners[pair]] &&
-                            2 * child.cuts() >= generation.workshop.summaries[pair].differing;
+                            costs[pair] - gain == costs[generation.buffers.partners[pair]] &&
+                            2 * child.cuts() >= generation.buffers.summaries[pair].differing;
     if (gain <= 0 || resemblesB)
         return 0;
     if (generation.options.survival == Survival::Greedy)
@@ -156,26 +156,26 @@ EVO_DEVICE double meritOf(const Team& team, const Child<Team>& child, const Gene
 template <class Team>
 EVO_DEVICE void rateChild(const Team& team, int index, const Generation& generation, Tier tier)
 {
-    const Workshop<View>& workshop = generation.workshop;
-    Tally& tally = workshop.tally[0];
+    const EaxBuffers<View>& buffers = generation.buffers;
+    Tally& tally = buffers.tally[0];
     const int pair = index / generation.options.children;
     Child<Team> child(team, generation.model, generation.tours[pair], tier.capacity, tier.reach);
     Rating rating;
-    if (index % generation.options.children < workshop.summaries[pair].children) {
+    if (index % generation.options.children < buffers.summaries[pair].children) {
         if (generation.build(child, index))
             rating.merit = meritOf(team, child, generation, pair);
         else if (team.leads())
-            workshop.waiting[tier.number * workshop.ratings.size + fetchAdd(tally.waiting[tier.number + 1], 1)] = index;
+            buffers.waiting[tier.number * buffers.ratings.size + fetchAdd(tally.waiting[tier.number + 1], 1)] = index;
     }
     if (const Span<Joint> joints = child.joints(); rating.merit > 0) {
         rating.firstJoint = team.broadcast(team.leads() ? fetchAdd(tally.jointsKept, joints.size) : 0);
-        if (rating.firstJoint + joints.size <= workshop.joints.size) {
-            copyTogether(team, joints, &workshop.joints[rating.firstJoint]);
+        if (rating.firstJoint + joints.size <= buffers.joints.size) {
+            copyTogether(team, joints, &buffers.joints[rating.firstJoint]);
             rating.joints = int(joints.size);
         }
     }
     if (team.leads())
-        workshop.ratings[index] = rating;
+        buffers.ratings[index] = rating;
 }
 
 EVO_DEVICE inline void rateFirstTier(const Warp& team, int index, const Generation& generation, Tier tier,
@@ -186,16 +186,16 @@ EVO_DEVICE inline void rateFirstTier(const Warp& team, int index, const Generati
 
 EVO_DEVICE inline void rateWaiting(const Block& team, int, const Generation& generation, Tier tier)
 {
-    const Workshop<View>& workshop = generation.workshop;
-    Tally& tally = workshop.tally[0];
+    const EaxBuffers<View>& buffers = generation.buffers;
+    Tally& tally = buffers.tally[0];
     const auto take = [&] { return team.broadcast(team.leads() ? fetchAdd(tally.taken[tier.number], 1) : 0); };
     for (int next = take(); next < tally.waiting[tier.number]; next = take())
-        rateChild(team, workshop.waiting[(tier.number - 1) * workshop.ratings.size + next], generation, tier);
+        rateChild(team, buffers.waiting[(tier.number - 1) * buffers.ratings.size + next], generation, tier);
 }
 
 EVO_DEVICE inline void replaceParent(const Block& team, int pair, const Generation& generation)
 {
-    const Span<Rating> ratings = generation.workshop.ratings.row(pair, generation.options.children);
+    const Span<Rating> ratings = generation.buffers.ratings.row(pair, generation.options.children);
     int winner = 0;
     for (int index = 1; index < ratings.size; ++index)
         winner = ratings[index].merit > ratings[winner].merit ? index : winner;
@@ -206,7 +206,7 @@ EVO_DEVICE inline void replaceParent(const Block& team, int pair, const Generati
     const int nodes = generation.tours.nodes;
     Child<Block> child(team, generation.model, generation.tours[pair], nodes, nodes);
     if (rating.joints > 0)
-        child.adopt(generation.workshop.joints.slice(rating.firstJoint, rating.joints));
+        child.adopt(generation.buffers.joints.slice(rating.firstJoint, rating.joints));
     else
         generation.build(child, pair * generation.options.children + winner);
     Cost growth = 0;

@@ -1,4 +1,4 @@
-#include "app/session/experiment_desk.h"
+#include "app/session/experiment_controller.h"
 
 #include "app/formats/picture_files.h"
 #include "app/session/documents.h"
@@ -27,12 +27,12 @@ QString freeNameFor(QString stem, Experiment kind)
 
 }
 
-ExperimentDesk::ExperimentDesk(Controller& controller, Workspace& workspace, Experiment kind)
+ExperimentController::ExperimentController(Controller& controller, Workspace& workspace, Experiment kind)
     : m_controller(controller), m_workspace(workspace), m_kind(kind)
 {
     m_refreshTimer.setSingleShot(true);
     m_refreshTimer.setInterval(300);
-    connect(&m_refreshTimer, &QTimer::timeout, this, &ExperimentDesk::refresh);
+    connect(&m_refreshTimer, &QTimer::timeout, this, &ExperimentController::refresh);
     for (const auto changed : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
         connect(&m_watcher, changed, this, [this] {
             if (!m_refreshTimer.isActive())
@@ -46,17 +46,17 @@ ExperimentDesk::ExperimentDesk(Controller& controller, Workspace& workspace, Exp
     connect(&m_command, &QProcess::finished, this,
             [this](int status, QProcess::ExitStatus how) { commandEnded(how == QProcess::NormalExit ? status : 1); });
 
-    connect(&workspace, &Workspace::newRequested, this, &ExperimentDesk::askToStart);
+    connect(&workspace, &Workspace::newRequested, this, &ExperimentController::askToStart);
     connect(&workspace, &Workspace::stopRequested, &m_command, &QProcess::terminate);
-    connect(&workspace, &Workspace::resumeRequested, this, &ExperimentDesk::resume);
-    connect(&workspace, &Workspace::exportRequested, this, &ExperimentDesk::exportFile);
+    connect(&workspace, &Workspace::resumeRequested, this, &ExperimentController::resume);
+    connect(&workspace, &Workspace::exportRequested, this, &ExperimentController::exportFile);
     connect(&workspace, &Workspace::openRequested, this, [this] {
         if (const QString chosen = askWhatToOpen(); !chosen.isEmpty())
             m_controller.open(chosen.toStdString());
     });
 }
 
-void ExperimentDesk::shutDown()
+void ExperimentController::shutDown()
 {
     m_command.disconnect(this);
     m_command.terminate();
@@ -65,20 +65,20 @@ void ExperimentDesk::shutDown()
     m_reading = {};
 }
 
-bool ExperimentDesk::objectsAsBusy() const
+bool ExperimentController::objectsAsBusy() const
 {
     if (isRunning())
         m_controller.window().banner().present({"Stop the one that is running first. It can go on later.", true});
     return isRunning();
 }
 
-void ExperimentDesk::open(const Path& path)
+void ExperimentController::open(const Path& path)
 {
     m_controller.window().showWorkspace(m_workspace);
     if (absolute(path) != m_path && objectsAsBusy())
         return;
     if (absolute(path) != m_path)
-        m_workspace.picture().fit();
+        m_workspace.plots().fit();
     m_isCutShort = m_isCutShort && absolute(path) == m_path;
     m_path = absolute(path);
     if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.empty())
@@ -87,7 +87,7 @@ void ExperimentDesk::open(const Path& path)
     refresh();
 }
 
-void ExperimentDesk::refresh()
+void ExperimentController::refresh()
 {
     if (m_isReading) {
         m_refreshTimer.start();
@@ -116,7 +116,7 @@ void ExperimentDesk::refresh()
     });
 }
 
-void ExperimentDesk::showStatus(const QString& status, bool isComplete)
+void ExperimentController::showStatus(const QString& status, bool isComplete)
 {
     using Activity = Workspace::Activity;
     const Path named = m_path.has_filename() ? m_path : m_path.parent_path();
@@ -129,7 +129,7 @@ void ExperimentDesk::showStatus(const QString& status, bool isComplete)
     m_controller.window().refresh();
 }
 
-void ExperimentDesk::askToStart()
+void ExperimentController::askToStart()
 {
     MainWindow& window = m_controller.window();
     const Session* front = m_controller.front();
@@ -147,26 +147,26 @@ void ExperimentDesk::askToStart()
         for (const auto& [key, value] : front->data->settings)
             problem << "--set" << QString::fromStdString(key + "=" + value);
         askForExperiment(&window, m_kind, *front->data,
-                         freeNameFor(QString::fromStdString(front->setup->recipe.input->stem()), m_kind),
+                         freeNameFor(QString::fromStdString(front->setup->spec.input->stem()), m_kind),
                          [this, problem](const ExperimentPlan& plan) { begin(plan, problem); });
     });
 }
 
-void ExperimentDesk::begin(const ExperimentPlan& plan, const QStringList& problem)
+void ExperimentController::begin(const ExperimentPlan& plan, const QStringList& problem)
 {
     m_controller.releaseAll();
-    m_workspace.picture().fit();
+    m_workspace.plots().fit();
     m_path = absolute(Path(plan.output.toStdString()));
     start(QStringList{m_kind == Experiment::Sweep ? "sweep" : "tune"} + problem + plan.options +
           QStringList{"-o", QString::fromStdString(m_path)});
 }
 
-void ExperimentDesk::resume()
+void ExperimentController::resume()
 {
     start(m_command.arguments());
 }
 
-void ExperimentDesk::start(const QStringList& arguments)
+void ExperimentController::start(const QStringList& arguments)
 {
     m_errors.clear();
     m_isCutShort = false;
@@ -175,7 +175,7 @@ void ExperimentDesk::start(const QStringList& arguments)
     open(m_path);
 }
 
-void ExperimentDesk::commandEnded(int status)
+void ExperimentController::commandEnded(int status)
 {
     constexpr int interrupted = 130;
     m_isCutShort = status != 0;
@@ -187,7 +187,7 @@ void ExperimentDesk::commandEnded(int status)
     refresh();
 }
 
-void ExperimentDesk::exportFile()
+void ExperimentController::exportFile()
 {
     MainWindow& window = m_controller.window();
     const Path output =

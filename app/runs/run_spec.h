@@ -6,7 +6,7 @@
 namespace evoscope {
 
 /// All that decides a run's course on a back end.
-struct Recipe {
+struct RunSpec {
     std::shared_ptr<const Input> input;
     std::string algorithm; ///< Empty for the problem's default.
     Settings settings;
@@ -16,9 +16,9 @@ struct Recipe {
     Settings settingsAfter(i64 generation) const;
 };
 
-/// A recipe that has been checked and completed with defaults, and what it describes.
+/// A spec that has been checked and completed with defaults, and what it describes.
 struct Setup {
-    Recipe recipe;
+    RunSpec spec;
     Problem problem;
     Parameters parameters;
     std::vector<std::string> warnings;
@@ -30,6 +30,6 @@ struct Setup {
     Settings checkedChange(const Settings& settings, i64 generation) const;
 };
 
-Setup prepare(const Recipe& recipe);
+Setup prepare(const RunSpec& spec);
 
 }

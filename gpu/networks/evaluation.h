@@ -9,19 +9,19 @@
 
 namespace evoscope {
 
-struct Endurance {
+struct RestartOptions {
     int patience = 500;
     int restartAfter = 0;
 };
 
 /// What the algorithms for networks share.
-struct TrialOptions {
+struct EvaluationOptions {
     CommonOptions common;
     int episodes = 1;
     bool hasFixedEpisodes = false;
-    Endurance endurance;
+    RestartOptions restarts;
 
-    TrialOptions(const Task& task, int population)
+    EvaluationOptions(const Task& task, int population)
         : common{.population = population}, episodes(task.episodes), hasFixedEpisodes(task.hasFixedEpisodes)
     {
     }
@@ -32,9 +32,9 @@ struct TrialOptions {
         declare.integer("episodes", episodes, hasFixedEpisodes ? episodes : 1, hasFixedEpisodes ? episodes : 10'000,
                         "Fitness is the mean over this many starts.");
         declare.group("Run", Change::Live);
-        declare.integer("restart_after", endurance.restartAfter, 0, 1'000'000'000,
+        declare.integer("restart_after", restarts.restartAfter, 0, 1'000'000'000,
                         "A new population begins after this many generations without a record; 0 is never.");
-        declare.integer("patience", endurance.patience, 1, 1'000'000'000,
+        declare.integer("patience", restarts.patience, 1, 1'000'000'000,
                         "Generations without a record until convergence.");
     }
 };
@@ -45,7 +45,7 @@ struct TestRecords {
     Verdict latest{};
     float test = 0; ///< The population's records since the last restart.
     float training = 0;
-    i64 crownedAt = 0; ///< The generation of the latest champion, or convergence.
+    i64 championAt = 0; ///< The generation of the latest champion, or convergence.
 };
 
 template <class Memory>
@@ -90,31 +90,31 @@ EVO_SHARED inline bool isFinite(double value)
 inline namespace EVO_BACKEND {
 
 /// Trains a population on each generation's own starts, and tests a contender on starts that are never trained on.
-class Trials {
+class Evaluation {
 public:
-    static double bytesNeeded(const TrialOptions& options);
+    static double bytesNeeded(const EvaluationOptions& options);
 
-    Trials(const Task& task, const TrialOptions& options, Stream& stream);
+    Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream);
 
     /// Those of the generation before stay whole while this one is played.
     Scores<View> scores(i64 generation) const;
     Effort effort() const { return {m_episodes, view(m_steps)}; }
 
     /// Fills in the fitness and the ranking.
-    void train(const auto& networks, const Ledger& ledger)
+    void train(const auto& networks, const GenerationContext& context)
     {
-        m_evaluator->play(networks, trainingEpisodes(ledger));
-        rank(ledger.generation);
+        m_evaluator->play(networks, trainingEpisodes(context));
+        rank(context.generation);
     }
 
     /// Fills in the latest verdict, for the network whose index is at `contender`.
-    void test(const auto& networks, const int* contender, const Ledger& ledger)
+    void test(const auto& networks, const int* contender, const GenerationContext& context)
     {
         if (contender && m_testsRepeatTraining)
             recallReturns(contender);
         else
             m_evaluator->play(networks, Episodes{m_testKey, int(m_testReturns.size()), true, contender,
-                                                 view(m_testReturns), 0, ledger.slice, view(m_testMarks)});
+                                                 view(m_testReturns), 0, context.slice, view(m_testMarks)});
         m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
         m_evaluator->measure(view(m_testReturns), m_scores.qualities.data());
     }
@@ -127,7 +127,7 @@ public:
     void load(const Archive& archive);
 
 private:
-    Episodes trainingEpisodes(const Ledger& ledger) const;
+    Episodes trainingEpisodes(const GenerationContext& context) const;
     void rank(i64 generation);
     void recallReturns(const int* contender);
 
@@ -148,7 +148,8 @@ private:
 };
 
 /// The statistics that all algorithms for networks have. The whole team calls it.
-EVO_DEVICE inline Statistics summarise(const Block& team, const Scores<View>& scores, Effort effort, const Ledger& ledger)
+EVO_DEVICE inline Statistics summarise(const Block& team, const Scores<View>& scores, Effort effort,
+                                       const GenerationContext& context)
 {
     i64 steps = 0;
     for (const int network : team.share(int(effort.steps.size)))
@@ -157,30 +158,30 @@ EVO_DEVICE inline Statistics summarise(const Block& team, const Scores<View>& sc
     if (!team.leads())
         return {};
     Statistics statistics = scores.statistics();
-    statistics.episodes = double(ledger.progress->evaluations + scores.fitness.size) * effort.episodes;
+    statistics.episodes = double(context.progress->evaluations + scores.fitness.size) * effort.episodes;
     statistics.steps = double(effort.steps.size > 0 ? steps : scores.fitness.size * effort.episodes);
     return statistics;
 }
 
 /// Weighs the latest verdict, and returns whether its contender is the new champion. The whole team calls it.
-EVO_DEVICE inline bool crown(const Block& team, const Scores<View>& scores, const Ledger& ledger)
+EVO_DEVICE inline bool updateChampion(const Block& team, const Scores<View>& scores, const GenerationContext& context)
 {
     bool isChampion = false;
     if (team.leads()) {
         TestRecords& records = scores.records[0];
-        Progress& progress = *ledger.progress;
+        Progress& progress = *context.progress;
         const Verdict verdict = records.latest;
         const float test = isFinite(verdict.score) ? verdict.score : -INFINITY;
         const float training = isFinite(scores(0)) ? float(scores(0)) : -INFINITY;
-        if (ledger.isFirst || test > records.test || training > records.training)
-            ledger.noteImprovement();
-        records.test = ledger.isFirst ? test : greater(test, records.test);
-        records.training = ledger.isFirst ? training : greater(training, records.training);
+        if (context.isFirst || test > records.test || training > records.training)
+            context.noteImprovement();
+        records.test = context.isFirst ? test : greater(test, records.test);
+        records.training = context.isFirst ? training : greater(training, records.training);
 
         const bool bySolving = verdict.solved != progress.solved; // A solution outranks any score that is none.
         isChampion = !isFinite(progress.best) || (bySolving ? verdict.solved != 0 : test > progress.best);
         if (isChampion) {
-            records.crownedAt = ledger.generation;
+            records.championAt = context.generation;
             progress.best = verdict.score;
             progress.solved = verdict.solved;
             if (scores.qualities.size > 0)
@@ -191,17 +192,18 @@ EVO_DEVICE inline bool crown(const Block& team, const Scores<View>& scores, cons
 }
 
 /// A stalled population restarts, until restarts too have long brought no new champion. One lane calls it.
-EVO_DEVICE inline Fate fateOf(const Scores<View>& scores, const Ledger& ledger, Endurance endurance)
+EVO_DEVICE inline PopulationStatus populationStatus(const Scores<View>& scores, const GenerationContext& context,
+                                                    RestartOptions restarts)
 {
     const int allowed =
-        endurance.restartAfter > 0 ? lesser(endurance.restartAfter, endurance.patience) : endurance.patience;
-    i64& crownedAt = scores.records[0].crownedAt;
-    if (ledger.stalledFor() < allowed)
-        return Fate::Evolving;
-    if (ledger.generation - endurance.patience < crownedAt)
-        return Fate::Restarting;
-    crownedAt = ledger.generation;
-    return Fate::Converged;
+        restarts.restartAfter > 0 ? lesser(restarts.restartAfter, restarts.patience) : restarts.patience;
+    i64& championAt = scores.records[0].championAt;
+    if (context.stalledFor() < allowed)
+        return PopulationStatus::Evolving;
+    if (context.generation - restarts.patience < championAt)
+        return PopulationStatus::Restarting;
+    championAt = context.generation;
+    return PopulationStatus::Converged;
 }
 
 }

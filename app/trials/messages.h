@@ -13,12 +13,12 @@ struct Readiness {
     std::string error;
 };
 
-/// From rank 0: stop. From another: that is the last letter.
-struct Farewell {};
+/// From rank 0: stop. From another: that is the last message.
+struct Shutdown {};
 
-using Note = std::variant<Workload, Job, JobResult, Readiness, Farewell>;
+using Message = std::variant<Workload, Job, JobResult, Readiness, Shutdown>;
 
-std::string encoded(const Note& note);
-Note decoded(const std::string& bytes);
+std::string encoded(const Message& message);
+Message decoded(const std::string& bytes);
 
 }

@@ -1,10 +1,10 @@
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 
 #include "gpu/algorithms.h"
 
 namespace evoscope {
 
-Settings Recipe::settingsAfter(i64 generation) const
+Settings RunSpec::settingsAfter(i64 generation) const
 {
     Settings result = settings;
     for (auto change = changes.begin(); change != changes.upper_bound(generation); ++change)
@@ -14,12 +14,12 @@ Settings Recipe::settingsAfter(i64 generation) const
 
 const Algorithm& Setup::algorithm() const
 {
-    return chooseAlgorithm(recipe.algorithm, problem);
+    return chooseAlgorithm(spec.algorithm, problem);
 }
 
 Settings Setup::checkedChange(const Settings& settings, i64 generation) const
 {
-    const Settings before = recipe.settingsAfter(generation);
+    const Settings before = spec.settingsAfter(generation);
     Settings change;
     for (const auto& [key, text] : settings) {
         const Parameter& parameter = findParameter(parameters, key);
@@ -33,27 +33,27 @@ Settings Setup::checkedChange(const Settings& settings, i64 generation) const
     return change;
 }
 
-Setup prepare(const Recipe& recipe)
+Setup prepare(const RunSpec& spec)
 {
-    LoadedProblem loaded = loadProblem(*recipe.input, recipe.settings);
-    const Algorithm& algorithm = chooseAlgorithm(recipe.algorithm, loaded.problem);
+    LoadedProblem loaded = loadProblem(*spec.input, spec.settings);
+    const Algorithm& algorithm = chooseAlgorithm(spec.algorithm, loaded.problem);
     Parameters parameters = algorithm.parameters(loaded.problem);
     if (loaded.problem.task)
         resolve(parameters, loaded.problem.task->defaultsFor(algorithm.name)); // A task's own may hold a slip.
     parameters.insert(parameters.begin(), loaded.parameters.begin(), loaded.parameters.end());
 
-    Setup setup{{recipe.input, algorithm.name, resolve(parameters, recipe.settings)},
+    Setup setup{{spec.input, algorithm.name, resolve(parameters, spec.settings)},
                 std::move(loaded.problem),
                 parameters,
                 loaded.warnings};
-    if (loaded.outline != recipe.input->outline) {
-        auto outlined = std::make_shared<Input>(*recipe.input);
+    if (loaded.outline != spec.input->outline) {
+        auto outlined = std::make_shared<Input>(*spec.input);
         outlined->outline = loaded.outline;
-        setup.recipe.input = outlined;
+        setup.spec.input = outlined;
     }
-    algorithm.bytesNeeded(setup.problem, setup.recipe.settings);
-    for (const auto& [generation, change] : recipe.changes)
-        setup.recipe.changes[generation] = setup.checkedChange(change, generation);
+    algorithm.bytesNeeded(setup.problem, setup.spec.settings);
+    for (const auto& [generation, change] : spec.changes)
+        setup.spec.changes[generation] = setup.checkedChange(change, generation);
     return setup;
 }
 

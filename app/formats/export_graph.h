@@ -6,7 +6,7 @@ namespace evoscope {
 
 /// A network as a function of its inputs and its state, with all that this function does not need left out. Either
 /// `cells` or `layers` is empty.
-struct Blueprint {
+struct ExportGraph {
     /// Values are numbered: the inputs, then the state, then the cells. The last cells are the outputs.
     struct Cell {
         Neuron neuron;
@@ -31,6 +31,6 @@ struct Blueprint {
 };
 
 /// A table's rows stand alone, so there the state is always zero, and is left out.
-Blueprint blueprintOf(const Task& task, const Network& network);
+ExportGraph exportGraphOf(const Task& task, const Network& network);
 
 }

@@ -1,4 +1,4 @@
-#include "gpu/networks/trials.h"
+#include "gpu/networks/evaluation.h"
 
 #include "gpu/core/histogram.h"
 #include "gpu/core/random.h"
@@ -55,12 +55,12 @@ EVO_DEVICE void measureShareDone(const Block& team, int, Span<EpisodeMark> marks
 
 }
 
-double Trials::bytesNeeded(const TrialOptions& options)
+double Evaluation::bytesNeeded(const EvaluationOptions& options)
 {
     return options.common.population * (12.0 * options.episodes + 64);
 }
 
-Trials::Trials(const Task& task, const TrialOptions& options, Stream& stream)
+Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream)
     : m_stream(stream), m_evaluator(task.makeEvaluator(stream)), m_seed(options.common.seed),
       m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
       m_testsRepeatTraining(task.hasFixedEpisodes && task.testEpisodes == options.episodes),
@@ -72,7 +72,7 @@ Trials::Trials(const Task& task, const TrialOptions& options, Stream& stream)
 {
 }
 
-Scores<View> Trials::scores(i64 generation) const
+Scores<View> Evaluation::scores(i64 generation) const
 {
     Scores<View> scores = view(m_scores);
     scores.fitness = scores.fitness.row(generation % 2, m_keys.size());
@@ -80,41 +80,42 @@ Scores<View> Trials::scores(i64 generation) const
     return scores;
 }
 
-Episodes Trials::trainingEpisodes(const Ledger& ledger) const
+Episodes Evaluation::trainingEpisodes(const GenerationContext& context) const
 {
-    const u64 key = drawOnHost(m_seed, ledger.generation, 0, Purpose::Training);
-    return {key, m_episodes, false, nullptr, view(m_returns), 0, ledger.slice, view(m_marks)};
+    const u64 key = drawOnHost(m_seed, context.generation, 0, Purpose::Training);
+    return {key, m_episodes, false, nullptr, view(m_returns), 0, context.slice, view(m_marks)};
 }
 
-void Trials::rank(i64 generation)
+void Evaluation::rank(i64 generation)
 {
-    forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(generation), view(m_keys), view(m_marks), view(m_steps));
+    forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(generation), view(m_keys), view(m_marks),
+                            view(m_steps));
     sortByKeyAsync(m_stream, view(m_keys), scores(generation).ranking);
 }
 
-double Trials::shareDone(u32 attempt)
+double Evaluation::shareDone(u32 attempt)
 {
     const DeviceArray<double> share(m_stream, 1);
     forEachBlock<measureShareDone>(m_stream, {}, view(m_marks), m_episodes, attempt, m_longestEpisode, share.data());
     return download(share, m_stream).front();
 }
 
-void Trials::recallReturns(const int* contender)
+void Evaluation::recallReturns(const int* contender)
 {
     forEach<recallReturn>(m_stream, m_testReturns.size(), view(m_returns), contender, view(m_testReturns));
 }
 
-Histogram Trials::histogram(i64 generation)
+Histogram Evaluation::histogram(i64 generation)
 {
     return histogramOf(m_stream, int(m_keys.size()), scores(generation));
 }
 
-void Trials::save(Archive& archive, i64 generation)
+void Evaluation::save(Archive& archive, i64 generation)
 {
     store(archive, "scores", download(scores(generation), m_stream));
 }
 
-void Trials::load(const Archive& archive)
+void Evaluation::load(const Archive& archive)
 {
     auto stored = loaded<Scores<Host>>(archive, "scores");
     const auto isMember = [&](int index) { return index >= 0 && index < m_keys.size(); };

@@ -1,4 +1,4 @@
-#include "app/session/operator.h"
+#include "app/session/run_driver.h"
 
 #include "app/formats/table.h"
 #include "app/problems/own_code.h"
@@ -10,14 +10,14 @@ namespace evoscope {
 
 using namespace std::chrono_literals;
 
-void Operator::start(Plan plan, const Path& output)
+void RunDriver::start(Plan plan, const Path& output)
 {
     m_rules = plan.rules;
-    m_trust = Trust(plan.setup.recipe.input->isTrusted);
+    m_trust = Trust(plan.setup.spec.input->isTrusted);
     m_problem = plan.setup.problem;
     Mail mail{.setup = plan.setup};
     for (const std::string& warning : plan.setup.warnings)
-        mail.messages.push_back({Message::Kind::Note, warning});
+        mail.messages.push_back({UserMessage::Kind::Note, warning});
     report(std::move(mail));
     m_run = std::make_unique<Run>(std::move(plan.setup), m_device);
     m_run->setRules(plan.rules);
@@ -25,7 +25,7 @@ void Operator::start(Plan plan, const Path& output)
     run();
 }
 
-void Operator::open(const Path& path)
+void RunDriver::open(const Path& path)
 {
     const bool isBeingWritten = RunWriter::isInUse(path);
     RunRecord record = RunReader(path, m_trust).record();
@@ -41,7 +41,7 @@ void Operator::open(const Path& path)
     report(std::move(mail));
 }
 
-void Operator::branch(const Path& path, i64 generation, const Settings& settings, Trust trust)
+void RunDriver::branch(const Path& path, i64 generation, const Settings& settings, Trust trust)
 {
     m_trust = trust;
     if (path.empty())
@@ -55,7 +55,7 @@ void Operator::branch(const Path& path, i64 generation, const Settings& settings
     m_wantsMore = true;
     m_run->change(settings);
     m_problem = m_run->setup().problem;
-    Entry past{.rows = reader.history(), .pictures = reader.pictures(m_problem)};
+    Entry past{.rows = reader.history(), .snapshots = reader.snapshots(m_problem)};
     past.append({.manifest = m_run->manifest()});
     report({.setup = m_run->setup(), .entry = past});
     past.checkpoint = std::make_shared<Archive>(reader.checkpoint(m_run->manifest().generations));
@@ -65,22 +65,22 @@ void Operator::branch(const Path& path, i64 generation, const Settings& settings
     run();
 }
 
-void Operator::trust()
+void RunDriver::trust()
 {
     m_trust = Trust::Given;
     if (!m_status.path.empty())
         report({.setup = RunReader(m_status.path, m_trust).setup()});
 }
 
-void Operator::record(const Path& output, Entry past)
+void RunDriver::record(const Path& output, Entry past)
 {
     if (const auto warning = m_run->keep(output, std::move(past)))
-        report({.messages = {{Message::Kind::Failure, *warning}}});
+        report({.messages = {{UserMessage::Kind::Failure, *warning}}});
     m_status.path = m_run->recorder()->path();
     m_openMark = markOpen(m_status.path);
 }
 
-void Operator::takeUp()
+void RunDriver::takeUp()
 {
     if (!m_run) {
         if (m_status.path.empty())
@@ -98,7 +98,7 @@ void Operator::takeUp()
     m_wantsMore |= m_status.state != State::Loading;
 }
 
-void Operator::run()
+void RunDriver::run()
 {
     if (m_status.state == State::Following)
         throw InputError("Another program is running this. Branch from it, or wait for it to end.");
@@ -111,19 +111,19 @@ void Operator::run()
     report({.entry = {.manifest = m_run->manifest()}});
 }
 
-void Operator::step()
+void RunDriver::step()
 {
     run();
     m_stepTo = m_run->manifest().generations + 1;
 }
 
-void Operator::pause()
+void RunDriver::pause()
 {
     if (m_status.state == State::Running)
         rest(State::Paused, stopped::interrupted);
 }
 
-void Operator::release()
+void RunDriver::release()
 {
     pause();
     if (!m_run || m_status.path.empty())
@@ -135,14 +135,14 @@ void Operator::release()
     report();
 }
 
-void Operator::rest(State state, const std::string& reason)
+void RunDriver::rest(State state, const std::string& reason)
 {
     m_status.state = state;
     m_status.activity.clear();
     report({.entry = m_run->rest(reason)});
 }
 
-void Operator::change(const Settings& settings)
+void RunDriver::change(const Settings& settings)
 {
     if (!m_run) {
         m_waitingChange = overridden(m_waitingChange, settings);
@@ -152,13 +152,13 @@ void Operator::change(const Settings& settings)
     report({.entry = {.manifest = m_run->manifest()}});
 }
 
-void Operator::setPace(double pace)
+void RunDriver::setPace(double pace)
 {
     m_pace = pace;
     m_due = Clock::now();
 }
 
-void Operator::setDevice(const DeviceRequest& device)
+void RunDriver::setDevice(const DeviceRequest& device)
 {
     m_device = device;
     const bool wasRunning = m_status.state == State::Running;
@@ -167,7 +167,7 @@ void Operator::setDevice(const DeviceRequest& device)
         run();
 }
 
-void Operator::save()
+void RunDriver::save()
 {
     if (m_run && m_run->recorder()) {
         if (m_status.state == State::Running)
@@ -177,7 +177,7 @@ void Operator::save()
     report();
 }
 
-void Operator::saveAs(const Path& path)
+void RunDriver::saveAs(const Path& path)
 {
     const Path before = m_status.path;
     std::error_code ignored;
@@ -195,12 +195,12 @@ void Operator::saveAs(const Path& path)
     save();
 }
 
-std::optional<Operator::Clock::time_point> Operator::due() const
+std::optional<RunDriver::Clock::time_point> RunDriver::due() const
 {
     return m_status.state == State::Running || m_status.state == State::Following ? std::optional(m_due) : std::nullopt;
 }
 
-void Operator::work()
+void RunDriver::work()
 {
     try {
         m_status.state == State::Running ? evolve() : follow();
@@ -211,7 +211,7 @@ void Operator::work()
     }
 }
 
-void Operator::evolve()
+void RunDriver::evolve()
 {
     constexpr double framesPerSecond = 30;
     const i64 allowed = m_stepTo     ? 1
@@ -240,17 +240,17 @@ void Operator::evolve()
     }
 }
 
-void Operator::follow()
+void RunDriver::follow()
 {
     m_due = Clock::now() + 300ms;
     if (!RunWriter::isInUse(m_status.path))
         m_status.state = State::Finished;
     RunReader reader(m_status.path);
     const i64 known = std::min(m_reported, reader.manifest().generations);
-    report({.entry = {reader.manifest(), reader.history(known), reader.pictures(m_problem, known - 1)}});
+    report({.entry = {reader.manifest(), reader.history(known), reader.snapshots(m_problem, known - 1)}});
 }
 
-void Operator::fail(const std::exception& error)
+void RunDriver::fail(const std::exception& error)
 {
     if (dynamic_cast<const Cancelled*>(&error)) // The run is being closed.
         return;
@@ -260,10 +260,10 @@ void Operator::fail(const std::exception& error)
         m_run = nullptr; // Its recorder writes what it has, and Run takes it up from the last checkpoint.
         m_status.state = State::Failed;
     }
-    Message message{dynamic_cast<const InputError*>(&error)   ? Message::Kind::BadInput
-                    : dynamic_cast<const DeviceLost*>(&error) ? Message::Kind::DeviceLost
-                                                              : Message::Kind::Failure,
-                    messageOf(error)};
+    UserMessage message{dynamic_cast<const InputError*>(&error)   ? UserMessage::Kind::BadInput
+                        : dynamic_cast<const DeviceLost*>(&error) ? UserMessage::Kind::DeviceLost
+                                                                  : UserMessage::Kind::Failure,
+                        messageOf(error)};
     if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
         message.preview = doubt->preview;
     if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))
@@ -271,7 +271,7 @@ void Operator::fail(const std::exception& error)
     report({.messages = {message}});
 }
 
-void Operator::finish()
+void RunDriver::finish()
 {
     m_run = nullptr;
     m_hold = m_openMark = nullptr;
@@ -279,13 +279,13 @@ void Operator::finish()
     report();
 }
 
-void Operator::showActivity(const std::string& text)
+void RunDriver::showActivity(const std::string& text)
 {
     m_status.activity = text;
     report();
 }
 
-void Operator::report(Mail mail)
+void RunDriver::report(Mail mail)
 {
     if (mail.entry.manifest)
         m_reported = mail.entry.manifest->generations;

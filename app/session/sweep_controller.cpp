@@ -1,4 +1,4 @@
-#include "app/session/experiment_desk.h"
+#include "app/session/experiment_controller.h"
 #include "app/sweeps/compare.h"
 #include "gpu/core/text.h"
 #include "ui/compare/compare_workspace.h"
@@ -9,10 +9,10 @@
 namespace evoscope {
 namespace {
 
-class SweepDesk final : public ExperimentDesk {
+class SweepController final : public ExperimentController {
 public:
-    SweepDesk(Controller& controller, CompareWorkspace& workspace)
-        : ExperimentDesk(controller, workspace, Experiment::Sweep), m_workspace(workspace)
+    SweepController(Controller& controller, CompareWorkspace& workspace)
+        : ExperimentController(controller, workspace, Experiment::Sweep), m_workspace(workspace)
     {
         connect(&workspace, &CompareWorkspace::baselineChosen, this, [this](int group) {
             m_baseline = m_workspace.comparison().groups.at(group).values;
@@ -23,7 +23,7 @@ public:
         });
     }
 
-    ~SweepDesk() override { shutDown(); }
+    ~SweepController() override { shutDown(); }
 
 private:
     std::function<void()> read(const Path& path) override
@@ -65,9 +65,9 @@ private:
 
 }
 
-std::unique_ptr<ExperimentDesk> makeSweepDesk(Controller& controller)
+std::unique_ptr<ExperimentController> makeSweepController(Controller& controller)
 {
-    return std::make_unique<SweepDesk>(controller, controller.window().compare());
+    return std::make_unique<SweepController>(controller, controller.window().compare());
 }
 
 }

@@ -1,4 +1,4 @@
-#include "app/trials/letters.h"
+#include "app/trials/messages.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,20 +15,20 @@ namespace {
 
 nlohmann::json bodyOf(const Workload& workload)
 {
-    const Recipe& recipe = workload.recipe;
-    return nlohmann::json::array({recipe.input ? nlohmann::json(*recipe.input) : nlohmann::json(), recipe.algorithm,
-                                  recipe.settings, recipe.changes, workload.stop, workload.device, workload.places,
+    const RunSpec& spec = workload.spec;
+    return nlohmann::json::array({spec.input ? nlohmann::json(*spec.input) : nlohmann::json(), spec.algorithm,
+                                  spec.settings, spec.changes, workload.stop, workload.device, workload.places,
                                   workload.mostJobs, workload.folder.native(), workload.timeout, workload.keepsRuns});
 }
 
-nlohmann::json bodyOf(const Farewell&)
+nlohmann::json bodyOf(const Shutdown&)
 {
     return nullptr;
 }
 
-nlohmann::json bodyOf(const auto& note)
+nlohmann::json bodyOf(const auto& message)
 {
-    return note;
+    return message;
 }
 
 Workload workloadFrom(const nlohmann::json& body)
@@ -46,19 +46,19 @@ Workload workloadFrom(const nlohmann::json& body)
 
 }
 
-std::string encoded(const Note& note)
+std::string encoded(const Message& message)
 {
     std::string bytes;
-    const nlohmann::json body = std::visit([](const auto& content) { return bodyOf(content); }, note);
-    nlohmann::json::to_cbor(nlohmann::json::array({note.index(), body}), bytes);
+    const nlohmann::json body = std::visit([](const auto& content) { return bodyOf(content); }, message);
+    nlohmann::json::to_cbor(nlohmann::json::array({message.index(), body}), bytes);
     return bytes;
 }
 
-Note decoded(const std::string& bytes)
+Message decoded(const std::string& bytes)
 {
-    const nlohmann::json letter = nlohmann::json::from_cbor(bytes);
-    const nlohmann::json& body = letter[1];
-    switch (letter[0].get<int>()) {
+    const nlohmann::json packet = nlohmann::json::from_cbor(bytes);
+    const nlohmann::json& body = packet[1];
+    switch (packet[0].get<int>()) {
     case 0:
         return workloadFrom(body);
     case 1:
@@ -68,7 +68,7 @@ Note decoded(const std::string& bytes)
     case 3:
         return body.get<Readiness>();
     default:
-        return Farewell();
+        return Shutdown();
     }
 }
 

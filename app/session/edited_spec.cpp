@@ -1,4 +1,4 @@
-#include "app/session/edited_recipe.h"
+#include "app/session/edited_spec.h"
 
 #include "app/formats/csv_writer.h"
 #include "app/problems/route_options.h"
@@ -22,10 +22,10 @@ StopColumns columnsOf(const Setup& setup)
     const TourProblem& problem = *setup.problem.tour;
     if (problem.records.empty())
         return {0, 1, problem.names.empty() ? -1 : 2, problem.isGeographic};
-    const Input& input = *setup.recipe.input;
+    const Input& input = *setup.spec.input;
     Table table(input.name, decodeText(input.name, input.content),
-                optionsFrom(setup.recipe.settings, TableOptions{.isLegacy = input.isLegacy()}));
-    return findStopColumns(table, optionsFrom<StopKeys>(setup.recipe.settings));
+                optionsFrom(setup.spec.settings, TableOptions{.isLegacy = input.isLegacy()}));
+    return findStopColumns(table, optionsFrom<StopKeys>(setup.spec.settings));
 }
 
 /// Unless an earlier edit has, it adds a column to `columns` for each stop's row in the original file.
@@ -67,9 +67,9 @@ std::string editedTitle(const Input& input)
     return input.title() + (input.title().ends_with(" edited") ? "" : " edited");
 }
 
-Recipe editedRecipe(const Setup& setup, const TourDraft& draft)
+RunSpec editedSpec(const Setup& setup, const TourDraft& draft)
 {
-    Settings settings = setup.recipe.settingsAfter(std::numeric_limits<i64>::max());
+    Settings settings = setup.spec.settingsAfter(std::numeric_limits<i64>::max());
     for (const Parameter& parameter : setup.parameters) {
         // Defaults follow the number of cities, so they are left to be chosen anew.
         const bool isKept = parameter.group != "Problem" || parameter.key == "goal" || parameter.key == "path";
@@ -89,8 +89,8 @@ Recipe editedRecipe(const Setup& setup, const TourDraft& draft)
                      {"start", numbered(draft.outline().start)},
                      {"end", numbered(draft.outline().end)},
                      {"warm_start", stopListOf(draft.route())}});
-    return {std::make_shared<Input>(editedTitle(*setup.recipe.input) + ".csv", "table", std::move(table)),
-            setup.recipe.algorithm, settings};
+    return {std::make_shared<Input>(editedTitle(*setup.spec.input) + ".csv", "table", std::move(table)),
+            setup.spec.algorithm, settings};
 }
 
 }

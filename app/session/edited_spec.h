@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runs/recipe.h"
+#include "app/runs/run_spec.h"
 #include "ui/tour_draft.h"
 
 namespace evoscope {
@@ -9,6 +9,6 @@ std::string editedTitle(const Input& input);
 
 /// A run of the draft's cities, from the draft's route, and otherwise like `setup`. Its input is a generated table
 /// that keeps the user's own columns.
-Recipe editedRecipe(const Setup& setup, const TourDraft& draft);
+RunSpec editedSpec(const Setup& setup, const TourDraft& draft);
 
 }

@@ -10,8 +10,8 @@
 namespace evoscope {
 
 /// Stands behind the Compare or the Tune workspace. The work is done by this program's own command, in another
-/// process, and the desk follows what that writes: so one that was started in a terminal shows just the same.
-class ExperimentDesk : public QObject {
+/// process, and the controller follows what that writes: so one that was started in a terminal shows just the same.
+class ExperimentController : public QObject {
 public:
     void open(const Path& path);
     bool isRunning() const { return m_command.state() != QProcess::NotRunning; }
@@ -20,7 +20,7 @@ public:
     void shutDown();
 
 protected:
-    ExperimentDesk(Controller& controller, Workspace& workspace, Experiment kind);
+    ExperimentController(Controller& controller, Workspace& workspace, Experiment kind);
 
     /// Runs off the window's thread, one call at a time. What it returns then runs on that thread.
     virtual std::function<void()> read(const Path& path) = 0;
@@ -59,7 +59,7 @@ private:
     bool m_isReading = false;
 };
 
-std::unique_ptr<ExperimentDesk> makeSweepDesk(Controller& controller);
-std::unique_ptr<ExperimentDesk> makeStudyDesk(Controller& controller);
+std::unique_ptr<ExperimentController> makeSweepController(Controller& controller);
+std::unique_ptr<ExperimentController> makeStudyController(Controller& controller);
 
 }

@@ -1,6 +1,6 @@
 #include "app/formats/study_files.h"
 #include "app/problems/own_code.h"
-#include "app/session/experiment_desk.h"
+#include "app/session/experiment_controller.h"
 #include "app/studies/study_file.h"
 #include "gpu/core/text.h"
 #include "ui/panels/consent_dialog.h"
@@ -11,15 +11,15 @@
 namespace evoscope {
 namespace {
 
-class StudyDesk final : public ExperimentDesk {
+class StudyController final : public ExperimentController {
 public:
-    StudyDesk(Controller& controller, TuneWorkspace& workspace)
-        : ExperimentDesk(controller, workspace, Experiment::Study), m_workspace(workspace)
+    StudyController(Controller& controller, TuneWorkspace& workspace)
+        : ExperimentController(controller, workspace, Experiment::Study), m_workspace(workspace)
     {
-        connect(&workspace, &Workspace::rowOpened, this, &StudyDesk::watchTrial);
+        connect(&workspace, &Workspace::rowOpened, this, &StudyController::watchTrial);
     }
 
-    ~StudyDesk() override { shutDown(); }
+    ~StudyController() override { shutDown(); }
 
 private:
     std::function<void()> read(const Path& path) override
@@ -35,16 +35,16 @@ private:
 
     void watchTrial(int trial)
     {
-        if (!m_study.recipe.input || trial < 0)
+        if (!m_study.spec.input || trial < 0)
             return;
-        const Recipe recipe = m_study.recipeOf(trial);
+        const RunSpec spec = m_study.specOf(trial);
         controller().start(
-            {.input = path(), .algorithm = recipe.algorithm, .settings = recipe.settings, .stop = m_study.stop}, 0);
+            {.input = path(), .algorithm = spec.algorithm, .settings = spec.settings, .stop = m_study.stop}, 0);
     }
 
     void resume() override
     {
-        const Input* input = m_study.recipe.input.get();
+        const Input* input = m_study.spec.input.get();
         const QStringList command{"resume", QString::fromStdString(path()), "--device",
                                   controller().device().name.c_str()};
         if (input && !input->holdsCode())
@@ -73,9 +73,9 @@ private:
 
 }
 
-std::unique_ptr<ExperimentDesk> makeStudyDesk(Controller& controller)
+std::unique_ptr<ExperimentController> makeStudyController(Controller& controller)
 {
-    return std::make_unique<StudyDesk>(controller, controller.window().tune());
+    return std::make_unique<StudyController>(controller, controller.window().tune());
 }
 
 }

@@ -8,11 +8,11 @@ namespace evoscope {
 
 /// Works one of the window's runs, on its worker's thread: starts, opens, follows, pauses and saves it, and reports
 /// through the mailbox. A run at rest gives up its device, and is taken up again from its file.
-class Operator {
+class RunDriver {
 public:
     using Clock = std::chrono::steady_clock;
 
-    explicit Operator(Mailbox& mailbox) : m_mailbox(mailbox) {}
+    explicit RunDriver(Mailbox& mailbox) : m_mailbox(mailbox) {}
 
     void start(Plan plan, const Path& output);
     void open(const Path& path);
