@@ -1,36 +1,62 @@
-# The program: commands, the window's sessions, run files and formats. All but main() is a library, for the tests.
+# The layers of the program, from the bottom up. Only the desktop uses Qt.
 
 find_package(CLI11 REQUIRED)
-find_package(GIF REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Protobuf REQUIRED) # ONNX needs it, and does not look for it.
 find_package(ONNX REQUIRED)
 if(NOT TARGET onnx_proto) # Later versions put it in a namespace.
     add_library(onnx_proto ALIAS ONNX::onnx_proto)
 endif()
+find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.h)
-add_library(evoscope_app STATIC ${sources})
-set_target_properties(evoscope_app PROPERTIES AUTOMOC ON)
-target_link_libraries(evoscope_app
-    PUBLIC evoscope_ui nlohmann_json::nlohmann_json
-    PRIVATE CLI11::CLI11 GIF::GIF onnx_proto SQLite::SQLite3 tomlplusplus::tomlplusplus ZLIB::ZLIB ${ZSTD_LIBRARY}
-)
-target_precompile_headers(evoscope_app PRIVATE <QPainter> <QWidget> <filesystem> <fmt/format.h> <nlohmann/json.hpp> <thread>)
+evoscope_layer(evoscope_io OBJECT FOLDER app/io)
+target_compile_definitions(evoscope_io PUBLIC EVOSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(evoscope_io PUBLIC nlohmann_json::nlohmann_json
+                                  PRIVATE ICU::uc OpenSSL::Crypto ${PCRE2_LIBRARY} ZLIB::ZLIB ${ZSTD_LIBRARY})
+
+evoscope_layer(evoscope_runs OBJECT FOLDER app/runs USES evoscope_io)
+target_link_libraries(evoscope_runs PRIVATE SQLite::SQLite3)
+
+evoscope_layer(evoscope_families OBJECT FOLDER app/families USES evoscope_runs)
+target_link_libraries(evoscope_families PRIVATE onnx_proto pugixml::pugixml tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+
+evoscope_layer(evoscope_service OBJECT FOLDER app/service USES evoscope_families)
+evoscope_layer(evoscope_experiments OBJECT FOLDER app/experiments USES evoscope_service)
+
+# All that is below the front ends.
+add_library(evoscope_library STATIC)
+target_link_libraries(evoscope_library PUBLIC evoscope_experiments evoscope_service evoscope_families evoscope_runs evoscope_io)
+get_target_property(folders evoscope_experiments EVOSCOPE_FOLDERS)
+set_target_properties(evoscope_library PROPERTIES EVOSCOPE_FOLDERS "${folders}")
+
+evoscope_layer(evoscope_cli STATIC FOLDER app/cli USES evoscope_library)
+target_link_libraries(evoscope_cli PRIVATE CLI11::CLI11)
 
 add_executable(evoscope main.cpp)
-target_link_libraries(evoscope PRIVATE evoscope_app)
+target_link_libraries(evoscope PRIVATE evoscope_cli)
 set_target_properties(evoscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(EVOSCOPE_DESKTOP)
+    find_package(GIF REQUIRED)
+    evoscope_layer(evoscope_desktop STATIC FOLDER app/desktop USES evoscope_library evoscope_ui)
+    set_target_properties(evoscope_desktop PROPERTIES AUTOMOC ON)
+    target_link_libraries(evoscope_desktop PRIVATE GIF::GIF)
+    target_link_libraries(evoscope PRIVATE evoscope_desktop)
+    target_compile_definitions(evoscope PRIVATE EVOSCOPE_DESKTOP)
+endif()
 
 # MPI is a plug-in beside the program, which is loaded only under mpirun.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX QUIET)
 if(MPI_FOUND)
-    add_library(evoscope_mpi MODULE trials/mpi/mpi_cluster.cpp)
+    add_library(evoscope_mpi MODULE experiments/mpi/mpi_cluster.cpp)
     target_include_directories(evoscope_mpi PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(evoscope_mpi PRIVATE MPI::MPI_CXX)
     set_target_properties(evoscope_mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,10 @@
-#include "app/commands/command.h"
-#include "app/commands/display.h"
-#include "app/trials/job_process.h"
+#include "app/cli/command.h"
+#include "app/cli/graphics_access.h"
+#include "app/experiments/jobs/job_process.h"
+
+#ifdef EVOSCOPE_DESKTOP
+#include "app/desktop/desktop_graphics.h"
+#endif
 
 #include <csignal>
 
@@ -26,11 +30,12 @@ int main(int count, char** arguments)
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then an error like a full disk, and not a crash.
     if (count == 3 && arguments[1] == performJobFlag)
         return performForParent(arguments[2]);
-    const int status =
-        dispatch("evoscope",
-                 {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(), scoreCommand(),
-                  predictCommand(), sweepCommand(), tuneCommand(), listCommand(), doctorCommand()},
-                 count, arguments);
-    stopWidgets();
-    return status;
+#ifdef EVOSCOPE_DESKTOP
+    const std::unique_ptr<Graphics> desktop = makeDesktopGraphics();
+    lentGraphics = desktop.get();
+#endif
+    return dispatch("evoscope",
+                    {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(), scoreCommand(),
+                     predictCommand(), sweepCommand(), tuneCommand(), listCommand(), doctorCommand()},
+                    count, arguments);
 }

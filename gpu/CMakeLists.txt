@@ -14,7 +14,7 @@ evoscope_add_kernels(evoscope_engine ${kernel_sources})
 if(EVOSCOPE_HAS_CUDA)
     target_sources(evoscope_engine PRIVATE core/cuda/cubin.cpp core/cuda/cuda_stream.cpp)
     target_link_libraries(evoscope_engine PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-    set_property(SOURCE devices.cpp tasks/cubin_evaluator.cpp APPEND PROPERTY COMPILE_DEFINITIONS EVOSCOPE_HAS_CUDA)
+    target_compile_definitions(evoscope_engine PRIVATE EVOSCOPE_HAS_CUDA)
 endif()
 
 # What other programs link. It shows one class, and hides the rest.

@@ -5,7 +5,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 file(GLOB sources CONFIGURE_DEPENDS support.cpp */*_test.cpp)
 add_executable(evoscope_tests ${sources})
 evoscope_add_kernels(evoscope_tests gpu/probes.cu)
-target_link_libraries(evoscope_tests PRIVATE evoscope_app Qt6::Test TBB::tbb)
+target_link_libraries(evoscope_tests PRIVATE evoscope_cli evoscope_desktop Qt6::Test TBB::tbb)
 target_precompile_headers(evoscope_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<QTest$<ANGLE-R>>" "$<$<COMPILE_LANGUAGE:CXX>:<random$<ANGLE-R>>")
 target_compile_definitions(evoscope_tests PRIVATE EVOSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(evoscope_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # They only call the code that is fast.
@@ -14,7 +14,7 @@ if(EVOSCOPE_HAS_CUDA)
 endif()
 
 add_executable(evoscope_benchmark benchmarks/benchmark.cpp benchmarks/tuning_benchmark.cpp)
-target_link_libraries(evoscope_benchmark PRIVATE evoscope_app)
+target_link_libraries(evoscope_benchmark PRIVATE evoscope_cli evoscope_desktop)
 set_target_properties(evoscope_tests PROPERTIES AUTOMOC ON)
 set_target_properties(evoscope_tests evoscope_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

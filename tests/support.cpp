@@ -1,7 +1,8 @@
 #include "tests/support.h"
 
-#include "app/commands/display.h"
-#include "gpu/algorithms.h"
+#include "app/desktop/display.h"
+#include "app/families/family_io.h"
+#include "gpu/core/algorithms.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -66,6 +67,18 @@ QString refusalOf(const std::function<void()>& work)
 Setup setupOf(const std::string& input, const std::string& algorithm, const Settings& settings)
 {
     return makePlan({.input = input, .algorithm = algorithm, .settings = settings}).setup;
+}
+
+std::vector<AlgorithmCase> algorithmCases(const std::vector<std::string>& inputs)
+{
+    std::vector<AlgorithmCase> cases;
+    for (const FamilyIo& io : families()) {
+        const auto given = std::ranges::find(inputs, io.family,
+                                             [](const std::string& input) { return setupOf(input).problem.family; });
+        for (const Algorithm& algorithm : io.family->algorithms)
+            cases.push_back({algorithm, given == inputs.end() ? io.typicalProblem : *given});
+    }
+    return cases;
 }
 
 std::unique_ptr<Evolution> evolutionOf(const Setup& setup, std::unique_ptr<Stream> stream)

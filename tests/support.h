@@ -1,7 +1,10 @@
 #pragma once
 
-#include "app/session/request.h"
-#include "gpu/core/evolution.h"
+#include "app/families/inputs.h"
+#include "app/families/request.h"
+#include "app/families/run_reader.h"
+#include "gpu/networks/family.h"
+#include "gpu/tours/family.h"
 
 #include <QTest>
 #include <span>
@@ -48,6 +51,15 @@ Path scratchFile(const std::string& name, std::string_view content);
 QString refusalOf(const std::function<void()>& work);
 
 Setup setupOf(const std::string& input, const std::string& algorithm = {}, const Settings& settings = {});
+
+struct AlgorithmCase {
+    Algorithm algorithm;
+    std::string input;
+};
+
+/// Every family's algorithms, each with one of these inputs or else with its family's typical one.
+std::vector<AlgorithmCase> algorithmCases(const std::vector<std::string>& inputs);
+
 std::unique_ptr<Evolution> evolutionOf(const Setup& setup, std::unique_ptr<Stream> stream = openTestDevice());
 
 /// Advances to `generation` or the target, through any convergence.

@@ -52,17 +52,16 @@ void paintWindow(QPainter& painter, const Scene& scene, const Figure& figure)
 QStringList figureNames(const RunData& run)
 {
     QStringList names{"window"};
-    for (const ViewKind& kind : viewKinds()) {
-        if (kind.suits(run))
-            names << kind.name;
-    }
+    for (const ViewKind* kind : viewsOf(run))
+        names << kind->name;
     return names;
 }
 
 void paintFigure(QPainter& painter, Scene scene, const Figure& figure)
 {
     scene.theme = figure.theme;
-    const ViewKind* kind = findView(figure.view);
+    const Answers::Patience patience(scene);
+    const ViewKind* kind = figure.paint ? nullptr : findView(*scene.run, figure.view);
     if (!kind && !figure.paint) {
         paintWindow(painter, scene, figure);
         return;

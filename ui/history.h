@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/core/progress.h"
-#include "gpu/snapshot.h"
+#include "gpu/core/snapshot.h"
 
 #include <span>
 #include <vector>

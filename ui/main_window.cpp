@@ -7,7 +7,6 @@
 #include "ui/panels/menus.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/widgets.h"
-#include "ui/tour_draft.h"
 
 #include <QCloseEvent>
 #include <QMenu>
@@ -17,14 +16,8 @@
 #include <QToolBar>
 
 namespace evoscope {
-namespace {
 
-const QString editingHelp = "Click to add a city, drag one to move it, and right-click one to delete it. "
-                            "Ctrl+Z undoes, and E leaves without the changes.";
-
-}
-
-MainWindow::MainWindow(const std::vector<ExampleCard>& examples, const Theme& theme)
+MainWindow::MainWindow(const std::vector<Example>& examples, const Theme& theme)
     : m_actions(*this), m_playhead(m_scene, m_actions), m_banner(new Banner),
       m_welcome(new Welcome(m_scene, examples, m_actions.open)), m_sidePanel(new SidePanel(m_scene, m_actions)),
       m_cards(new CardGrid(m_scene)), m_pace(new PaceControl), m_pages(new QStackedWidget)
@@ -127,16 +120,16 @@ void MainWindow::connectViewActions()
     fillOnShow(m_actions.cardOptions, [this](QMenu& menu) { m_cards->activeCard().listOptions(menu); });
     on(m_actions.numbers, [this] {
         const ViewKind& kind = *m_cards->activeView().kind();
-        showGrid(this, m_scene.run->name + " – " + kind.title, kind.tabulate(m_scene));
+        showGrid(this, m_scene.run->name + " – " + kind.title, gridOf(m_scene, kind));
     });
     on(m_actions.palette, [this] { showCommandPalette(*this); });
     on(m_actions.editCities, [this](bool isOn) { setEditing(isOn); });
     on(m_actions.undo, [this] {
-        m_scene.draft->undo();
+        m_scene.editor->undo();
         describeDraft();
         m_cards->refresh();
     });
-    on(m_actions.evolveAgain, [this] { Q_EMIT draftFinished(m_scene.draft); });
+    on(m_actions.evolveAgain, [this] { Q_EMIT draftFinished(); });
     on(m_actions.faster, [this] { m_pace->nudge(1); });
     on(m_actions.slower, [this] { m_pace->nudge(-1); });
     on(m_actions.dark, [this](bool isDark) { setTheme(isDark ? Theme::dark() : Theme::light()); });
@@ -152,7 +145,7 @@ void MainWindow::connectViewActions()
     connect(&m_playhead, &Playhead::moved, this, &MainWindow::refresh);
     connect(m_sidePanel, &SidePanel::lookChanged, this, &MainWindow::refresh);
     connect(m_welcome, &Welcome::recentChosen, this, &MainWindow::fileChosen);
-    connect(m_cards, &CardGrid::cityDeleted, this, &MainWindow::describeDraft);
+    connect(m_cards, &CardGrid::erased, this, &MainWindow::describeDraft);
     connect(m_cards, &CardGrid::focusChosen, this, [this](const Focus& focus) {
         m_scene.focus = focus;
         refresh();
@@ -234,12 +227,12 @@ void MainWindow::enableActions()
     m_actions.run->setEnabled(isLoaded); // A run goes on computing under Compare and Tune.
     m_actions.runs->setEnabled(!m_scene.runs.empty());
     m_actions.closeRun->setEnabled(run && !workspace());
-    m_actions.editCities->setEnabled(isLoaded && !workspace() && run->problem.tour &&
-                                     TourDraft::canEdit(*run->problem.tour));
+    m_actions.editCities->setEnabled(isLoaded && !workspace() && uiOf(*run).canEdit &&
+                                     uiOf(*run).canEdit(run->problem));
     m_pace->setEnabled(run && !workspace());
     m_pace->setPace(run ? run->pace : 0);
 
-    const bool isRunning = run && run->state == RunData::State::Running;
+    const bool isRunning = run && run->state == RunState::Running;
     if (const QString text = isRunning ? "&Pause" : "&Run"; m_actions.run->text() != text) {
         m_actions.run->setText(text);
         m_actions.run->setProperty("iconName", isRunning ? "pause-fill" : "play-fill");
@@ -260,30 +253,17 @@ void MainWindow::setEditing(bool isEditing)
     m_actions.editCities->setChecked(isEditing);
     m_actions.undo->setEnabled(isEditing);
     m_actions.evolveAgain->setEnabled(isEditing);
-    m_scene.draft = nullptr;
-    if (isEditing) {
-        const Snapshot* snapshot = m_scene.snapshot();
-        m_scene.draft =
-            std::make_shared<TourDraft>(*m_scene.run->problem.tour, snapshot ? snapshot->route : std::vector<int>());
-        describeDraft();
-    } else if (m_banner->text().endsWith(editingHelp)) {
-        m_banner->hide();
-    }
+    m_scene.editor = isEditing ? uiOf(*m_scene.run).edit(m_scene) : nullptr;
+    isEditing ? describeDraft() : m_banner->withdraw(m_editingNotice);
     m_cards->refresh();
 }
 
 void MainWindow::describeDraft()
 {
-    const TourProblem& before = *m_scene.run->problem.tour;
-    const TourProblem& after = m_scene.draft->outline();
-    QString losses;
-    for (const auto& [role, stop] : {std::pair{"start", &TourProblem::start}, {"end", &TourProblem::end}}) {
-        if (before.*stop && !(after.*stop))
-            losses += QString("You have deleted the %1, “%2”, so the route has no fixed %1 any more.\n")
-                          .arg(role, shortened(QString::fromStdString(before.nameOf(*(before.*stop))), 40));
-    }
-    m_banner->present(
-        {losses + editingHelp, !losses.isEmpty(), "Evolve again", [this] { m_actions.evolveAgain->trigger(); }});
+    Notice notice = m_scene.editor->notice();
+    notice.remedy = "Evolve again";
+    notice.onRemedy = [this] { m_actions.evolveAgain->trigger(); };
+    m_editingNotice = m_banner->present(notice);
 }
 
 void MainWindow::setTheme(const Theme& theme)

@@ -24,7 +24,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow(const std::vector<ExampleCard>& examples, const Theme& theme);
+    MainWindow(const std::vector<Example>& examples, const Theme& theme);
 
     const Scene& scene() const { return m_scene; }
     const Actions& commands() const { return m_actions; }
@@ -63,7 +63,7 @@ public:
 Q_SIGNALS:
     void fileChosen(const QString& path);
     void deviceChosen(const std::string& id);
-    void draftFinished(std::shared_ptr<const evoscope::TourDraft> draft);
+    void draftFinished();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -97,6 +97,7 @@ private:
     QSplitter* m_columns = nullptr;
     QList<QWidget*> m_readouts;
     std::weak_ptr<RunData> m_arrangedFor;
+    Banner::Ticket m_editingNotice = 0;
 };
 
 }

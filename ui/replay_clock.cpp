@@ -1,7 +1,5 @@
 #include "ui/replay_clock.h"
 
-#include "gpu/tasks/replay.h"
-
 namespace evoscope {
 
 ReplayClock::ReplayClock(Scene& scene, QAction* playOrPause) : m_scene(scene)
@@ -16,8 +14,8 @@ ReplayClock::ReplayClock(Scene& scene, QAction* playOrPause) : m_scene(scene)
 
 void ReplayClock::follow()
 {
-    const auto before = std::exchange(m_followed, m_scene.replay());
-    if (before != m_followed && !m_isHeld && !m_isStill && !m_timer.isActive())
+    const auto before = std::exchange(m_followed, episodeOf(m_scene).value_or(Episode()));
+    if (before.identity != m_followed.identity && !m_isHeld && !m_isStill && !m_timer.isActive())
         play();
 }
 
@@ -41,10 +39,9 @@ void ReplayClock::tick()
 {
     m_scene.replaySeconds = m_scene.replaySeconds.value_or(0) + double(m_sinceTick.restart()) / 1000;
     constexpr double linger = 0.5;
-    if (!m_followed ||
-        *m_scene.replaySeconds > double(m_followed->frames.size()) / m_followed->stepsPerSecond + linger) {
+    if (!m_followed.identity || *m_scene.replaySeconds > m_followed.seconds + linger) {
         m_scene.replaySeconds = 0;
-        if (!m_followed || m_isStill || m_scene.run->state != RunData::State::Running) {
+        if (!m_followed.identity || m_isStill || m_scene.run->state != RunState::Running) {
             m_scene.replaySeconds.reset();
             m_timer.stop();
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/scene.h"
+#include "ui/family_ui.h"
 
 #include <QAction>
 #include <QElapsedTimer>
@@ -8,7 +8,7 @@
 
 namespace evoscope {
 
-/// Plays the shown network's episode: again and again while the run evolves, and otherwise once, so that a window at
+/// Plays the shown member's episode: again and again while the run evolves, and otherwise once, so that a window at
 /// rest uses no CPU.
 class ReplayClock : public QObject {
     Q_OBJECT
@@ -16,7 +16,7 @@ class ReplayClock : public QObject {
 public:
     ReplayClock(Scene& scene, QAction* playOrPause);
 
-    /// Call when the scene has changed. A new network starts playing, unless the user has paused.
+    /// Call when the scene has changed. A new episode starts playing, unless the user has paused.
     void follow();
 
     /// While it is still, an episode plays only when the user asks, and once.
@@ -32,7 +32,7 @@ private:
     Scene& m_scene;
     QTimer m_timer;
     QElapsedTimer m_sinceTick;
-    std::shared_ptr<const Replay> m_followed;
+    Episode m_followed;
     bool m_isStill = false;
     bool m_isHeld = false;
 };

@@ -1,31 +1,13 @@
 #include "ui/scene.h"
 
-#include "gpu/tasks/replay.h"
-
 namespace evoscope {
 namespace {
 
 Snapshots::const_iterator shownSnapshot(const Scene& scene)
 {
-    const Snapshots& snapshots = scene.run->snapshots;
-    const auto after = scene.cursor ? snapshots.upper_bound(*scene.cursor) : snapshots.end();
-    return after == snapshots.begin() ? after : std::prev(after);
+    return snapshotAt(scene.run->snapshots, scene.cursor);
 }
 
-}
-
-QString RunData::scoreName() const
-{
-    if (!problem.tour)
-        return "Fitness";
-    if (problem.tour->unit.empty())
-        return "Length";
-    return QString(problem.tour->isGeographic ? "Straight-line %1" : "Length, %1").arg(problem.tour->unit.c_str());
-}
-
-std::optional<double> RunData::goalScore() const
-{
-    return problem.tour ? problem.tour->optimum : problem.task->mark;
 }
 
 const Snapshot* Scene::snapshot() const
@@ -57,30 +39,6 @@ std::vector<const RunData*> Scene::overlay() const
     }
     shown.push_back(run.get());
     return shown;
-}
-
-std::shared_ptr<const Replay> Scene::replay() const
-{
-    const Network shown = network();
-    return shown.isEmpty() || !run->replayOf ? nullptr : run->replayOf(shown);
-}
-
-int Scene::replayStep(const Replay& replay) const
-{
-    const int last = int(replay.frames.size()) - 1;
-    return replaySeconds ? std::min(int(*replaySeconds * replay.stepsPerSecond), last) : last;
-}
-
-Network Scene::network() const
-{
-    const Snapshot* shown = snapshot();
-    if (!shown)
-        return {};
-    for (i64 slot = 0; slot < i64(shown->species.size()); ++slot) {
-        if (shown->species[slot].id == focus.group)
-            return shown->speciesChampions.network(slot);
-    }
-    return shown->network;
 }
 
 }

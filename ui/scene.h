@@ -1,17 +1,17 @@
 #pragma once
 
-#include "gpu/problem.h"
-#include "gpu/snapshot.h"
+#include "gpu/core/family.h"
+#include "gpu/core/run_state.h"
+#include "ui/answers.h"
 #include "ui/history.h"
 #include "ui/theme.h"
 
 namespace evoscope {
 
-class TourDraft;
+class Editor;
 
 /// All that the window shows of one run.
 struct RunData {
-    enum class State { Loading, Running, Paused, Finished, Following, Failed };
 
     QString name;
     int colour = 0;
@@ -19,9 +19,7 @@ struct RunData {
 
     Problem problem;           ///< Empty while it is loading.
     std::string programFolder; ///< The same command in another folder is another problem.
-    std::string algorithm;
-    std::vector<std::string> suitableAlgorithms;
-    QString diversityName;
+    Algorithm algorithm;
     Parameters parameters;
     Settings settings; ///< Those in force now.
     SettingChanges changes;
@@ -29,10 +27,10 @@ struct RunData {
     History history;
     Snapshots snapshots;
     std::optional<double> lowerBound;
-    std::function<std::shared_ptr<const Replay>(const Network&)> replayOf; ///< The same one for the same network.
-    bool awaitsTrust = false; ///< Its code has not been run, so there is no replay.
+    std::shared_ptr<Answers> answers = std::make_shared<Answers>();
+    bool awaitsTrust = false; ///< Its code has not been run, so it answers nothing.
 
-    State state = State::Loading;
+    RunState state = RunState::Loading;
     bool isPausing = false; ///< The user has asked, and the worker has not yet answered.
     QString activity;       ///< A long step that is under way, if there is one.
     QString outcome;        ///< Why it finished.
@@ -42,16 +40,13 @@ struct RunData {
     double pace = 0; ///< The most generations a second; 0 is flat out.
     QString saveState;
 
-    bool isLoaded() const { return problem.tour || problem.task; }
-    const Dataset* dataset() const { return problem.task ? problem.task->data.get() : nullptr; }
+    bool isLoaded() const { return problem.family != nullptr; }
     bool hasProblemOf(const RunData& other) const
     {
         return problem.name == other.problem.name && programFolder == other.programFolder;
     }
-    QString scoreName() const;
-
-    /// The known optimum, or the mark that solves the task.
-    std::optional<double> goalScore() const;
+    QString scoreName() const { return QString::fromStdString(problem.objective.title); }
+    QString diversityName() const { return QString::fromStdString(algorithm.diversityName); }
 };
 
 /// What the user has clicked on. Among networks, these are a species, a neuron and a connection.
@@ -72,7 +67,7 @@ struct Scene {
     Focus focus;
     std::optional<double> replaySeconds; ///< Empty while the replay stands still.
     bool overlaysAnyProblem = false;
-    std::shared_ptr<TourDraft> draft; ///< Null unless the cities of the run in front are being edited.
+    std::shared_ptr<Editor> editor; ///< Null unless the problem of the run in front is being edited.
 
     /// The last snapshot at or before the cursor, or else the first; null if there is none.
     const Snapshot* snapshot() const;
@@ -83,13 +78,6 @@ struct Scene {
 
     /// The run in front, last, after those whose scores can be compared with it.
     std::vector<const RunData*> overlay() const;
-
-    /// The champion of the species in focus, or else of the run.
-    Network network() const;
-
-    /// That network's episode; null if there is none.
-    std::shared_ptr<const Replay> replay() const;
-    int replayStep(const Replay& replay) const;
 };
 
 }

@@ -2,7 +2,6 @@
 
 #include "gpu/core/errors.h"
 
-#include <QUrl>
 #include <deque>
 #include <mutex>
 #include <sqlite3.h>
@@ -38,8 +37,7 @@ Database::Database(const Path& path, Access access) : m_path(path), m_connection
     const int result = sqlite3_exec(m_connection.get(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
     if (result == SQLITE_CANTOPEN || result == SQLITE_READONLY) {
         // A file that still expects a log, in a folder where none can be made.
-        const QUrl url = QUrl::fromLocalFile(QString::fromStdString(name));
-        connect(url.toEncoded().toStdString() + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+        connect("file://" + percentEncoded(name, "/") + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "app/runs/manifest.h"
 
-#include "app/formats/json.h"
+#include "app/io/json.h"
 
 namespace evoscope {
 namespace {
@@ -37,6 +37,9 @@ StoredManifest storedManifestFrom(const StoredJson& json)
                       .rulesFrom = json.value("rules_from", 0.0),
                       .episodes = numberOr(json.value("episodes", StoredJson()), NAN),
                       .steps = numberOr(json.value("steps", StoredJson()), NAN)};
+    // In the first run files, only a problem with the setting `goal` can minimise.
+    const Settings& settings = manifest.spec.settings;
+    manifest.maximizes = json.value("maximize", !settings.contains("goal") || settings.at("goal") == "maximize");
     for (const StoredJson& change : json.at("changes"))
         manifest.spec.changes[change.at("generation")] = change.at("settings").get<Settings>();
     for (const StoredJson& segment : json.at("sittings"))
@@ -63,6 +66,7 @@ std::string toJson(const StoredManifest& stored)
               {"evaluations", manifest.evaluations},
               {"seconds", manifest.seconds},
               {"best", manifest.best},
+              {"maximize", manifest.maximizes},
               {"stopped", manifest.stopped},
               {"rules", manifest.rules},
               {"rules_from", manifest.rulesFrom},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runs/run_spec.h"
+#include "gpu/core/progress.h"
 
 namespace evoscope {
 
@@ -25,6 +26,8 @@ struct Manifest {
     double rulesFrom = 0; ///< The seconds at which they were given.
     double episodes = NAN;
     double steps = NAN;
+    bool maximizes = false;
+    std::vector<NamedColumn> ownColumns; ///< For writing the history, which holds its own headings.
 };
 
 /// A manifest and the list of what else the file holds, so that a lost row is noticed.

@@ -62,10 +62,10 @@ void Recorder::saveAs(const Path& path)
     flush();
 }
 
-Entry Recorder::contents()
+Entry Recorder::contents(const Problem& problem)
 {
     const std::scoped_lock writing(m_writing);
-    Entry all = m_writer->contents();
+    Entry all = m_writer->contents(problem);
     const std::scoped_lock lock(m_mutex);
     all.append(m_pending.value_or(Entry()));
     all.checkpoint = nullptr;

@@ -25,7 +25,7 @@ public:
     void saveAs(const Path& path);
 
     /// All that was added, but for checkpoints, whether or not it could be written.
-    Entry contents();
+    Entry contents(const Problem& problem);
 
     /// What a file of all that was added would hold.
     std::string bytes();

@@ -1,13 +1,13 @@
 #include "app/runs/run_folder.h"
 
-#include "app/runs/run_reader.h"
+#include "app/io/pattern.h"
+#include "app/runs/run_file.h"
 #include "app/runs/run_writer.h"
 
-#include <QCoreApplication>
-#include <QDateTime>
-#include <QDir>
-#include <QRegularExpression>
 #include <atomic>
+#include <fmt/chrono.h>
+#include <fstream>
+#include <unistd.h>
 
 namespace evoscope {
 namespace {
@@ -17,9 +17,15 @@ constexpr std::size_t crashesKept = 100;
 
 std::vector<Path> newestFirst()
 {
+    std::error_code ignored;
+    std::multimap<std::filesystem::file_time_type, Path, std::greater<>> byTime;
+    for (const auto& entry : std::filesystem::directory_iterator(runFolder(), ignored)) {
+        if (isRunPath(entry.path()) && entry.is_regular_file(ignored))
+            byTime.emplace(entry.last_write_time(ignored), entry.path());
+    }
     std::vector<Path> paths;
-    for (const QFileInfo& file : QDir(runFolder()).entryInfoList({"*.evo"}, QDir::Files, QDir::Time))
-        paths.push_back(file.filesystemAbsoluteFilePath());
+    for (const auto& [time, path] : byTime)
+        paths.push_back(path);
     return paths;
 }
 
@@ -31,7 +37,7 @@ Path markOf(const Path& path)
 bool wasLeftOpen(const Path& path)
 {
     try {
-        return RunReader(path).manifest().stopped.empty() || exists(markOf(path));
+        return RunFile(path).manifest().stopped.empty() || exists(markOf(path));
     } catch (const std::exception&) {
         return false;
     }
@@ -62,12 +68,9 @@ Path newKeptPath(const std::string& title)
     std::error_code ignored;
     create_directories(runFolder(), ignored);
     removeOldRuns();
-    const QString stem = QString::fromStdString(title).left(40).replace(QRegularExpression("[^A-Za-z0-9]+"), "-");
-    const QString name = QString("%1-%2-%3-%4.evo")
-                             .arg(stem, QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss"))
-                             .arg(QCoreApplication::applicationPid())
-                             .arg(++made);
-    return runFolder() / name.toStdString();
+    static const Pattern others("[^A-Za-z0-9]+");
+    return runFolder() / fmt::format("{}-{:%Y%m%d-%H%M%S}-{}-{}.evo", others.replace(title.substr(0, 40), "-"),
+                                     fmt::localtime(std::time(nullptr)), getpid(), ++made);
 }
 
 bool isKeptPath(const Path& path)
@@ -80,8 +83,8 @@ std::shared_ptr<void> markOpen(const Path& path)
 {
     if (path.empty() || !isKeptPath(path))
         return nullptr;
-    QFile(markOf(path)).open(QIODevice::WriteOnly);
-    return {nullptr, [mark = markOf(path)](void*) { QFile::remove(mark); }};
+    std::ofstream(markOf(path)).close();
+    return {nullptr, [mark = markOf(path)](void*) { std::remove(mark.c_str()); }};
 }
 
 std::vector<Path> crashedRuns()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/files.h"
+#include "app/io/files.h"
 
 #include <memory>
 #include <vector>

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/problems/input.h"
-#include "gpu/backend.h"
+#include "app/runs/input.h"
+#include "gpu/core/parameters.h"
+
+#include <memory>
 
 namespace evoscope {
 
@@ -13,23 +15,13 @@ struct RunSpec {
     SettingChanges changes;
 
     /// What is in force once `generation` has finished.
-    Settings settingsAfter(i64 generation) const;
+    Settings settingsAfter(i64 generation) const
+    {
+        Settings result = settings;
+        for (auto change = changes.begin(); change != changes.upper_bound(generation); ++change)
+            result = overridden(result, change->second);
+        return result;
+    }
 };
-
-/// A spec that has been checked and completed with defaults, and what it describes.
-struct Setup {
-    RunSpec spec;
-    Problem problem;
-    Parameters parameters;
-    std::vector<std::string> warnings;
-
-    const Algorithm& algorithm() const;
-
-    /// Those of `settings` that differ from what is in force after `generation`, checked and in their one spelling.
-    /// Throws an InputError if one of them cannot change during a run.
-    Settings checkedChange(const Settings& settings, i64 generation) const;
-};
-
-Setup prepare(const RunSpec& spec);
 
 }

@@ -1,6 +1,8 @@
 #include "app/runs/run_tables.h"
 
-#include "app/runs/packing.h"
+#include "app/runs/history_columns.h"
+
+#include "app/io/packing.h"
 #include "gpu/core/cpu/machine.h"
 #include "gpu/core/text.h"
 
@@ -14,16 +16,14 @@ constexpr std::size_t partBytes = 32 << 20;
 
 static_assert(sizeof(Statistics) == statisticsColumns.size() * sizeof(double));
 
-const std::string& columnNames()
+/// Columns are only ever added, so an older block has the first few. An algorithm's own may have any names.
+bool areKnownColumns(const std::vector<std::string>& headings)
 {
-    static const std::string names = [] {
-        std::vector<std::string> each;
-        each.reserve(statisticsColumns.size());
-        for (const NamedColumn& column : statisticsColumns)
-            each.emplace_back(column.name);
-        return joined(each, ",");
-    }();
-    return names;
+    const auto fits = [](const std::string& heading, const NamedColumn& column) {
+        return *column.name == 0 || heading == column.name;
+    };
+    return !headings.empty() && headings.size() <= statisticsColumns.size() &&
+           std::equal(headings.begin(), headings.end(), statisticsColumns.begin(), fits);
 }
 
 }
@@ -90,14 +90,14 @@ std::string RunTables::readManifestText()
     return json;
 }
 
-void RunTables::writeHistory(std::span<const Statistics> rows)
+void RunTables::writeHistory(std::span<const Statistics> rows, const std::vector<NamedColumn>& ownColumns)
 {
+    const std::string headings = joined(historyHeadings(ownColumns), ",");
     for (std::size_t first = 0; first < rows.size(); first += blockRows) {
         const auto block = rows.subspan(first, std::min<std::size_t>(blockRows, rows.size() - first));
         const std::string_view data(reinterpret_cast<const char*>(block.data()), block.size_bytes());
-        m_database.run(
-            "REPLACE INTO history VALUES(?, ?, ?, ?)",
-            {i64(block.front().generation), columnNames(), checksumOf({columnNames(), data}), Database::Blob{data}});
+        m_database.run("REPLACE INTO history VALUES(?, ?, ?, ?)",
+                       {i64(block.front().generation), headings, checksumOf({headings, data}), Database::Blob{data}});
     }
 }
 
@@ -110,11 +110,9 @@ std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
     const auto append = [&](const Database::Row& block) {
         const std::string_view data = block.bytes(2);
         requireSound(checksumOf({block.bytes(0), data}) == block.integer(1), "the history's checksum");
-        // Columns are only ever added, so an older block has the first few.
-        const std::string columns = std::string(block.bytes(0)) + ",";
-        const std::size_t rowBytes = std::ranges::count(columns, ',') * sizeof(double);
-        requireSound((columnNames() + ",").starts_with(columns) && data.size() % rowBytes == 0,
-                     "the history's columns");
+        const std::vector<std::string> headings = split(block.bytes(0), ',');
+        const std::size_t rowBytes = headings.size() * sizeof(double);
+        requireSound(areKnownColumns(headings) && data.size() % rowBytes == 0, "the history's columns");
         for (std::size_t offset = 0; offset < data.size(); offset += rowBytes) {
             Statistics row;
             std::memcpy(static_cast<void*>(&row), data.data() + offset, rowBytes);
@@ -200,12 +198,13 @@ Inventory RunTables::inventory(std::string_view kind)
     return found;
 }
 
-void RunTables::eraseAfter(i64 generation)
+void RunTables::eraseAfter(const Manifest& manifest)
 {
+    const i64 generation = manifest.generations;
     const std::vector<Statistics> kept = readHistory(generation / blockRows * blockRows, generation);
     m_database.run("DELETE FROM history WHERE first > ?", {generation});
     m_database.run("DELETE FROM archives WHERE generation > ?", {generation});
-    writeHistory(kept);
+    writeHistory(kept, manifest.ownColumns);
 }
 
 }

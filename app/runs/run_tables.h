@@ -23,7 +23,7 @@ public:
     std::string readManifestText();
 
     /// `rows` must start a block.
-    void writeHistory(std::span<const Statistics> rows);
+    void writeHistory(std::span<const Statistics> rows, const std::vector<NamedColumn>& ownColumns);
 
     /// The generations after `after`, up to `last`.
     std::vector<Statistics> readHistory(i64 after, i64 last);
@@ -31,14 +31,14 @@ public:
     void writeInput(const std::string& content);
     std::string readInput();
 
-    /// `kind` is input, snapshot or checkpoint. Returns the bytes that it takes.
+    /// `kind` is input, picture (a snapshot) or checkpoint. Returns the bytes that it takes.
     i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
     Archive readArchive(std::string_view kind, i64 generation);
     void eraseArchive(std::string_view kind, i64 generation);
     i64 checksumOfArchive(std::string_view kind);
     Inventory inventory(std::string_view kind);
 
-    void eraseAfter(i64 generation);
+    void eraseAfter(const Manifest& manifest);
 
 private:
     Database m_database;

@@ -72,7 +72,7 @@ RunWriter RunWriter::reopen(const Path& path, const Manifest& manifest)
 {
     RunWriter writer(path, claim(path), manifest);
     writer.m_tables->database().transact([&] {
-        writer.m_tables->eraseAfter(manifest.generations);
+        writer.m_tables->eraseAfter(manifest);
         writeManifest(*writer.m_tables, manifest);
     });
     return writer;
@@ -111,13 +111,10 @@ void RunWriter::write(const Entry& entry)
             const i64 written = i64(entry.rows.front().generation) - 1;
             std::vector<Statistics> rows = m_tables->readHistory(written - written % RunTables::blockRows, written);
             rows.insert(rows.end(), entry.rows.begin(), entry.rows.end());
-            m_tables->writeHistory(rows);
+            m_tables->writeHistory(rows, manifest.ownColumns);
         }
-        for (const auto& [generation, snapshot] : entry.snapshots) {
-            Archive archive;
-            store(archive, "picture", *snapshot);
-            m_tables->writeArchive("picture", generation, archive);
-        }
+        for (const auto& [generation, snapshot] : entry.snapshots)
+            m_tables->writeArchive("picture", generation, archiveOf(*snapshot));
         if (entry.checkpoint)
             m_tables->writeArchive("checkpoint", loaded<Progress>(*entry.checkpoint, "progress").generation,
                                    *entry.checkpoint);
@@ -126,12 +123,12 @@ void RunWriter::write(const Entry& entry)
     m_manifest = manifest;
 }
 
-Entry RunWriter::contents()
+Entry RunWriter::contents(const Problem& problem)
 {
     Entry entry{m_manifest, m_tables->readHistory(0, m_manifest.generations)};
     for (const i64 generation : generationsOf(m_tables->inventory("picture")))
         entry.snapshots[generation] =
-            std::make_shared<Snapshot>(loaded<Snapshot>(m_tables->readArchive("picture", generation), "picture"));
+            std::make_shared<Snapshot>(snapshotFrom(m_tables->readArchive("picture", generation), problem));
     return entry;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runs/file_lock.h"
+#include "app/io/file_lock.h"
 #include "app/runs/run_tables.h"
 
 namespace evoscope {
@@ -38,7 +38,7 @@ public:
     void write(const Entry& entry);
 
     /// All that has been written, but for checkpoints.
-    Entry contents();
+    Entry contents(const Problem& problem);
 
     /// What a file of the run would hold.
     std::string bytes() { return m_tables->database().bytes(); }

@@ -79,16 +79,25 @@ StopRules parseStopRules(const Settings& stop)
     return rules;
 }
 
-Settings unmetRules(const Manifest& manifest, bool maximizes)
+Settings storedRules(const Manifest& manifest)
 {
-    Settings unmet;
+    Settings rules;
     for (const std::string& word : split(manifest.rules, ' ')) {
         const std::vector<std::string> sides = split(word, '=');
-        requireSound(sides.size() == 2 && isStopKey(sides[0]), "the stopping rules");
-        const StopRules rule = parseStopRules({{sides[0], sides[1]}});
-        if (rule.spentBudget(manifest).empty() && !rule.target.isReached({.best = manifest.best}, maximizes))
-            unmet[sides[0]] = sides[1];
+        if (sides.size() == 2 && isStopKey(sides[0]))
+            rules[sides[0]] = sides[1];
     }
+    return rules;
+}
+
+Settings unmetRules(const Manifest& manifest)
+{
+    Settings unmet = storedRules(manifest);
+    std::erase_if(unmet, [&](const auto& stored) {
+        const StopRules rule = parseStopRules({stored});
+        return !rule.spentBudget(manifest).empty() ||
+               rule.target.isReached({.best = manifest.best}, manifest.maximizes);
+    });
     return unmet;
 }
 

@@ -30,8 +30,9 @@ bool isStopKey(std::string_view key);
 
 StopRules parseStopRules(const Settings& stop);
 
-/// The rules of a stored run that it has not met yet.
-Settings unmetRules(const Manifest& manifest, bool maximizes);
+/// The latest rules of a stored run, and those of them that it has not met yet.
+Settings storedRules(const Manifest& manifest);
+Settings unmetRules(const Manifest& manifest);
 
 /// Why a run is not going on. Scripts and run files rely on these words.
 namespace stopped {

@@ -40,25 +40,12 @@ std::vector<i64> thin(Inventory& inventory, Allowance allowance)
     return removed;
 }
 
-i64 bytesOf(const Snapshot& snapshot)
-{
-    i64 bytes = 0;
-    const auto add = [&](const auto& self, const auto& field) -> void {
-        using Field = std::remove_cvref_t<decltype(field)>;
-        if constexpr (detail::HasFields<Field>)
-            Field::fields([&](const char*, const auto& part) { self(self, part); }, field);
-        else if constexpr (requires { field.data(); })
-            bytes += field.size() * sizeof(*field.data());
-    };
-    add(add, snapshot);
-    return bytes + i64(sizeof(Snapshot));
-}
-
 void thin(Snapshots& snapshots)
 {
     Inventory inventory;
     for (const auto& [generation, snapshot] : snapshots)
-        inventory.emplace_hint(inventory.end(), generation, bytesOf(*snapshot));
+        inventory.emplace_hint(inventory.end(), generation,
+                               bytesOf(*snapshot) + snapshot->details.bytes + i64(sizeof(Snapshot)));
     for (const i64 generation : thin(inventory, snapshotAllowance))
         snapshots.erase(generation);
 }

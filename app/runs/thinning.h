@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/snapshot.h"
+#include "gpu/core/snapshot.h"
 
 namespace evoscope {
 
@@ -18,8 +18,6 @@ inline constexpr Allowance checkpointAllowance{32, 32 << 20};
 /// Removes entries until the rest are within the allowance, and returns their generations. The newest always stays.
 /// The others are spread over the run, more densely near its start, where most changes.
 std::vector<i64> thin(Inventory& inventory, Allowance allowance);
-
-i64 bytesOf(const Snapshot& snapshot);
 
 void thin(Snapshots& snapshots);
 

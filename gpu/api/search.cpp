@@ -1,9 +1,12 @@
 #include "gpu/api/evoscope/search.h"
 
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "gpu/core/text.h"
+#include "gpu/networks/family.h"
 #include "gpu/networks/graph_policy.h"
 #include "gpu/networks/host_policy.h"
+#include "gpu/tasks/built_in.h"
+#include "gpu/tours/family.h"
 
 #include <algorithm>
 
@@ -31,18 +34,17 @@ Search Search::ofTour(const std::vector<City>& cities, const Options& options)
     }
     if (places.empty() || places.size() > mostCities)
         throw InputError("A tour has from 1 to " + std::to_string(mostCities) + " cities.");
-    auto tour = std::make_shared<TourProblem>();
-    tour->setPlane(std::move(places));
-    return Search(std::make_unique<Parts>(Problem{"a tour", tour}, options));
+    TourProblem tour;
+    tour.setPlane(std::move(places));
+    return Search(std::make_unique<Parts>(problemOf("a tour", std::move(tour)), options));
 }
 
 Search Search::ofTask(const std::string& name, const Options& options)
 {
-    const std::vector<Task>& tasks = on_cpu::backend().tasks;
-    const auto task = std::ranges::find(tasks, name, &Task::name);
-    if (task == tasks.end())
+    const Task* task = findBuiltInTask(name);
+    if (!task)
         throw InputError("There is no built-in task " + inQuotes(name) + ".");
-    return Search(std::make_unique<Parts>(Problem{name, nullptr, std::make_shared<Task>(*task)}, options));
+    return Search(std::make_unique<Parts>(problemOf(name, *task), options));
 }
 
 Search::Search(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) {}
@@ -69,15 +71,17 @@ double Search::best() const
 
 std::vector<int> Search::route()
 {
-    return m_parts->evolution->snapshot().route;
+    return m_parts->problem.is<TourProblem>() ? m_parts->evolution->snapshot().as<TourSnapshot>().route
+                                              : std::vector<int>();
 }
 
 std::vector<float> Search::respond(const std::vector<float>& inputs)
 {
-    const Network network = m_parts->evolution->snapshot().network;
+    const Network network =
+        m_parts->problem.is<Task>() ? m_parts->evolution->snapshot().as<NetworkSnapshot>().network : Network();
     if (network.isEmpty())
         throw InputError("There is no network yet.");
-    const Task& task = *m_parts->problem.task;
+    const Task& task = m_parts->problem.as<Task>();
     if (int(inputs.size()) != task.inputCount())
         throw InputError("The inputs of " + task.name + " are " + joined(task.inputs) + ".");
     std::vector<float> outputs(task.outputCount());

@@ -104,6 +104,28 @@ T loaded(const Archive& archive, const std::string& name)
     return value;
 }
 
+/// Any field that the archive lacks keeps its default, so that a later version may add fields of any kind.
+template <class Shape>
+Shape loadedOrDefault(Archive archive, const std::string& name)
+{
+    Archive defaults;
+    store(defaults, name, Shape{});
+    archive.merge(defaults);
+    return loaded<Shape>(archive, name);
+}
+
+/// Of a plain value, an array or a shape in host memory.
+template <class T>
+i64 bytesOf(const T& value)
+{
+    i64 bytes = 0;
+    if constexpr (detail::HasFields<T>)
+        T::fields([&](const char*, const auto& part) { bytes += bytesOf(part); }, value);
+    else if constexpr (requires { value.data(); })
+        bytes = i64(value.size() * sizeof(*value.data()));
+    return bytes;
+}
+
 /// Loads a shape onto the device, if each of its arrays has the size that it has in `like`.
 template <class Shape>
 Shape uploadLike(const Shape& like, const Archive& archive, const std::string& name, Stream& stream)

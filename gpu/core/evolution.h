@@ -3,7 +3,7 @@
 #include "gpu/core/archive.h"
 #include "gpu/core/parameters.h"
 #include "gpu/core/progress.h"
-#include "gpu/snapshot.h"
+#include "gpu/core/snapshot.h"
 
 #include <memory>
 

@@ -21,7 +21,8 @@ i64 faultInEnvironment(std::string_view kind)
 
 std::atomic<i64>& countdownTo(Fault fault)
 {
-    static std::array<std::atomic<i64>, 3> countdowns{faultInEnvironment("allocation"), faultInEnvironment("kernel"), faultInEnvironment("lost")};
+    static std::array<std::atomic<i64>, 3> countdowns{faultInEnvironment("allocation"), faultInEnvironment("kernel"),
+                                                      faultInEnvironment("lost")};
     return countdowns[int(fault)];
 }
 
@@ -46,6 +47,8 @@ i64 injectFault(Fault fault, i64 nth)
 bool isFaultDue(Fault fault)
 {
     std::atomic<i64>& left = countdownTo(fault);
+    if (fault == Fault::Lost && left == 1)
+        return true; // It lasts, so that the CPU can stand in for a GPU on computers that have none.
     return left > 0 && left.fetch_sub(1) == 1;
 }
 

@@ -2,7 +2,7 @@
 
 #include "gpu/core/launch.h"
 #include "gpu/core/primitives.h"
-#include "gpu/snapshot.h"
+#include "gpu/core/snapshot.h"
 
 namespace evoscope::inline EVO_BACKEND {
 

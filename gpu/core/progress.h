@@ -3,6 +3,7 @@
 #include "gpu/core/gate.h"
 
 #include <array>
+#include <vector>
 
 namespace evoscope {
 
@@ -19,11 +20,11 @@ struct Statistics {
     double median = NAN;
     double top75 = NAN;
     double top95 = NAN;
-    double diversity = NAN; ///< Species of NEAT, edge entropy of EAX, step size of a strategy.
-    double neurons = NAN;   ///< The population's mean, inputs and outputs included.
-    double connections = NAN;
-    double training = NAN; ///< The champion's accuracy, or its R², on these rows of a table.
-    double validation = NAN;
+    double diversity = NAN; ///< Its algorithm says what this measures,
+    double own1 = NAN;      ///< and what these four hold.
+    double own2 = NAN;
+    double own3 = NAN;
+    double own4 = NAN;
     double episodes = NAN; ///< Totals, of training only. A row of a table is an episode of one step.
     double steps = NAN;
 };
@@ -48,13 +49,24 @@ inline constexpr std::array statisticsColumns = std::to_array<NamedColumn>({
     {"top75", &Statistics::top75},
     {"top95", &Statistics::top95},
     {"diversity", &Statistics::diversity},
-    {"neurons", &Statistics::neurons},
-    {"connections", &Statistics::connections},
-    {"training", &Statistics::training},
-    {"validation", &Statistics::validation},
+    {"", &Statistics::own1},
+    {"", &Statistics::own2},
+    {"", &Statistics::own3},
+    {"", &Statistics::own4},
     {"episodes", &Statistics::episodes},
     {"steps", &Statistics::steps},
 });
+
+/// All the columns, with the names that an algorithm gives to its own.
+inline auto columnsWith(const std::vector<NamedColumn>& own)
+{
+    auto columns = statisticsColumns;
+    for (NamedColumn& column : columns) {
+        for (const NamedColumn& named : own)
+            column.name = named.member == column.member ? named.name : column.name;
+    }
+    return columns;
+}
 
 /// Fills in the quantiles of `count` members from `scoreAt(rank)`, where rank 0 is the best.
 template <class ScoreAt>

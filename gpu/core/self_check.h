@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/backends.h"
 #include "gpu/core/stream.h"
 
 #include <string>
@@ -12,11 +13,7 @@ struct Check {
     bool passed = false;
 };
 
-inline namespace EVO_BACKEND {
-
 /// Compares the device's basic operations on `size` elements with the host's answers. Some pairs of GPU and toolkit
 /// are known to get them wrong without any error.
-std::vector<Check> selfCheck(Stream& stream, int size);
-
-}
+EVO_ON_EACH_BACKEND(std::vector<Check> selfCheck(Stream& stream, int size))
 }

@@ -83,6 +83,30 @@ std::string inQuotes(std::string_view text)
     return "'" + shown + (length < text.size() ? "…'" : "'");
 }
 
+std::size_t characterCount(std::string_view text)
+{
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+std::string abbreviated(std::string_view text, std::size_t most)
+{
+    const std::size_t count = characterCount(text);
+    const auto startOf = [&](std::size_t character) {
+        return firstWhere(int(text.size()),
+                          [&](int byte) { return characterCount(text.substr(0, byte + 1)) > character; });
+    };
+    if (count <= most)
+        return std::string(text);
+    return fmt::format("{}…{}", text.substr(0, startOf(most / 2)), text.substr(startOf(count - (most - most / 2 - 1))));
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to)
+{
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+        text.replace(at, from.size(), to);
+    return text;
+}
+
 std::optional<double> parseReal(std::string_view text)
 {
     const auto number = parseWhole<double>(text);

@@ -18,6 +18,15 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 /// In quotes, shortened and without control characters: fit for a message, whatever a file held.
 std::string inQuotes(std::string_view text);
 
+/// Of UTF-8 text.
+std::size_t characterCount(std::string_view text);
+
+/// At most `most` characters, with an ellipsis in the middle.
+std::string abbreviated(std::string_view text, std::size_t most);
+
+/// With every `from` replaced.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
 /// The finite number that is the whole of `text`.
 std::optional<double> parseReal(std::string_view text);
 std::optional<i64> parseInteger(std::string_view text);

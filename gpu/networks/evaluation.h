@@ -3,9 +3,9 @@
 #include "gpu/core/archive.h"
 #include "gpu/core/common_options.h"
 #include "gpu/core/progress.h"
+#include "gpu/core/snapshot.h"
 #include "gpu/core/team.h"
-#include "gpu/networks/evaluator.h"
-#include "gpu/snapshot.h"
+#include "gpu/networks/family.h"
 
 namespace evoscope {
 
@@ -69,8 +69,8 @@ struct Scores {
     {
         Statistics row = quantilesOf(int(fitness.size), *this);
         if (qualities.size > 0) {
-            row.training = qualities[1].training;
-            row.validation = qualities[1].validation;
+            row.*trainingColumn = qualities[1].training;
+            row.*validationColumn = qualities[1].validation;
         }
         return row;
     }

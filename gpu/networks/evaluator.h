@@ -45,7 +45,7 @@ struct Task {
     int episodes = 1; ///< For training, by default.
     bool hasFixedEpisodes = false;
     int testEpisodes = 1;
-    int steps = 1; ///< Of the longest episode.
+    int steps = 1;                            ///< Of the longest episode.
     std::optional<double> mark;               ///< The score that counts as solved.
     bool isSolvable = false;                  ///< By that mark, or by a judge of its own.
     std::string algorithm;                    ///< Its default, if not the usual one.
@@ -54,7 +54,6 @@ struct Task {
     std::function<Replay(const Network&, u64 key)> replay;
     std::optional<Coding> coding; ///< These two are for a table.
     std::shared_ptr<const Dataset> data;
-    bool needsCpu = false;
     Network warmStart; ///< What the first population descends from, if anything.
 
     int inputCount() const { return int(inputs.size()); }

@@ -1,6 +1,7 @@
 #include "gpu/tables/dataset.h"
 
-#include "gpu/backend.h"
+#include "gpu/core/backends.h"
+#include "gpu/core/errors.h"
 #include "gpu/networks/host_policy.h"
 #include "gpu/tasks/task.h"
 
@@ -75,6 +76,8 @@ std::map<std::string, Settings> defaultsForTable(const Dataset& data)
 
 }
 
+EVO_ON_EACH_BACKEND(std::unique_ptr<Evaluator> makeTableEvaluator(const Task& task, Stream& stream))
+
 Task taskOf(const std::string& name, std::shared_ptr<const Dataset> data)
 {
     Task task{.name = name,
@@ -97,7 +100,9 @@ Task taskOf(const std::string& name, std::shared_ptr<const Dataset> data)
     task.data = std::move(data);
 
     task.defaults = defaultsForTable(*task.data);
-    task.makeEvaluator = [task](Stream& stream) { return backendOf(stream.device()).makeTableEvaluator(task, stream); };
+    task.makeEvaluator = [task](Stream& stream) {
+        return EVO_FOR_DEVICE(stream.device(), makeTableEvaluator)(task, stream);
+    };
     return task;
 }
 

@@ -1,6 +1,5 @@
 #include "gpu/tasks/built_in.h"
 
-#include "gpu/backend.h"
 #include "gpu/core/launch.h"
 #include "gpu/tasks/acrobot.h"
 #include "gpu/tasks/cart_pole.h"
@@ -52,20 +51,13 @@ Task describeTask(const std::string& name, std::map<std::string, Settings> defau
     task.replay = [](const Network& network, u64 key) { return replayOf(moduleOf<Rules>(), network, key); };
 #endif
 
-    // A description serves both back ends, so it hands a foreign stream to its twin.
-    task.makeEvaluator = [name](Stream& stream) -> std::unique_ptr<Evaluator> {
-        const Backend& home = backendOf(stream.device());
-        if (&home == &EVO_BACKEND::backend())
-            return std::make_unique<BuiltInEvaluator<Rules>>(stream);
-        const auto isTwin = [&](const Task& other) { return other.name == name; };
-        return std::find_if(home.tasks.begin(), home.tasks.end(), isTwin)->makeEvaluator(stream);
-    };
+    task.makeEvaluator = [](Stream& stream) { return std::make_unique<BuiltInEvaluator<Rules>>(stream); };
     return task;
 }
 
 }
 
-std::vector<Task> builtInTasks()
+std::vector<Task> describeBuiltInTasks()
 {
     // Found by search. Balancing is symmetric, so biases only distract; the valley's speeds are tiny.
     const Settings balancing{{"weight_spread", "2"},         {"weight_rate", "0.5"}, {"bias_rate", "0"},

@@ -10,6 +10,8 @@ enum class Ink { Scenery, First, Second, Third, Text };
 
 /// A line with round ends, which makes a disc too. Lengths are in the task's own units, with y upwards.
 struct Stroke {
+    static constexpr const char* layout = "f4,f4,f4,f4,f4,i4";
+
     float x1, y1, x2, y2, width;
     Ink ink;
 };

@@ -6,6 +6,63 @@
 
 namespace evoscope {
 
+namespace {
+
+/// Each has a row for every frame.
+struct PackedFrames {
+    Ragged<Host, float> inputs, outputs, neurons;
+    Ragged<Host, Stroke> strokes;
+    std::vector<float> totals;
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("inputs", self.inputs...);
+        visit("outputs", self.outputs...);
+        visit("neurons", self.neurons...);
+        visit("strokes", self.strokes...);
+        visit("totals", self.totals...);
+    }
+};
+
+}
+
+Archive replayQuestion(const Network& network)
+{
+    Archive question;
+    store(question, "network", network);
+    return question;
+}
+
+Archive archiveOf(const Replay& replay)
+{
+    PackedFrames frames;
+    for (const Frame& frame : replay.frames) {
+        appendRow(frames.inputs, frame.inputs);
+        appendRow(frames.outputs, frame.outputs);
+        appendRow(frames.neurons, frame.neurons);
+        appendRow(frames.strokes, frame.strokes);
+        frames.totals.push_back(frame.total);
+    }
+    Archive archive;
+    store(archive, "frames", frames);
+    store(archive, "bounds", std::vector{replay.left, replay.bottom, replay.right, replay.top});
+    store(archive, "steps_per_second", replay.stepsPerSecond);
+    return archive;
+}
+
+Replay replayFrom(const Archive& archive)
+{
+    if (archive.empty())
+        return {};
+    const auto bounds = loaded<std::vector<float>>(archive, "bounds");
+    Replay replay{bounds.at(0), bounds.at(1), bounds.at(2), bounds.at(3), loaded<double>(archive, "steps_per_second")};
+    const auto frames = loaded<PackedFrames>(archive, "frames");
+    for (i64 step = 0; step < i64(frames.totals.size()); ++step)
+        replay.frames.push_back({rowOf(frames.inputs, step), rowOf(frames.outputs, step), rowOf(frames.neurons, step),
+                                 rowOf(frames.strokes, step), frames.totals[step]});
+    return replay;
+}
+
 Replay replayOf(const TaskModule& module, const Network& network, u64 key)
 {
     const TaskFacts& facts = module.facts;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/archive.h"
 #include "gpu/networks/host_policy.h"
 #include "gpu/tasks/module.h"
 
@@ -24,5 +25,10 @@ struct Replay {
 
 /// A task of one step shows each of its cases instead.
 Replay replayOf(const TaskModule& module, const Network& network, u64 key);
+
+// A replay as a question for Problem::answer, and as its answer. An empty archive is a replay without frames.
+Archive replayQuestion(const Network& network);
+Archive archiveOf(const Replay& replay);
+Replay replayFrom(const Archive& archive);
 
 }

@@ -1,4 +1,4 @@
-#include "gpu/backend.h"
+#include "gpu/core/algorithm.h"
 #include "gpu/core/launch.h"
 #include "gpu/core/primitives.h"
 #include "gpu/core/selection.h"
@@ -129,17 +129,18 @@ public:
     static double bytesNeeded(const Problem& problem, const GaOptions& options)
     {
         const int population = options.common.population;
-        return TourEvolution::bytesNeeded(*problem.tour, population, gaNeighbours) +
-               8.0 * population * (nodeCount(*problem.tour) + 2);
+        return TourEvolution::bytesNeeded(problem.as<TourProblem>(), population, gaNeighbours) +
+               8.0 * population * (nodeCount(problem.as<TourProblem>()) + 2);
     }
 
     static double checkpointBytes(const Problem& problem, const GaOptions& options)
     {
-        return TourEvolution::checkpointBytes(*problem.tour, options.common.population);
+        return TourEvolution::checkpointBytes(problem.as<TourProblem>(), options.common.population);
     }
 
     Ga(const Problem& problem, const GaOptions& options, std::unique_ptr<Stream> stream)
-        : TourEvolution(problem.tour, options.common, gaNeighbours, FirstTours::Random, std::move(stream)),
+        : TourEvolution(problem.share<TourProblem>(), options.common, gaNeighbours, FirstTours::Random,
+                        std::move(stream)),
           m_options(options), m_children(makeTours(queue(), options.common.population, model().nodes)),
           m_wheel(queue(), options.common.population)
     {
@@ -195,7 +196,8 @@ private:
 
 Algorithm gaAlgorithm()
 {
-    return algorithmOf<Ga, GaOptions>("ga", "The textbook genetic algorithm for paths, with optional local search");
+    return algorithmOf<Ga, GaOptions, TourProblem>(
+        {"ga", "The textbook genetic algorithm for paths, with optional local search"});
 }
 
 }

@@ -224,11 +224,4 @@ std::optional<double> lowerBound(const TourProblem& problem, const std::stop_tok
     return best;
 }
 
-std::optional<double> gapAtMost(double length, std::optional<double> bound)
-{
-    if (bound == length)
-        return 0;
-    return bound > 0 && std::isfinite(length) ? std::optional(length / *bound - 1) : std::nullopt;
-}
-
 }

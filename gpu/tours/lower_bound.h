@@ -16,7 +16,4 @@ bool hasLowerBound(const TourProblem& problem);
 std::optional<double> lowerBound(const TourProblem& problem, const std::stop_token& stop = {},
                                  const std::function<void(double)>& onImproved = {});
 
-/// The most, as a share, by which `length` exceeds the optimum. Empty unless the bound is positive or is met.
-std::optional<double> gapAtMost(double length, std::optional<double> bound);
-
 }

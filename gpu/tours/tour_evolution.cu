@@ -181,13 +181,15 @@ void TourEvolution::fillSnapshot(Snapshot& snapshot)
     }
     forEachBlock<sampleTour>(queue(), {samples}, tours(), standings().ranking.slice(0, tourCount()), view(sampled));
     const std::vector<int> cycles = download(sampled, queue());
+    TourSnapshot details{.disputedEdges = disputedEdges()};
     for (int sample = 1; sample < samples; ++sample)
-        appendRow(snapshot.otherRoutes, routeOf(*m_problem, view(cycles).row(sample, nodes)));
+        appendRow(details.otherRoutes, routeOf(*m_problem, view(cycles).row(sample, nodes)));
 
     const std::vector<int> champion = snapshot.generation == 0 ? cycles : download(m_standings.champion, queue());
-    snapshot.route = routeOf(*m_problem, view(champion).row(0, nodes));
-    snapshot.best = m_problem->length(snapshot.route); // The search's whole costs may be rounded.
+    details.route = routeOf(*m_problem, view(champion).row(0, nodes));
+    snapshot.best = m_problem->length(details.route); // The search's whole costs may be rounded.
     snapshot.histogram = histogramOf(queue(), tourCount(), ScoreAtRank{model(), standings().costs});
+    snapshot.details = std::move(details);
 }
 
 void TourEvolution::save(Archive& archive)

@@ -2,6 +2,7 @@
 
 #include "gpu/core/common_options.h"
 #include "gpu/core/evolution.h"
+#include "gpu/tours/family.h"
 #include "gpu/tours/local_search.h"
 
 namespace evoscope {
@@ -59,11 +60,12 @@ protected:
     void measureTours();
     void rankTours();
 
-    void fillSnapshot(Snapshot& snapshot) override;
     void save(Archive& archive) override;
     void load(const Archive& archive) override;
 
 private:
+    void fillSnapshot(Snapshot& snapshot) final;
+    virtual std::vector<DisputedEdge> disputedEdges() { return {}; }
     void scatterTours(i64 generation);
 
     /// Those that exist: all, but for the first population, while it is being made.

@@ -13,7 +13,7 @@ add_custom_target(evoscope_man_page ALL DEPENDS evoscope.1.gz)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS evoscope)
 if(TARGET evoscope_mpi)
-    install(TARGETS evoscope_mpi DESTINATION lib/evoscope) # Where app/trials/cluster.cpp looks.
+    install(TARGETS evoscope_mpi DESTINATION lib/evoscope) # Where app/experiments/jobs/cluster.cpp looks.
 endif()
 install(FILES ${package}/evoscope.desktop DESTINATION ${data}/applications)
 install(FILES ${package}/evoscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)

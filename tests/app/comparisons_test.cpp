@@ -1,8 +1,8 @@
-#include "app/formats/json.h"
-#include "app/runs/run_reader.h"
-#include "app/studies/study_file.h"
-#include "app/sweeps/compare.h"
-#include "app/sweeps/fairness.h"
+#include "app/experiments/studies/study_file.h"
+#include "app/experiments/sweeps/compare.h"
+#include "app/experiments/sweeps/fairness.h"
+#include "app/families/run_reader.h"
+#include "app/io/json.h"
 #include "tests/support.h"
 
 #include <QProcess>

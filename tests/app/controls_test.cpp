@@ -1,6 +1,6 @@
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "tests/app/window_driver.h"
-#include "ui/tour_draft.h"
+#include "ui/tours/tour_ui.h"
 
 #include <QAbstractItemModelTester>
 #include <QLabel>
@@ -27,11 +27,11 @@ private Q_SLOTS:
              {std::pair<std::string, Settings>{table, {{"label", "y"}}}, {"xor", {}}, {"random:12", {}}}) {
             m_controller->start({.input = input, .settings = settings, .stop = {{"generations", "2"}}}, 0);
             QVERIFY(reaches(State::Finished));
-            for (const ViewKind& kind : viewKinds()) {
-                const DataGrid grid = kind.suits(run()) ? kind.tabulate(window().scene()) : DataGrid{.rows = -1};
-                QVERIFY2(grid.rows != 0, qPrintable(kind.name));
+            for (const ViewKind* kind : viewsOf(run())) {
+                const DataGrid grid = gridOf(window().scene(), *kind);
+                QVERIFY2(grid.rows != 0, qPrintable(kind->name));
                 for (i64 row = 0; row < grid.rows; ++row)
-                    QCOMPARE(std::ssize(grid.row(row)), grid.headings.size());
+                    QCOMPARE(grid.row(row).size(), grid.headings.size());
             }
         }
         press("Ctrl+K");
@@ -54,8 +54,7 @@ private Q_SLOTS:
         const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
         for (const QLocale::Language language : {QLocale::English, QLocale::German}) {
             QLocale::setDefault(language);
-            for (const Algorithm& algorithm : algorithms()) {
-                const char* input = algorithm.suits(setupOf("xor").problem) ? "xor" : "random:20";
+            for (const auto& [algorithm, input] : algorithmCases({"xor", "random:20"})) {
                 m_controller->start({.input = input, .algorithm = algorithm.name, .stop = {{"generations", "1"}}}, 0);
                 QVERIFY(reaches(State::Finished));
                 QTest::qWait(1);
@@ -125,14 +124,14 @@ private Q_SLOTS:
         QVERIFY(command("show card fitness") && command("options smooth"));
         QVERIFY(window().cards().activeView().state().options.at("Smooth the population's scores"));
         QVERIFY(command("with algorithm ga"));
-        QTRY_COMPARE_WITH_TIMEOUT(run().algorithm, "ga", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(run().algorithm.name, "ga", 60'000);
         press("C");
         QCOMPARE(run().colour, 2);
         QCOMPARE(window().scene().overlay().size(), 2U);
         QVERIFY(command("together random:30"));
         QCOMPARE(window().scene().overlay().size(), 1U);
         QVERIFY(command("front random:30"));
-        QCOMPARE(run().algorithm, "eax");
+        QCOMPARE(run().algorithm.name, "eax");
     }
 
     void aWholeDragOfACityIsUndoneAtOnce()
@@ -142,7 +141,7 @@ private Q_SLOTS:
         press("E");
         ViewWidget* view = &window().cards().activeView();
         view->repaint();
-        const std::vector<Point>& places = window().scene().draft->outline().places;
+        const std::vector<Point>& places = draftOf(window().scene())->outline().places;
         QTest::mouseClick(view, Qt::LeftButton, {}, {30, 30});
         const double added = places.at(4).x;
         QTest::mousePress(view, Qt::LeftButton, {}, {30, 30});
@@ -153,7 +152,7 @@ private Q_SLOTS:
         press("Ctrl+Z");
         QCOMPARE(places.at(4).x, added);
         press("Ctrl+Z");
-        QCOMPARE(window().scene().draft->route().size(), 4U);
+        QCOMPARE(draftOf(window().scene())->route().size(), 4U);
     }
 };
 

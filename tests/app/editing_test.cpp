@@ -1,8 +1,8 @@
-#include "app/formats/route_files.h"
-#include "app/session/controller.h"
-#include "app/session/edited_spec.h"
+#include "app/desktop/controller.h"
+#include "app/families/tours/edited_spec.h"
+#include "app/families/tours/route_files.h"
 #include "tests/support.h"
-#include "ui/tour_draft.h"
+#include "ui/tours/tour_ui.h"
 
 #include <QDialog>
 #include <QPushButton>
@@ -16,8 +16,7 @@ class EditingTest : public QObject {
     static bool finishes(Controller& controller, const QString& name)
     {
         const auto& run = controller.window().scene().run;
-        return QTest::qWaitFor([&] { return run && run->name == name && run->state == RunData::State::Finished; },
-                               60'000);
+        return QTest::qWaitFor([&] { return run && run->name == name && run->state == RunState::Finished; }, 60'000);
     }
 
 private Q_SLOTS:
@@ -45,7 +44,7 @@ private Q_SLOTS:
         view.repaint();
         const QPoint middle = view.rect().center() - QPoint(0, 9);
         QTest::mouseClick(&view, Qt::RightButton, {}, middle);
-        QCOMPARE(window.scene().draft->outline().size(), 4);
+        QCOMPARE(draftOf(window.scene())->outline().size(), 4);
         QTest::mouseClick(&view, Qt::LeftButton, {}, middle);
         QTest::mousePress(&view, Qt::LeftButton, {}, middle);
         QTest::mouseMove(&view, middle + QPoint(60, 0));
@@ -53,23 +52,23 @@ private Q_SLOTS:
         window.banner().findChild<QPushButton*>()->click();
 
         QVERIFY(finishes(controller, "kite edited"));
-        const TourProblem& edited = *window.scene().run->problem.tour;
+        const TourProblem& edited = window.scene().run->problem.as<TourProblem>();
         QCOMPARE(edited.names, (std::vector<std::string>{"A", "=B", "C", "D", "New 1"}));
         QVERIFY(edited.places.back().x > 5.5 && edited.start == 1 && edited.warmStart.size() == 5);
         QCOMPARE(edited.records[2][3], "b");
-        QVERIFY(!window.scene().draft);
+        QVERIFY(!draftOf(window.scene()));
     }
 
     void editedCitiesKeepTheirRowsInTheOriginalFile()
     {
         Setup setup = setupOf(scratchFile("line.csv", "name,x,y\nA,1,0\nB,2,0\nC,3,0\nD,4,0\n"));
         for (const double added : {5, 6}) {
-            TourDraft draft(*setup.problem.tour, {});
+            TourDraft draft(setup.problem.as<TourProblem>(), {});
             draft.remove(0);
             draft.add({added, 0});
             setup = prepare(editedSpec(setup, draft));
         }
-        QCOMPARE(writeRouteCsv(*setup.problem.tour, {0, 1, 2, 3}),
+        QCOMPARE(writeRouteCsv(setup.problem.as<TourProblem>(), {0, 1, 2, 3}),
                  "order,row,name,x,y,to_next,from_start\n1,3,C,3,0,1,0\n2,4,D,4,0,1,1\n3,,New 1,5,0,1,2\n4,,New "
                  "2,6,0,3,3\n");
     }
@@ -77,9 +76,9 @@ private Q_SLOTS:
     void coordinatesFromOneCellCanBeEdited()
     {
         const Setup setup = setupOf(scratchFile("points.csv", "WKT,name\nPOINT (0 0),A\nPOINT (300 0),B\n"));
-        TourDraft draft(*setup.problem.tour, {});
+        TourDraft draft(setup.problem.as<TourProblem>(), {});
         draft.move(1, {300, 400});
-        QCOMPARE(prepare(editedSpec(setup, draft)).problem.tour->legLength(0, 1), 500);
+        QCOMPARE(prepare(editedSpec(setup, draft)).problem.as<TourProblem>().legLength(0, 1), 500);
     }
 };
 

@@ -1,7 +1,7 @@
-#include "app/formats/c_header.h"
-#include "app/formats/json.h"
-#include "app/formats/network_files.h"
-#include "app/formats/onnx_file.h"
+#include "app/families/networks/c_header.h"
+#include "app/families/networks/network_files.h"
+#include "app/families/networks/onnx_file.h"
+#include "app/io/json.h"
 #include "gpu/networks/graph_policy.h"
 #include "gpu/networks/host_policy.h"
 #include "tests/support.h"
@@ -85,9 +85,9 @@ class ExportsTest : public QObject {
         const Setup setup = setupOf(problem, algorithm, settings);
         const auto evolution = evolutionOf(setup);
         evolve(*evolution, generations);
-        const Network champion = evolution->snapshot().network;
-        addCase(*setup.problem.task, champion);
-        addCase(tableLike(*setup.problem.task, problem == "acrobot"), champion);
+        const Network champion = evolution->snapshot().as<NetworkSnapshot>().network;
+        addCase(setup.problem.as<Task>(), champion);
+        addCase(tableLike(setup.problem.as<Task>(), problem == "acrobot"), champion);
     }
 
     /// What the CPU back end computes, with every input multiplied by `factor`.

@@ -1,7 +1,7 @@
-#include "app/formats/route_files.h"
-#include "app/formats/tour_file.h"
-#include "app/problems/route_options.h"
-#include "app/runs/run_reader.h"
+#include "app/families/run_reader.h"
+#include "app/families/tours/route_files.h"
+#include "app/families/tours/route_options.h"
+#include "app/families/tours/tour_file.h"
 #include "gpu/core/text.h"
 #include "gpu/tables/dataset.h"
 #include "gpu/tours/lower_bound.h"
@@ -38,7 +38,7 @@ class FaultsTest : public QObject {
     {
         const auto evolution = evolutionOf(setup);
         evolve(*evolution, 8);
-        return evolution->snapshot().route;
+        return evolution->snapshot().as<TourSnapshot>().route;
     }
 
     /// Learns `table`, and predicts for `fresh`.
@@ -85,8 +85,8 @@ private Q_SLOTS:
         QFETCH(const double, length);
         QFETCH(const double, tolerance);
         const Setup setup = setupOf(fault(file.toStdString()), {}, settingsIn(settings));
-        VERIFY_NEAR(setup.problem.tour->length(championOf(setup)), length, tolerance);
-        QVERIFY(lowerBound(*setup.problem.tour).value() <= length + tolerance);
+        VERIFY_NEAR(setup.problem.as<TourProblem>().length(championOf(setup)), length, tolerance);
+        QVERIFY(lowerBound(setup.problem.as<TourProblem>()).value() <= length + tolerance);
     }
 
     void doubtsAreTold_data()
@@ -142,8 +142,8 @@ private Q_SLOTS:
                                                                        {"X", "x"}}) {
             const Setup setup =
                 matrixOf(fmt::format("0,1,2,{0}\n1,0,4,5\n2,4,0,6\n{0},5,6,0", cell), "no_road=" + mark);
-            QVERIFY2(setup.problem.tour->length({0, 1, 2, 3}) == INFINITY, cell.c_str());
-            QCOMPARE(setup.problem.tour->length({0, 1, 3, 2}), 14);
+            QVERIFY2(setup.problem.as<TourProblem>().length({0, 1, 2, 3}) == INFINITY, cell.c_str());
+            QCOMPARE(setup.problem.as<TourProblem>().length({0, 1, 3, 2}), 14);
         }
     }
 
@@ -182,7 +182,7 @@ private Q_SLOTS:
                 const Setup setup = matrixOf(text, QString("population=30 path=%1 start=%2 goal=%3")
                                                        .arg(isOpen ? "open" : "closed", hasStart ? "3" : "",
                                                             sign > 0 ? "minimize" : "maximize"));
-                found = sign * setup.problem.tour->length(championOf(setup));
+                found = sign * setup.problem.as<TourProblem>().length(championOf(setup));
             });
             refused += refusal.startsWith("No route");
             QVERIFY2(found == best, qPrintable(QString("%1: %2").arg(trial).arg(refusal)));
@@ -195,7 +195,7 @@ private Q_SLOTS:
         const std::string chain = "0,1,inf\n1,0,2\ninf,2,0";
         VERIFY_REFUSED(matrixOf(chain), "roads join '1' to only one other stop");
         VERIFY_REFUSED(matrixOf("0,1,2\n1,0,2\ninf,inf,0"), "no roads lead from '3' to '1'");
-        const auto path = matrixOf(chain, "path=open").problem.tour;
+        const auto path = matrixOf(chain, "path=open").problem.share<TourProblem>();
         QCOMPARE(path->length({0, 1, 2}), 3);
         VERIFY_REFUSED(requireAllowed("tour", *path, {1, 0, 2}), "from '1' to '3', where there is no road");
         VERIFY_REFUSED(writeRouteCsv(*path, {1, 0, 2}), "no road");
@@ -207,14 +207,15 @@ private Q_SLOTS:
         // The last stop is truly remote, so its huge costs are not taken for missing roads.
         const auto tour =
             matrixOf("0,1.25,2.5,1e13\n1.25,0,4.125,1e13\n2.5,4.125,0,1e13\n1e13,1e13,1e13,0", "path=open")
-                .problem.tour;
+                .problem.share<TourProblem>();
         QVERIFY(tour->length({0, 1, 2, 3}) == 1e13 + 5.375);
         QVERIFY(writeRouteCsv(*tour, {0, 1, 2, 3}).find("\n2,2,4.125,1.25\n") != std::string::npos);
     }
 
     void forbiddenLegsDoNotDistortThePicture()
     {
-        const auto line = matrixOf("0,1,inf,inf\n1,0,1,inf\ninf,1,0,1\ninf,inf,1,0", "path=open").problem.tour;
+        const auto line =
+            matrixOf("0,1,inf,inf\n1,0,1,inf\ninf,1,0,1\ninf,inf,1,0", "path=open").problem.share<TourProblem>();
         const auto apart = [&](int a, int b) {
             return std::hypot(line->places[a].x - line->places[b].x, line->places[a].y - line->places[b].y);
         };
@@ -241,7 +242,7 @@ private Q_SLOTS:
     {
         QFETCH(const QString, file);
         QFETCH(const QString, settings);
-        const auto data = setupOf(fault(file.toStdString()), {}, settingsIn(settings)).problem.task->data;
+        const auto data = setupOf(fault(file.toStdString()), {}, settingsIn(settings)).problem.as<Task>().data;
         QTEST(QString("%1 rows, %2 inputs, %3 classes")
                   .arg(data->rows())
                   .arg(data->inputs)
@@ -255,7 +256,7 @@ private Q_SLOTS:
              {"\"u\" \"y\" \n\"1\" 7 0.5 \n\"2\" 9 1.5 \n", "\"u\",\"y\"\n\"a\",7,0.5\n\"b\",9,1.5\n",
               "\"u\" \"y\"\n\"a\" \"low\" 0.5\n\"b\" \"high\" 1.5\n"}) {
             const auto data =
-                setupOf(scratchFile("r.txt", text), {}, settingsIn("label=y validation=0")).problem.task->data;
+                setupOf(scratchFile("r.txt", text), {}, settingsIn("label=y validation=0")).problem.as<Task>().data;
             QVERIFY2(std::ranges::max(data->labels) == 1.5, text);
         }
     }
@@ -264,7 +265,7 @@ private Q_SLOTS:
     {
         const Path path = scratchFile(
             "amounts.csv", "a,b,y\n1.5 kg,1,(12.50)\n-2kg,2,\"($1,200.25)\"\n3 kg,3+,-$7\n4 kg,1,$(8)\n5 kg,2,$9\n");
-        const auto data = setupOf(path, {}, settingsIn("label=y validation=0")).problem.task->data;
+        const auto data = setupOf(path, {}, settingsIn("label=y validation=0")).problem.as<Task>().data;
         std::map<double, double> labels;
         for (int row = 0; row < data->rows(); ++row)
             labels[data->valuesOf(row, 1)[0]] = data->labels[row];
@@ -330,12 +331,12 @@ private Q_SLOTS:
             input.edition = 0;
             return loadProblem(input, settingsIn(settings)).problem;
         };
-        QVERIFY(!loadOld("huge-cost.csv").tour->forbiddenCost);
-        QVERIFY(loadOld("triangle-zeros.csv").tour->isAsymmetric);
-        QCOMPARE(loadOld("header-twice.csv", "label=verdict").task->outputCount(), 3);
-        QCOMPARE(loadOld("brackets.csv", "label=profit").task->outputCount(), 30);
-        QCOMPARE(loadOld("spaces-and-tab.data", "label=#1").task->outputCount(), 29);
-        QCOMPARE(loadOld("units.csv", "label=y").task->inputCount(), 1);
+        QVERIFY(!loadOld("huge-cost.csv").as<TourProblem>().forbiddenCost);
+        QVERIFY(loadOld("triangle-zeros.csv").as<TourProblem>().isAsymmetric);
+        QCOMPARE(loadOld("header-twice.csv", "label=verdict").as<Task>().outputCount(), 3);
+        QCOMPARE(loadOld("brackets.csv", "label=profit").as<Task>().outputCount(), 30);
+        QCOMPARE(loadOld("spaces-and-tab.data", "label=#1").as<Task>().outputCount(), 29);
+        QCOMPARE(loadOld("units.csv", "label=y").as<Task>().inputCount(), 1);
     }
 };
 

@@ -1,5 +1,5 @@
-#include "app/problems/fresh_rows.h"
-#include "app/runs/run_reader.h"
+#include "app/families/networks/fresh_rows.h"
+#include "app/families/run_reader.h"
 #include "gpu/core/text.h"
 #include "gpu/tables/dataset.h"
 #include "tests/support.h"
@@ -48,7 +48,7 @@ private Q_SLOTS:
     void columnsAreSortedOutAndTold()
     {
         const Setup setup = learnt(fruit());
-        const Task& task = *setup.problem.task;
+        const Task& task = setup.problem.as<Task>();
         QCOMPARE(task.inputs, (std::vector<std::string>{"weight", "colour=green", "colour=red"}));
         QCOMPARE(task.outputs, (std::vector<std::string>{"007", "=pear", "Äpfel, süß"}));
         const QString told = QString::fromStdString(joined(setup.warnings, "\n"));
@@ -56,10 +56,10 @@ private Q_SLOTS:
             QVERIFY2(told.contains(part), qPrintable(told));
         for (const double label : {0, 1, 2})
             QCOMPARE(std::count(task.data->labels.begin() + 48, task.data->labels.end(), label), 4);
-        QCOMPARE(learnt(fruit(), {{"keep", "id"}, {"ignore", "colour"}}).problem.task->inputs,
+        QCOMPARE(learnt(fruit(), {{"keep", "id"}, {"ignore", "colour"}}).problem.as<Task>().inputs,
                  (std::vector<std::string>{"id", "weight"}));
-        QCOMPARE(learnt(fruit(), {{"seed", "2"}}).problem.task->data->lines, task.data->lines);
-        QVERIFY(learnt(fruit(), {{"split", "2"}}).problem.task->data->lines != task.data->lines);
+        QCOMPARE(learnt(fruit(), {{"seed", "2"}}).problem.as<Task>().data->lines, task.data->lines);
+        QVERIFY(learnt(fruit(), {{"split", "2"}}).problem.as<Task>().data->lines != task.data->lines);
     }
 
     void aTableReadsTheSameAsPeopleSaveIt()
@@ -72,17 +72,17 @@ private Q_SLOTS:
                                                return fmt::format("\"{},5\"; {};{},25\r{}", row % 7, row % 4, row,
                                                                   row == 9 ? "\n;;" : "");
                                            }));
-        QCOMPARE(saved.problem.task->data->values, clean.problem.task->data->values);
-        QCOMPARE(saved.problem.task->data->labels, clean.problem.task->data->labels);
-        QCOMPARE(saved.problem.task->inputs, clean.problem.task->inputs);
-        QVERIFY(!clean.problem.task->data->hasClasses());
+        QCOMPARE(saved.problem.as<Task>().data->values, clean.problem.as<Task>().data->values);
+        QCOMPARE(saved.problem.as<Task>().data->labels, clean.problem.as<Task>().data->labels);
+        QCOMPARE(saved.problem.as<Task>().inputs, clean.problem.as<Task>().inputs);
+        QVERIFY(!clean.problem.as<Task>().data->hasClasses());
     }
 
     void rowsOfUnitsAndTotalsAreNotLearnt()
     {
         const auto row = [](int index) { return fmt::format("{},{},{}.5", index + 1, index % 7, index); };
-        const auto clean = learnt(repeated("n,a,y", 30, row)).problem.task;
-        const auto saved = learnt(repeated("n,a,y\n,(cm),", 30, row) + "Total,85,450\n").problem.task;
+        const auto clean = learnt(repeated("n,a,y", 30, row)).problem.share<Task>();
+        const auto saved = learnt(repeated("n,a,y\n,(cm),", 30, row) + "Total,85,450\n").problem.share<Task>();
         QCOMPARE(saved->inputs, std::vector<std::string>{"a"});
         QCOMPARE(saved->data->values, clean->data->values);
         QCOMPARE(saved->data->labels, clean->data->labels);
@@ -94,9 +94,9 @@ private Q_SLOTS:
             return fmt::format("{}.5%,${},{},{}.5 €", index % 5, index % 7, index % 3, index);
         };
         const Setup setup = learnt(repeated("0,1,2,3", 30, row), {{"label", "3"}});
-        QCOMPARE(setup.problem.task->inputs, (std::vector<std::string>{"0", "1", "2"}));
-        QCOMPARE(std::ranges::max(setup.problem.task->data->labels), 29.5);
-        QCOMPARE(std::ranges::max(setup.problem.task->data->values), 6.0f);
+        QCOMPARE(setup.problem.as<Task>().inputs, (std::vector<std::string>{"0", "1", "2"}));
+        QCOMPARE(std::ranges::max(setup.problem.as<Task>().data->labels), 29.5);
+        QCOMPARE(std::ranges::max(setup.problem.as<Task>().data->values), 6.0f);
         VERIFY_REFUSED(learnt(repeated("1,2,3,4", 30, row), {{"label", "3"}}), "header=yes or header=no");
         VERIFY_REFUSED(learnt(repeated("a,a,b,y", 30, row)), "two columns are called 'a'");
         const auto late = learnt(repeated("time,y", 30, [](int index) {
@@ -134,7 +134,7 @@ private Q_SLOTS:
             refusalOf([&] {
                 std::vector<std::string> notes;
                 const FreshRows rows =
-                    readFreshRows(*clean.problem.task->data, "new.csv", text, {}, trial % 2 == 0, notes);
+                    readFreshRows(*clean.problem.as<Task>().data, "new.csv", text, {}, trial % 2 == 0, notes);
                 QVERIFY(rows.values.size() % 3 == 0 &&
                         (trial % 2 == 1 || rows.values.size() == 3 * rows.labels.size()));
             });
@@ -158,7 +158,7 @@ private Q_SLOTS:
             });
             const Setup setup =
                 setupOf(scratchFile("leak.csv", text), algorithm, {{"label", "y"}, {"population", "32"}});
-            const Dataset& data = *setup.problem.task->data;
+            const Dataset& data = *setup.problem.as<Task>().data;
             changed.assign(data.lines.begin() + data.trainingRows, data.lines.end());
             return evolve(*evolutionOf(setup), 12);
         };
@@ -166,9 +166,9 @@ private Q_SLOTS:
             changed.clear();
             std::vector<Statistics> before = historyOf(algorithm);
             const std::vector<Statistics> after = historyOf(algorithm);
-            QVERIFY(after.back().validation < before.back().validation);
+            QVERIFY(after.back().*validationColumn < before.back().*validationColumn);
             for (std::size_t row = 0; row < before.size(); ++row)
-                before[row].validation = after[row].validation;
+                before[row].*validationColumn = after[row].*validationColumn;
             QVERIFY2(isSameHistory(before, after), algorithm);
         }
     }
@@ -180,8 +180,8 @@ private Q_SLOTS:
             const Outcome outcome = learn(path, "y", {"--algorithm", algorithm, "--generations", "60"});
             QVERIFY2(outcome.number("training") >= 0.85, qPrintable(outcome.output + outcome.errors));
             const Statistics last = RunReader(scratchPath("learnt.evo")).history().back();
-            QVERIFY(std::abs(last.training - outcome.number("training")) < 0.025);
-            QVERIFY(std::abs(last.validation - outcome.number("validation")) < 0.09);
+            QVERIFY(std::abs(last.*trainingColumn - outcome.number("training")) < 0.025);
+            QVERIFY(std::abs(last.*validationColumn - outcome.number("validation")) < 0.09);
             QCOMPARE(runProgram({"resume", "learnt.evo", "--generations", "62", "--json"}).number("generations"), 62);
         }
     }

@@ -1,8 +1,8 @@
-#include "app/formats/neat_python_config.h"
-#include "app/problems/fresh_rows.h"
-#include "app/runs/packing.h"
-#include "app/runs/run_reader.h"
-#include "app/tasks/task_source.h"
+#include "app/families/code/source_file.h"
+#include "app/families/networks/fresh_rows.h"
+#include "app/families/networks/neat_python_config.h"
+#include "app/families/run_reader.h"
+#include "app/io/packing.h"
 #include "tests/support.h"
 
 #include <fmt/format.h>
@@ -76,7 +76,7 @@ private Q_SLOTS:
 
     void aTourMayHaveOnlySoManyStops()
     {
-        QCOMPARE(load("a.csv", "x,y\n" + times("1,2\n", mostCities)).tour->size(), mostCities);
+        QCOMPARE(load("a.csv", "x,y\n" + times("1,2\n", mostCities)).as<TourProblem>().size(), mostCities);
         VERIFY_REFUSED(load("a.csv", "x,y\n" + times("1,2\n", mostCities + 1)), "at most 250000 stops");
         VERIFY_REFUSED(
             load("a.csv", times("title\n", 499'990) + times("1,2\n", 20), {{"header", "no"}, {"separator", "comma"}}),
@@ -114,15 +114,16 @@ private Q_SLOTS:
     void aTableToLearnMayBeOnlySoLarge()
     {
         const Problem widest = learn(tableOfInputs(Dataset::mostInputs));
-        QCOMPARE(widest.task->inputCount(), Dataset::mostInputs);
+        QCOMPARE(widest.as<Task>().inputCount(), Dataset::mostInputs);
         VERIFY_REFUSED(learn(tableOfInputs(Dataset::mostInputs + 1)), "from 1 to 1024 inputs");
-        QCOMPARE(learn("label,a" + numbered("\nkind {},0.5", 100)).task->outputCount(), 100);
+        QCOMPARE(learn("label,a" + numbered("\nkind {},0.5", 100)).as<Task>().outputCount(), 100);
         VERIFY_REFUSED(learn("label,a" + numbered("\nkind {},0.5", 101)), "more than 100 classes");
         VERIFY_REFUSED(Table("a.csv", times("\n", Table::mostLines) + "1", {}), "at most 50000000 lines");
 
         std::vector<std::string> notes;
         const std::string blankRows = tableOfInputs(Dataset::mostInputs) + times("\n,", 250'000) + "\na,1";
-        VERIFY_REFUSED(readFreshRows(*widest.task->data, "a.csv", blankRows, {}, false, notes), "rows times inputs");
+        VERIFY_REFUSED(readFreshRows(*widest.as<Task>().data, "a.csv", blankRows, {}, false, notes),
+                       "rows times inputs");
     }
 
     void aPopulationMustFit()
@@ -147,7 +148,7 @@ private Q_SLOTS:
 
     void aSourceIsSearchedOnce()
     {
-        QCOMPARE(findTaskStruct(times("\"\\", 500'000) + "\nstruct A { constexpr auto inputs = 1; };"), "A");
+        QCOMPARE(findStructWith(times("\"\\", 500'000) + "\nstruct A { constexpr auto inputs = 1; };", "inputs"), "A");
     }
 
     void depthDoesNotExhaustTheStack()

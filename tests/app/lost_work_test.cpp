@@ -1,6 +1,7 @@
+#include "app/families/code/source_file.h"
+#include "app/families/networks/compiled_task.h"
 #include "app/runs/run_folder.h"
-#include "app/session/run.h"
-#include "app/tasks/task_source.h"
+#include "app/service/run.h"
 #include "tests/support.h"
 
 #include <QProcess>
@@ -142,11 +143,12 @@ private Q_SLOTS:
 
     void onlyTheSecondsThatAreLeftAreGiven()
     {
-        const Manifest manifest{
+        Manifest manifest{
             .generations = 10, .seconds = 7, .best = 3, .rules = "generations=10 seconds=5 target=4", .rulesFrom = 4};
-        QCOMPARE(unmetRules(manifest, true), (Settings{{"seconds", "5"}, {"target", "4"}}));
-        QCOMPARE(unmetRules(manifest, false), (Settings{{"seconds", "5"}}));
-        QCOMPARE(unmetRules({.seconds = 9, .rules = "seconds=5", .rulesFrom = 4}, true), Settings());
+        QCOMPARE(unmetRules(manifest), (Settings{{"seconds", "5"}}));
+        manifest.maximizes = true;
+        QCOMPARE(unmetRules(manifest), (Settings{{"seconds", "5"}, {"target", "4"}}));
+        QCOMPARE(unmetRules({.seconds = 9, .rules = "seconds=5", .rulesFrom = 4}), Settings());
     }
 
     void episodesAndStepsAreBudgets()
@@ -217,13 +219,13 @@ private Q_SLOTS:
 
     void theCacheOfTasksKeepsThoseUsedLast()
     {
-        const TaskSource source("a.cuh", "struct A { static constexpr auto inputs = \"x\"; };");
+        const SourceFile source(taskInterface, "a.cuh", "struct A { static constexpr auto inputs = \"x\"; };");
         const auto cached = [&](int tool) {
             return source.cached(std::to_string(tool), [](const Path& path) { writeFile(path, "x"); });
         };
         const Path used = cached(0);
         const Path unused = cached(1);
-        for (int tool = 2; tool < TaskSource::mostCached + 10; ++tool) {
+        for (int tool = 2; tool < SourceFile::mostCached + 10; ++tool) {
             QThread::msleep(tool < 4 ? 20 : 0);
             QVERIFY(exists(used));
             cached(0);
@@ -231,7 +233,7 @@ private Q_SLOTS:
         }
         QVERIFY(!exists(unused));
         QCOMPARE(std::ranges::distance(std::filesystem::directory_iterator(used.parent_path())),
-                 TaskSource::mostCached);
+                 SourceFile::mostCached);
     }
 
     void aRelativeDataFolderIsIgnored()

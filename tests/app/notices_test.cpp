@@ -1,8 +1,8 @@
-#include "app/formats/json.h"
-#include "app/runs/run_reader.h"
+#include "app/families/run_reader.h"
+#include "app/io/json.h"
 #include "tests/app/window_driver.h"
 #include "ui/labels.h"
-#include "ui/tour_draft.h"
+#include "ui/tours/tour_ui.h"
 
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -51,7 +51,7 @@ private Q_SLOTS:
 
         beginTyping("seed", "9");
         QVERIFY(command("with algorithm ga"));
-        QTRY_COMPARE_WITH_TIMEOUT(run().algorithm, "ga", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(run().algorithm.name, "ga", 60'000);
         QCOMPARE(run().settings.at("seed"), "9");
     }
 
@@ -102,8 +102,9 @@ private Q_SLOTS:
 
         window().playhead().moveTo({});
         const Snapshot& snapshot = *window().scene().snapshot();
-        const auto worst = std::ranges::min_element(snapshot.species, {}, &SpeciesSummary::top);
-        const Network expected = snapshot.speciesChampions.network(worst - snapshot.species.begin());
+        const auto worst = std::ranges::min_element(snapshot.as<NetworkSnapshot>().species, {}, &SpeciesSummary::top);
+        const Network expected = snapshot.as<NetworkSnapshot>().speciesChampions.network(
+            worst - snapshot.as<NetworkSnapshot>().species.begin());
         Q_EMIT window().cards().focusChosen({.group = worst->id});
         answerWithFile(scratchPath("species.json"));
         press("Ctrl+Shift+E");
@@ -178,8 +179,9 @@ private Q_SLOTS:
     {
         m_controller->start(endless("random:20"), 20);
         QVERIFY(reaches(State::Running));
-        m_controller->front()->worker.send([](RunDriver&) { throw DeviceLost("The GPU failed."); });
+        injectFault(Fault::Lost, 1);
         QVERIFY(reaches(State::Failed));
+        injectFault(Fault::Lost, 0);
         QCOMPARE(window().banner().findChild<QPushButton*>()->text(), "Reopen");
         Q_EMIT window().deviceChosen("cpu");
         press("F5");

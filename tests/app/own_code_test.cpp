@@ -1,5 +1,6 @@
-#include "app/runs/run_reader.h"
-#include "app/tasks/nvrtc.h"
+#include "app/families/code/nvrtc.h"
+#include "app/families/networks/compiled_task.h"
+#include "app/families/run_reader.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
 
@@ -58,10 +59,11 @@ private Q_SLOTS:
     void theTaskIsFoundAmongOtherStructs()
     {
         QCOMPARE(
-            findTaskStruct("// struct No { constexpr auto inputs = 1;\nstruct Helper { float inputs[2]; };\n"
+            findStructWith("// struct No { constexpr auto inputs = 1;\nstruct Helper { float inputs[2]; };\n"
                            "namespace a::b { namespace { struct Yes final : Base<1> { struct In { char c = '}'; };\n"
                            "static constexpr const char* summary = \"} {\"; /* } */\n"
-                           "static constexpr const char *inputs = \"x\"; }; } }"),
+                           "static constexpr const char *inputs = \"x\"; }; } }",
+                           "inputs"),
             "a::b::Yes");
         VERIFY_REFUSED(setupOf(scratchFile("empty.cuh", "int x;")), "no struct here is a task");
     }
@@ -88,11 +90,12 @@ private Q_SLOTS:
         if (!hasNvrtc())
             QSKIP("NVRTC is not installed.");
         for (const char* name : {"template", "lander", "car"}) {
-            const TaskSource source(name, readFile(shipped(fmt::format("resources/tasks/{}.cuh", name))));
+            const SourceFile source(taskInterface, name,
+                                    readFile(shipped(fmt::format("resources/tasks/{}.cuh", name))));
             QVERIFY(compileForGpu(source, 75).find("evoscopePlayGraph") != std::string::npos);
         }
         const Path path = taskWith("return {undeclared};");
-        VERIFY_REFUSED(compileForGpu(TaskSource("mine.cuh", readFile(path)), 75), "mine.cuh:8: ");
+        VERIFY_REFUSED(compileForGpu(SourceFile(taskInterface, "mine.cuh", readFile(path)), 75), "mine.cuh:8: ");
     }
 
     void theShippedTasksAreSolved()

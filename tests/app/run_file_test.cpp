@@ -1,6 +1,7 @@
-#include "app/formats/json.h"
-#include "app/session/run.h"
-#include "app/studies/study_file.h"
+#include "app/experiments/studies/study_file.h"
+#include "app/io/json.h"
+#include "app/io/packing.h"
+#include "app/service/run.h"
 #include "gpu/tables/dataset.h"
 #include "tests/support.h"
 
@@ -40,7 +41,7 @@ class RunFileTest : public QObject {
         for (const Statistics& row : record.history)
             archive["history"].bytes.append(reinterpret_cast<const char*>(&row), sizeof(row));
         for (const auto& [generation, snapshot] : record.snapshots)
-            store(archive, std::to_string(generation), *snapshot);
+            archive[std::to_string(generation)].bytes = flattened(archiveOf(*snapshot));
         return archive;
     }
 
@@ -263,18 +264,18 @@ private Q_SLOTS:
         std::mt19937 random(4);
         {
             RunWriter writer = RunWriter::create(scratchPath("long.evo"), manifest);
-            Snapshot snapshot{.route = std::vector<int>(40'000)};
-            std::iota(snapshot.route.begin(), snapshot.route.end(), 0);
+            std::vector<int> route(40'000);
+            std::iota(route.begin(), route.end(), 0);
             while (manifest.generations < 1'000'000) {
                 Entry entry;
                 for (int row = 0; row < 2500; ++row)
                     entry.rows.push_back({.generation = double(++manifest.generations), .best = double(random())});
-                std::ranges::shuffle(snapshot.route, random);
-                snapshot.generation = manifest.generations;
-                entry.snapshots[snapshot.generation] = std::make_shared<Snapshot>(snapshot);
+                std::ranges::shuffle(route, random);
+                entry.snapshots[manifest.generations] = std::make_shared<Snapshot>(
+                    Snapshot{.generation = manifest.generations, .details = TourSnapshot{route}});
                 auto checkpoint = std::make_shared<Archive>();
                 store(*checkpoint, "progress", Progress{.generation = manifest.generations});
-                store(*checkpoint, "orders", snapshot.route);
+                store(*checkpoint, "orders", route);
                 entry.checkpoint = checkpoint;
                 entry.manifest = manifest;
                 writer.write(entry);
@@ -305,14 +306,16 @@ private Q_SLOTS:
                 continue;
             }
             const RunRecord record = RunReader(path).verify();
-            if (const Task* task = record.setup.problem.task.get(); task && task->data) {
+            if (const Task* task = record.setup.problem.is<Task>() ? &record.setup.problem.as<Task>() : nullptr;
+                task && task->data) {
                 // The split and the scaling are worked out again, and must be those that the champion was bred for.
                 const Dataset& data = *task->data;
-                const auto predictions = predict(*task, record.snapshots.rbegin()->second->network,
-                                                 data.valuesOf(data.trainingRows, data.validationRows()));
+                const auto predictions =
+                    predict(*task, record.snapshots.rbegin()->second->as<NetworkSnapshot>().network,
+                            data.valuesOf(data.trainingRows, data.validationRows()));
                 QVERIFY(
                     std::abs(qualityOf(*task, predictions, {&data.labels[data.trainingRows], data.validationRows()}) -
-                             record.history.back().validation) < 1e-4);
+                             record.history.back().*validationColumn) < 1e-4);
             }
             QCOMPARE(record.history.size(), 6U);
             QCOMPARE(record.snapshots.rbegin()->second->best, record.history.back().best);

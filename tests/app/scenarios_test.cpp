@@ -64,7 +64,8 @@ private Q_SLOTS:
             press("]");
         QVERIFY(reaches(State::Finished));
         QCOMPARE(run().outcome, "Solved");
-        QCOMPARE(window().scene().replay()->frames.size(), 500U);
+        QTRY_VERIFY(askForReplay(window().scene()).isCurrent);
+        QCOMPARE(replayOf(window().scene())->frames.size(), 500U);
         press("F5");
         QVERIFY(comes([&] { return run().state == State::Running && run().history.generations() >= 5; }));
         press("F5");
@@ -94,7 +95,7 @@ private Q_SLOTS:
         QVERIFY(command("learn table"));
         QVERIFY(comes([&] {
             return window().scene().run && run().history.generations() > 0 &&
-                   run().history.rows().back().validation == 1;
+                   run().history.rows().back().*validationColumn == 1;
         }));
         exportData(scratchPath("leaves.h"), "Network as a C");
         scratchFile("leaves.c", R"(#include "leaves.h"

@@ -1,6 +1,7 @@
-#include "app/formats/study_files.h"
-#include "app/studies/study_file.h"
-#include "app/trials/job.h"
+#include "app/experiments/jobs/job.h"
+#include "app/experiments/studies/study_exports.h"
+#include "app/experiments/studies/study_file.h"
+#include "app/io/command_line.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
 

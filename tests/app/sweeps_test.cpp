@@ -1,7 +1,7 @@
-#include "app/runs/run_reader.h"
-#include "app/sweeps/compare.h"
-#include "app/sweeps/rank_statistics.h"
-#include "app/trials/local_runner.h"
+#include "app/experiments/jobs/local_runner.h"
+#include "app/experiments/sweeps/compare.h"
+#include "app/experiments/sweeps/rank_statistics.h"
+#include "app/families/run_reader.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
 

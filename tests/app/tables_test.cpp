@@ -1,7 +1,7 @@
-#include "app/formats/csv_writer.h"
-#include "app/formats/json.h"
-#include "app/formats/route_files.h"
-#include "app/formats/table.h"
+#include "app/families/tours/route_files.h"
+#include "app/io/csv_writer.h"
+#include "app/io/json.h"
+#include "app/io/table.h"
 #include "tests/support.h"
 
 #include <QXmlStreamReader>
@@ -19,7 +19,7 @@ class TablesTest : public QObject {
 
     static TourProblem tourOf(const std::string& text, const Settings& settings = {})
     {
-        return *load(text, settings).problem.tour;
+        return load(text, settings).problem.as<TourProblem>();
     }
 
 private Q_SLOTS:

@@ -1,4 +1,4 @@
-#include "app/formats/tour_file.h"
+#include "app/families/tours/tour_file.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
 
@@ -13,7 +13,7 @@ class TsplibTest : public QObject {
     {
         return loadProblem({"x.tsp", "tsplib", bytes}, settings);
     }
-    static TourProblem read(const std::string& bytes) { return *load(bytes).problem.tour; }
+    static TourProblem read(const std::string& bytes) { return load(bytes).problem.as<TourProblem>(); }
 
     static std::string withCoordinates(const std::string& type, int cities, const std::string& lines)
     {
@@ -38,7 +38,7 @@ private Q_SLOTS:
                 continue;
             const std::string stem = referenceData("tsplib/" + cells[0]);
             const LoadedProblem loaded = load(readFile(stem + (exists(Path(stem + ".tsp")) ? ".tsp" : ".atsp")));
-            const TourProblem& problem = *loaded.problem.tour;
+            const TourProblem& problem = loaded.problem.as<TourProblem>();
             for (const std::string& warning : loaded.warnings)
                 QVERIFY2(warning.find(" is 0,") != std::string::npos, (cells[0] + warning).c_str());
             QCOMPARE(std::to_string(problem.size()), cells[1]);
@@ -141,7 +141,7 @@ private Q_SLOTS:
     void citiesMayCountFromZero()
     {
         const std::string text = "FIXED_EDGES_SECTION\n0 2\n-1\n" + withCoordinates("EUC_2D", 3, "0 0 0\n1 3 0\n2 0 4");
-        const auto tour = load(text, {{"start", "1"}}).problem.tour;
+        const auto tour = load(text, {{"start", "1"}}).problem.share<TourProblem>();
         QCOMPARE(tour->fixedEdges, (std::vector{std::pair(0, 2)}));
         QCOMPARE(tour->places[*tour->start].x, 3);
         VERIFY_REFUSED(read(withCoordinates("EUC_2D", 2, "0 0 0\n2 1 1")), "from 0 to 1, not '2'");
@@ -161,8 +161,9 @@ private Q_SLOTS:
         QVERIFY(read(withMatrix("UPPER_ROW", 4, "1 INF 3 4 5 6")).isForbidden(2, 0));
         QVERIFY(read(withMatrix("UPPER_ROW", 4, "1 1e30 3 4 5 6")).isForbidden(2, 0));
         QVERIFY(!read(withMatrix("UPPER_ROW", 4, "1 9999 3 4 5 6")).isForbidden(2, 0));
-        QVERIFY(
-            load(withMatrix("UPPER_ROW", 4, "1 9999 3 4 5 6"), {{"no_road", "9999"}}).problem.tour->isForbidden(2, 0));
+        QVERIFY(load(withMatrix("UPPER_ROW", 4, "1 9999 3 4 5 6"), {{"no_road", "9999"}})
+                    .problem.as<TourProblem>()
+                    .isForbidden(2, 0));
         VERIFY_REFUSED(read(withMatrix("UPPER_ROW", 4, "1 inf 3 4 5 6 FIXED_EDGES_SECTION 1 3")), "has no road");
     }
 
@@ -201,7 +202,7 @@ private Q_SLOTS:
 
     void theWorldHasRealDistances()
     {
-        const auto world = setupOf("world").problem.tour;
+        const auto world = setupOf("world").problem.share<TourProblem>();
         const auto city = [&](const char* name) {
             return int(std::ranges::find(world->names, name) - world->names.begin());
         };

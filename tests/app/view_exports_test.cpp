@@ -1,4 +1,4 @@
-#include "app/commands/outputs.h"
+#include "app/cli/outputs.h"
 #include "tests/support.h"
 
 namespace evoscope {
@@ -32,9 +32,10 @@ private Q_SLOTS:
         const auto snapshot = RunReader(scratchPath("viewed.evo")).champion();
         const auto species = exportedRows("species");
         QCOMPARE(joined(species[0]), "Species, Members, Best, Mean");
-        QCOMPARE(species.size(), snapshot->species.size() + 1);
-        QVERIFY(parseReal(species[1][3]) == double(snapshot->species[0].mean));
-        QVERIFY(parseReal(exportedRows("weights")[1][2]) == double(snapshot->network.connections[0].weight));
+        QCOMPARE(species.size(), snapshot->as<NetworkSnapshot>().species.size() + 1);
+        QVERIFY(parseReal(species[1][3]) == double(snapshot->as<NetworkSnapshot>().species[0].mean));
+        QVERIFY(parseReal(exportedRows("weights")[1][2]) ==
+                double(snapshot->as<NetworkSnapshot>().network.connections[0].weight));
 
         double members = 0;
         for (const auto& bin : exportedRows("histogram"))
@@ -57,7 +58,7 @@ private Q_SLOTS:
 
     void aRunInMemoryExportsLikeItsFile()
     {
-        Output{.path = scratchPath("memory.json")}.write(RunReader(scratchPath("viewed.evo")).record(), {});
+        writeOutput({.path = scratchPath("memory.json")}, RunReader(scratchPath("viewed.evo")).record(), {});
         QCOMPARE(runProgram({"export", "viewed.evo", "-o", "file.json"}).status, 0);
         QCOMPARE(readFile(scratchPath("memory.json")), readFile(scratchPath("file.json")));
     }

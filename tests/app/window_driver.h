@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/session/documents.h"
+#include "app/desktop/documents.h"
 #include "tests/support.h"
+#include "ui/networks/network_ui.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -16,7 +17,7 @@ namespace evoscope {
 /// The real window, controller and workers, and the means to use them as a user would.
 class WindowDriver : public QObject {
 protected:
-    using State = RunData::State;
+    using State = RunState;
 
     WindowDriver()
     {

@@ -1,5 +1,6 @@
+#include "app/families/code/embedded_files.h"
 #include "app/runs/run_folder.h"
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "gpu/core/cpu/cpu_stream.h"
 #include "gpu/core/faults.h"
 #include "gpu/core/stopwatch.h"
@@ -45,16 +46,14 @@ private Q_SLOTS:
         }
         QTest::keyClick(picker, Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(window().scene().run && run().history.generations() > 0 &&
-                                     run().history.rows().back().validation == 1,
+                                     run().history.rows().back().*validationColumn == 1,
                                  60'000);
-        QCOMPARE(run().problem.task->outputs, (std::vector<std::string>{"even", "odd"}));
+        QCOMPARE(run().problem.as<Task>().outputs, (std::vector<std::string>{"even", "odd"}));
     }
 
     void aSavedTaskOffersARestartAndAStoredOneAsksFirst()
     {
-        QFile source(":/resources/tasks/template.cuh");
-        QVERIFY(source.open(QIODevice::ReadOnly));
-        const std::string text = source.readAll().toStdString();
+        const std::string text(embeddedFiles().at("resources/tasks/template.cuh"));
         m_controller->start({.input = scratchFile("puck.cuh", "oops\n" + text),
                              .settings = {{"population", "20"}},
                              .stop = {{"generations", "2"}}},
@@ -64,19 +63,19 @@ private Q_SLOTS:
         QTRY_COMPARE(window().banner().text(), "puck.cuh has changed.");
         QTest::mouseClick(window().banner().findChild<QPushButton*>(), Qt::LeftButton);
         QVERIFY(reaches(State::Finished));
-        QVERIFY(window().scene().replay());
+        QTRY_VERIFY(replayOf(window().scene()));
 
         const Path path = m_controller->front()->status.path;
         launch();
         m_controller->open(path);
         QVERIFY(reaches(State::Finished));
-        QVERIFY(!window().scene().network().isEmpty() && !window().scene().replay());
+        QVERIFY(!networkOf(window().scene()).isEmpty() && !replayOf(window().scene()));
         press("F10");
         QVERIFY(window().findChild<QPlainTextEdit*>()->toPlainText().contains("struct Puck"));
         QCOMPARE(run().history.generations(), 2);
         window().findChild<QDialog*>()->accept();
         QTRY_COMPARE_WITH_TIMEOUT(run().history.generations(), 3, 60'000);
-        QVERIFY(window().scene().replay());
+        QTRY_VERIFY(replayOf(window().scene()));
     }
 
     void aSlowLoadCanBeCancelled()
@@ -93,8 +92,8 @@ private Q_SLOTS:
 
     void aFaultAtAnyStageIsExplainedAndTheRunGoesOn()
     {
-        for (const Algorithm& algorithm : algorithms()) {
-            const Request request{.input = algorithm.suits(setupOf("xor").problem) ? "xor" : "random:60",
+        for (const auto& [algorithm, input] : algorithmCases({"xor", "random:60"})) {
+            const Request request{.input = input,
                                   .algorithm = algorithm.name,
                                   .settings = {{"population", "20"}},
                                   .stop = {{"generations", "3"}, {"target", "none"}}};
@@ -183,7 +182,7 @@ private Q_SLOTS:
         press("Right");
         QVERIFY(window().scene().generation() > 1);
         press("Space");
-        m_controller->front()->worker.send(&RunDriver::pause);
+        m_controller->front()->send(command::Pause());
         QTRY_VERIFY_WITH_TIMEOUT(!window().scene().cursor, 30'000);
     }
 
@@ -198,7 +197,7 @@ private Q_SLOTS:
         QVERIFY(reaches(State::Finished));
         const std::vector<Statistics> history = run().history.rows();
         QVERIFY(m_controller->front()->isUnsaved());
-        m_controller->front()->worker.send([&](RunDriver& owner) { owner.saveAs(path); });
+        m_controller->front()->send(command::SaveAs{path});
         QTRY_VERIFY(!m_controller->front()->isUnsaved());
         m_controller->close(*m_controller->front());
 
@@ -270,9 +269,9 @@ private Q_SLOTS:
         qsizetype files = 0;
         for (int round = 0; round < 200; ++round) {
             Session* old = m_controller->front();
-            old->worker.send(round % 2 ? &RunDriver::pause : &RunDriver::step);
+            old->send(round % 2 ? RunCommand(command::Pause()) : command::Step());
             if (round % 3 == 0)
-                old->worker.send(&RunDriver::run);
+                old->send(command::Continue());
             m_controller->restart(setupOf(round % 2 ? "cartpole" : "random:60", {}, {{"population", "30"}}).spec);
             m_controller->close(*old);
             if (round % 4 == 3)

@@ -1,10 +1,12 @@
 // Measures through the same code that the program runs. docs/performance.md has the commands and their results.
 
-#include "app/commands/display.h"
-#include "app/commands/options.h"
-#include "app/formats/json.h"
-#include "app/session/controller.h"
-#include "gpu/algorithms.h"
+#include "app/cli/options.h"
+#include "app/desktop/controller.h"
+#include "app/desktop/display.h"
+#include "app/io/json.h"
+#include "app/service/run.h"
+#include "gpu/core/algorithms.h"
+#include "gpu/networks/family.h"
 #include "tests/benchmarks/median.h"
 #include "tests/benchmarks/tuning_benchmark.h"
 
@@ -135,8 +137,8 @@ private:
                 {"first_seconds", first.seconds},
                 {"first_mean", first.mean},
                 {"best", last.best},
-                {"neurons", last.neurons},
-                {"connections", last.connections}};
+                {"neurons", last.*neuronsColumn},
+                {"connections", last.*connectionsColumn}};
     }
 };
 
@@ -176,7 +178,7 @@ private:
             if (controller.front() && controller.front()->data->history.generations() > 0)
                 longestWait = std::max(longestWait, sincePulse.seconds());
             sincePulse.restart();
-            if (!controller.front() || controller.front()->status.state > RunData::State::Running)
+            if (!controller.front() || controller.front()->status.state > RunState::Running)
                 loop.quit();
         });
         pulse.start(2);
@@ -200,7 +202,7 @@ private:
         controller.window().show();
         Stopwatch stopwatch;
         controller.open(request.output);
-        while (controller.front() && controller.front()->status.state == RunData::State::Loading)
+        while (controller.front() && controller.front()->status.state == RunState::Loading)
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         controller.window().repaint();
         const double opening = stopwatch.seconds();

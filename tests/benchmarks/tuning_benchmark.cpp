@@ -1,10 +1,10 @@
 #include "tests/benchmarks/tuning_benchmark.h"
 
-#include "app/commands/options.h"
-#include "app/formats/json.h"
+#include "app/cli/options.h"
+#include "app/io/json.h"
+#include "gpu/core/devices.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/stopwatch.h"
-#include "gpu/devices.h"
 #include "gpu/tuning/gaussian_process.h"
 #include "gpu/tuning/improvement.h"
 #include "tests/benchmarks/median.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commands/command.h"
+#include "app/cli/command.h"
 
 namespace evoscope {
 

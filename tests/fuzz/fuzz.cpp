@@ -1,21 +1,24 @@
 // The targets of libFuzzer. A sample may be refused with one of our own errors; anything else is a finding.
 // No input is ever trusted, so none is compiled or started, and none names a file that is written.
 
-#include "app/commands/options.h"
-#include "app/formats/data_formats.h"
-#include "app/formats/neat_python_config.h"
-#include "app/formats/study_files.h"
-#include "app/formats/tour_file.h"
-#include "app/problems/fresh_rows.h"
-#include "app/problems/network_text.h"
-#include "app/problems/route_options.h"
-#include "app/session/run.h"
-#include "app/studies/study_file.h"
-#include "app/sweeps/compare.h"
-#include "app/sweeps/sweep.h"
-#include "app/tasks/simulator.h"
-#include "app/tasks/task_source.h"
+#include "app/cli/options.h"
+#include "app/experiments/studies/study_exports.h"
+#include "app/experiments/studies/study_file.h"
+#include "app/experiments/sweeps/compare.h"
+#include "app/experiments/sweeps/sweep.h"
+#include "app/families/code/source_file.h"
+#include "app/families/data_formats.h"
+#include "app/families/inputs.h"
+#include "app/families/networks/fresh_rows.h"
+#include "app/families/networks/neat_python_config.h"
+#include "app/families/networks/network_text.h"
+#include "app/families/networks/simulator.h"
+#include "app/families/tours/route_options.h"
+#include "app/families/tours/tour_file.h"
+#include "app/service/run.h"
 #include "gpu/core/text.h"
+#include "gpu/networks/family.h"
+#include "gpu/tours/family.h"
 #include "tests/fuzz/sample.h"
 #include "tests/fuzz/seeds.h"
 
@@ -51,14 +54,14 @@ bool isSmall(const Setup& setup)
     };
     const Problem& problem = setup.problem;
     return count("population") <= 32 && count("episodes") * count("children") <= 256 &&
-           (!problem.tour || problem.tour->size() <= 64) &&
+           (!problem.is<TourProblem>() || problem.as<TourProblem>().size() <= 64) &&
            setup.algorithm().bytesNeeded(problem, setup.spec.settings) < 32e6;
 }
 
 void exportChampion(const Setup& setup, const Snapshot& snapshot)
 {
-    for (const DataFormat& format : dataFormats()) {
-        if (format.isChampion && format.suits(setup.problem))
+    for (const DataFormat& format : dataFormats(setup.problem)) {
+        if (format.isChampion)
             mayRefuse([&] { format.write({setup, {}, snapshot}); });
     }
 }
@@ -90,27 +93,27 @@ Setup tryOutFile(const char* format, const std::string& content, const std::stri
 void fuzzStops(const Sample& sample)
 {
     const Setup setup = tryOutFile("table", sample[1], sample[0]);
-    if (!setup.problem.tour)
+    if (!setup.problem.is<TourProblem>())
         return;
-    Snapshot snapshot{.route = std::vector<int>(setup.problem.tour->size())};
-    std::iota(snapshot.route.begin(), snapshot.route.end(), 0);
-    exportChampion(setup, snapshot);
+    std::vector<int> route(setup.problem.as<TourProblem>().size());
+    std::iota(route.begin(), route.end(), 0);
+    exportChampion(setup, {.details = TourSnapshot{route}});
 }
 
 void fuzzLearning(const Sample& sample)
 {
-    const auto task = tryOutFile("table", sample[1], sample[0]).problem.task;
+    const Problem problem = tryOutFile("table", sample[1], sample[0]).problem;
     std::vector<std::string> notes;
     for (const bool wantsLabels : {false, true}) {
-        if (task)
-            readFreshRows(*task->data, "fresh", decodeText("fresh", sample[2]), {}, wantsLabels, notes);
+        if (problem.is<Task>())
+            readFreshRows(*problem.as<Task>().data, "fresh", decodeText("fresh", sample[2]), {}, wantsLabels, notes);
     }
 }
 
 void fuzzTsplib(const Sample& sample)
 {
     mayRefuse([&] { tryOutFile("time-zones", sample[3], {}); });
-    const auto tour = tryOutFile("tsplib", sample[1], sample[0]).problem.tour;
+    const auto tour = tryOutFile("tsplib", sample[1], sample[0]).problem.share<TourProblem>();
     const std::vector<int> route = readTour("tour", decodeText("tour", sample[2]), tour->size());
     requireAllowed("tour", *tour, route);
     writeTour("tour", *tour, route);
@@ -153,9 +156,9 @@ void resumeScratchRun()
         return;
     const auto champion = reader.champion();
     exportChampion(record.setup, *champion);
-    if (record.setup.problem.task && reader.checkpoints().empty()) {
+    if (record.setup.problem.is<Task>() && reader.checkpoints().empty()) {
         RunSpec warm = record.setup.spec;
-        warm.settings["warm_start"] = networkText(champion->network);
+        warm.settings["warm_start"] = networkText(champion->as<NetworkSnapshot>().network);
         tryOut(warm);
     }
     Run run(reader, record.manifest.generations, oneThread);
@@ -204,7 +207,7 @@ void fuzzOwnCode(const Sample& sample)
     const std::string tag(SimulatorAnswer::tag);
     mayRefuse([&] { SimulatorAnswer("sample", tag + sample[0], "task").greeting("sample"); });
     mayRefuse([&] { SimulatorAnswer("sample", tag + sample[1], "step").numbers(4); });
-    findTaskStruct(decodeText("sample", sample[2]));
+    findStructWith(decodeText("sample", sample[2]), "inputs");
 }
 
 struct FuzzTarget {

@@ -1,6 +1,6 @@
 #include "tests/fuzz/sample.h"
 
-#include "app/runs/packing.h"
+#include "app/io/packing.h"
 #include "app/runs/run_tables.h"
 #include "gpu/core/text.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "gpu/core/cpu/machine.h"
 #include "tests/gpu/probes.h"
 #include "tests/support.h"
@@ -47,8 +47,8 @@ private Q_SLOTS:
         if (testDevice() == "cpu")
             return;
         // Had the linker merged the back ends, the CPU's factories would accept a GPU's stream.
-        for (const Algorithm& algorithm : algorithms()) {
-            const Setup setup = setupOf(algorithm.suits(setupOf("xor").problem) ? "xor" : "random:9", algorithm.name);
+        for (const auto& [algorithm, input] : algorithmCases({"xor", "random:9"})) {
+            const Setup setup = setupOf(input, algorithm.name);
             QVERIFY_THROWS_EXCEPTION(std::bad_cast, evolve(*algorithm.create(setup.problem, {}, openTestDevice()), 1));
             QCOMPARE(evolve(*evolutionOf(setup), 1).size(), 1U);
         }

@@ -1,4 +1,4 @@
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "tests/support.h"
 
 #include <random>
@@ -12,10 +12,9 @@ class EvolutionTest : public QObject {
     static Setup smallSetup(Settings settings = {})
     {
         QFETCH_GLOBAL(QString, algorithm);
-        const bool isForTours = std::ranges::find(algorithms(), algorithm.toStdString(), &Algorithm::name)
-                                    ->suits(setupOf("random:5").problem);
+        QFETCH_GLOBAL(QString, input);
         settings.emplace("population", "40");
-        const Setup setup = setupOf(isForTours ? "random:120" : "cartpole", algorithm.toStdString(), settings);
+        const Setup setup = setupOf(input.toStdString(), algorithm.toStdString(), settings);
         if (setup.spec.settings.contains("patience"))
             settings["patience"] = "5"; // So that restarts are covered.
         return setupOf(setup.spec.input->name, algorithm.toStdString(), settings);
@@ -25,8 +24,10 @@ private Q_SLOTS:
     void initTestCase_data()
     {
         QTest::addColumn<QString>("algorithm");
-        for (const Algorithm& algorithm : algorithms())
-            QTest::newRow(algorithm.name.c_str()) << QString::fromStdString(algorithm.name);
+        QTest::addColumn<QString>("input");
+        for (const auto& [algorithm, input] : algorithmCases({"random:120", "cartpole"}))
+            QTest::newRow((algorithm.name + " on " + input).c_str())
+                << QString::fromStdString(algorithm.name) << QString::fromStdString(input);
     }
 
     void aSeedDecidesTheRun()
@@ -66,7 +67,7 @@ private Q_SLOTS:
         second->restore(first->checkpoint());
         const auto history = evolve(*second, 15);
         QCOMPARE(history.front().generation, 6);
-        if (setup.problem.tour)
+        if (setup.problem.family->backEndsAgree)
             QVERIFY(isSameHistory(history, evolve(*first, 15)));
     }
 
@@ -126,7 +127,7 @@ private Q_SLOTS:
     {
         const Setup small = smallSetup();
         const auto largest = std::to_string(i64(findParameter(small.parameters, "population").high));
-        const Setup setup = small.problem.tour
+        const Setup setup = small.problem.is<TourProblem>()
                                 ? setupOf("random:200000", small.spec.algorithm, {{"population", largest}})
                                 : smallSetup({{"population", largest}, {"episodes", "10000"}});
         if (setup.algorithm().bytesNeeded(setup.problem, setup.spec.settings) < 2e11)

@@ -1,6 +1,6 @@
 #include "gpu/tours/lower_bound.h"
 
-#include "app/problems/route_options.h"
+#include "app/families/tours/route_options.h"
 #include "gpu/core/stopwatch.h"
 #include "gpu/core/text.h"
 #include "tests/support.h"
@@ -84,7 +84,7 @@ private Q_SLOTS:
             if (cells.size() < 4 || !exists(referenceData("tsplib/" + cells[0] + ".tsp")) ||
                 std::stoi(cells[1]) > mostCitiesForBound)
                 continue;
-            const auto problem = setupOf(referenceData("tsplib/" + cells[0] + ".tsp")).problem.tour;
+            const auto problem = setupOf(referenceData("tsplib/" + cells[0] + ".tsp")).problem.share<TourProblem>();
             double optimum = parseReal(cells[3]).value();
             for (const auto& [from, to] : problem->fixedEdges)
                 optimum += problem->legLength(from, to); // TSPLIB lists the path without them.

@@ -1,4 +1,4 @@
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "gpu/networks/assess.h"
 #include "gpu/networks/graph_policy.h"
 #include "gpu/networks/neat/species.h"
@@ -42,10 +42,10 @@ class NeatTest : public QObject {
 
     static Problem problemOf(int inputs, int outputs)
     {
-        return {.task = std::make_shared<Task>(
-                    Task{.inputs = std::vector<std::string>(inputs),
-                         .outputs = std::vector<std::string>(outputs),
-                         .makeEvaluator = [](Stream& stream) { return std::make_unique<OddIsNan>(stream); }})};
+        return evoscope::problemOf(
+            "", Task{.inputs = std::vector<std::string>(inputs),
+                     .outputs = std::vector<std::string>(outputs),
+                     .makeEvaluator = [](Stream& stream) { return std::make_unique<OddIsNan>(stream); }});
     }
 
     static PackedGenomes genomesOf(Evolution& evolution)
@@ -97,8 +97,8 @@ private Q_SLOTS:
     void aConnectionDisabledInOneParentTendsToStaySo()
     {
         const auto disabledShare = [](const char* rate, u32 fitter, u32 other) {
-            const auto options =
-                optionsFrom({{"keep_disabled_rate", rate}, {"toggle_rate", "0"}}, NeatOptions(*problemOf(1, 1).task));
+            const auto options = optionsFrom({{"keep_disabled_rate", rate}, {"toggle_rate", "0"}},
+                                             NeatOptions(problemOf(1, 1).as<Task>()));
             Connection a{0, 1, 1, fitter};
             Connection b{0, 1, 1, other};
             constexpr int children = 8000;
@@ -150,7 +150,7 @@ private Q_SLOTS:
 
     void theSameChangeGetsTheSameNumber()
     {
-        const NeatOptions options(*problemOf(3, 2).task);
+        const NeatOptions options(problemOf(3, 2).as<Task>());
         const auto splitting = [&](int individual, int connection) {
             std::vector<Neuron> neurons(10);
             std::vector<Connection> connections(10);
@@ -189,7 +189,7 @@ private Q_SLOTS:
                 QVERIFY(std::abs(fitness[index] - expected) < 2e-3);
             }
             int members = 0;
-            for (const SpeciesSummary& species : evolution->snapshot().species)
+            for (const SpeciesSummary& species : evolution->snapshot().as<NetworkSnapshot>().species)
                 members += species.size;
             QCOMPARE(members, 97);
         }
@@ -238,7 +238,7 @@ private Q_SLOTS:
             const auto evolution =
                 evolutionOf(setupOf("xor", "neat", {{"population", "150"}, {"seed", std::to_string(seed)}}));
             evolve(*evolution, 300, {Target::Kind::Solved});
-            const Network champion = evolution->snapshot().network;
+            const Network champion = evolution->snapshot().as<NetworkSnapshot>().network;
             const auto output = [&](float a, float b) { return valueOf(champion.genome(), outputId(0, 1), {a, b}); };
             solved += output(0, 0) < 0.5 && output(0, 1) > 0.5 && output(1, 0) > 0.5 && output(1, 1) < 0.5;
         }
@@ -251,8 +251,9 @@ private Q_SLOTS:
             const Setup setup = setupOf("cartpole", "neat", {{"population", "150"}, {"seed", std::to_string(seed)}});
             const auto evolution = evolutionOf(setup);
             evolve(*evolution, 300, {Target::Kind::Solved});
-            QVERIFY(assess(*setup.problem.task, evolution->snapshot().network, 100, 99, *openTestDevice("cpu")).score >=
-                    475);
+            QVERIFY(assess(setup.problem.as<Task>(), evolution->snapshot().as<NetworkSnapshot>().network, 100, 99,
+                           *openTestDevice("cpu"))
+                        .score >= 475);
         }
     }
 };

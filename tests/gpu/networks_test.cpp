@@ -1,7 +1,8 @@
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "gpu/core/text.h"
 #include "gpu/networks/assess.h"
 #include "gpu/networks/dense/cma.h"
+#include "gpu/tasks/built_in.h"
 #include "gpu/tasks/replay.h"
 #include "tests/support.h"
 
@@ -16,12 +17,12 @@ class NetworksTest : public QObject {
     {
         const auto evolution = evolutionOf(setup);
         evolve(*evolution, generations, target);
-        return evolution->snapshot().network;
+        return evolution->snapshot().as<NetworkSnapshot>().network;
     }
 
     static double scoreOf(const Setup& setup, const Network& network, const std::string& device, int episodes = 400)
     {
-        const Task& task = *setup.problem.task;
+        const Task& task = setup.problem.as<Task>();
         return assess(task, network, task.hasFixedEpisodes ? task.testEpisodes : episodes, 77, *openTestDevice(device))
             .score;
     }
@@ -97,7 +98,7 @@ private Q_SLOTS:
 
     void everyAlgorithmRunsEveryTask()
     {
-        for (const Task& task : on_cpu::backend().tasks) {
+        for (const Task& task : builtInTasks()) {
             for (const char* algorithm : {"neat", "es", "cmaes"}) {
                 const Network champion = championOf(setupOf(task.name, algorithm, {{"population", "16"}}), 3);
                 QVERIFY(isSound(champion, task.inputCount(), task.outputCount()));
@@ -123,7 +124,7 @@ private Q_SLOTS:
                 setupOf("pendulum", algorithm, overridden({{"population", "20"}, {"episodes", "1"}}, settings));
             const auto evolution = evolutionOf(setup);
             evolve(*evolution, 5);
-            const Network champion = evolution->snapshot().network;
+            const Network champion = evolution->snapshot().as<NetworkSnapshot>().network;
             const double onCpu = scoreOf(setup, champion, "cpu");
             QVERIFY(std::abs(scoreOf(setup, champion, testDevice()) / onCpu - 1) < 0.02);
             QVERIFY(std::abs(evolution->progress().best / onCpu - 1) < 0.15);
@@ -146,8 +147,8 @@ private Q_SLOTS:
         const auto evolution = evolutionOf(setup);
         evolve(*evolution, 3000, {Target::Kind::Solved});
         QVERIFY(evolution->progress().solved);
-        if (const Task& task = *setup.problem.task; !task.hasFixedEpisodes)
-            QVERIFY(scoreOf(setup, evolution->snapshot().network, "cpu") >= task.mark);
+        if (const Task& task = setup.problem.as<Task>(); !task.hasFixedEpisodes)
+            QVERIFY(scoreOf(setup, evolution->snapshot().as<NetworkSnapshot>().network, "cpu") >= task.mark);
     }
 
     void aLimitThatBitesIsShown()
@@ -155,9 +156,9 @@ private Q_SLOTS:
         const auto evolution =
             evolutionOf(setupOf("xor", "neat", {{"population", "100"}, {"max_hidden", "2"}, {"add_neuron_rate", "1"}}));
         evolve(*evolution, 1);
-        QVERIFY(!evolution->snapshot().atSizeLimit);
+        QVERIFY(!evolution->snapshot().as<NetworkSnapshot>().atSizeLimit);
         evolve(*evolution, 10);
-        QVERIFY(evolution->snapshot().atSizeLimit);
+        QVERIFY(evolution->snapshot().as<NetworkSnapshot>().atSizeLimit);
         QCOMPARE(loaded<PackedGenomes>(evolution->checkpoint(), "genomes").largest().neurons, 5);
     }
 

@@ -115,9 +115,9 @@ private Q_SLOTS:
         const Setup setup = setupOf("mountain-car-continuous", "es", {{"population", "8"}, {"recurrent", "true"}});
         const auto evolution = evolutionOf(setup);
         evolve(*evolution, 2);
-        const Network network = evolution->snapshot().network;
-        QCOMPARE(assess(*setup.problem.task, network, 5, 1, *impatientStream()).score,
-                 assess(*setup.problem.task, network, 5, 1, *openTestDevice()).score);
+        const Network network = evolution->snapshot().as<NetworkSnapshot>().network;
+        QCOMPARE(assess(setup.problem.as<Task>(), network, 5, 1, *impatientStream()).score,
+                 assess(setup.problem.as<Task>(), network, 5, 1, *openTestDevice()).score);
     }
 
     void aCutGenerationSaysHowFarItIs()
@@ -141,7 +141,7 @@ private Q_SLOTS:
 
         const auto begun = evolutionOf(setup, openTestDevice("cpu", 1));
         QVERIFY(begun->advance(1, {}).empty());
-        QVERIFY(isPermutation(view(begun->snapshot().route), 30'000));
+        QVERIFY(isPermutation(view(begun->snapshot().as<TourSnapshot>().route), 30'000));
         const Archive checkpoint = begun->checkpoint();
         QVERIFY(checkpoint.at("orders").bytes.size() < whole->checkpoint().at("orders").bytes.size());
         const auto resumed = evolutionOf(setup);

@@ -1,4 +1,4 @@
-#include "gpu/algorithms.h"
+#include "gpu/core/algorithms.h"
 #include "tests/support.h"
 
 #include <random>
@@ -59,10 +59,8 @@ class ToursTest : public QObject {
     static void addTourAlgorithms()
     {
         QTest::addColumn<QString>("algorithm");
-        for (const Algorithm& algorithm : algorithms()) {
-            if (algorithm.suits(setupOf("random:5").problem))
-                QTest::newRow(algorithm.name.c_str()) << QString::fromStdString(algorithm.name);
-        }
+        for (const Algorithm& algorithm : tourFamily().algorithms)
+            QTest::newRow(algorithm.name.c_str()) << QString::fromStdString(algorithm.name);
     }
 
 private Q_SLOTS:
@@ -73,15 +71,15 @@ private Q_SLOTS:
         for (unsigned kind = 0; kind < 64; ++kind) {
             for (const int cities :
                  testDevice() == "cpu" ? std::vector{1, 2, 3, 4, 5, 8} : std::vector{1 + int(kind) % 8}) {
-                const Problem problem{.tour = std::make_shared<TourProblem>(smallProblem(cities, kind))};
-                const double optimum = bruteForce(*problem.tour);
+                const Problem problem = problemOf("", smallProblem(cities, kind));
+                const double optimum = bruteForce(problem.as<TourProblem>());
                 const auto evolution =
                     createEvolution(algorithm.toStdString(), problem, {{"population", "50"}}, openTestDevice());
                 evolve(*evolution, 300, {Target::Kind::Score, optimum});
                 const Snapshot result = evolution->snapshot();
                 QVERIFY2(
-                    isAllowed(*problem.tour, result.route) && result.best == optimum &&
-                        problem.tour->length(result.route) == optimum,
+                    isAllowed(problem.as<TourProblem>(), result.as<TourSnapshot>().route) && result.best == optimum &&
+                        problem.as<TourProblem>().length(result.as<TourSnapshot>().route) == optimum,
                     qPrintable(
                         QString("kind %1, %2 cities: %3 for %4").arg(kind).arg(cities).arg(result.best).arg(optimum)));
             }
@@ -96,7 +94,7 @@ private Q_SLOTS:
         for (int city = 0; city < 300; ++city)
             tour->distances.points[city] = {double(city % 2) * 10, double(city / 2 % 2) * 10};
         const auto evolution =
-            createEvolution(algorithm.toStdString(), {.tour = tour}, {{"population", "30"}}, openTestDevice());
+            createEvolution(algorithm.toStdString(), problemOf("", *tour), {{"population", "30"}}, openTestDevice());
         evolve(*evolution, 2000, {Target::Kind::Score, 40});
         QCOMPARE(evolution->progress().best, 40);
     }
@@ -109,7 +107,7 @@ private Q_SLOTS:
         const auto here = evolutionOf(setup);
         const auto onOneThread = evolutionOf(setup, openTestDevice("cpu", 1));
         QVERIFY(isSameHistory(evolve(*here, 150), evolve(*onOneThread, 150)));
-        QCOMPARE(here->snapshot().route, onOneThread->snapshot().route);
+        QCOMPARE(here->snapshot().as<TourSnapshot>().route, onOneThread->snapshot().as<TourSnapshot>().route);
     }
 
     void everyOperatorOfTheTextbookImproves()
@@ -130,7 +128,8 @@ private Q_SLOTS:
             const auto history = evolve(*evolution, 150);
             QVERIFY(history.back().best < 0.8 * history.front().best);
             QVERIFY(std::ranges::is_sorted(history, std::greater(), &Statistics::top)); // Elitism.
-            QCOMPARE(setup.problem.tour->length(evolution->snapshot().route), history.back().best);
+            QCOMPARE(setup.problem.as<TourProblem>().length(evolution->snapshot().as<TourSnapshot>().route),
+                     history.back().best);
             QVERIFY(isSameHistory(history, evolve(*evolutionOf(setup, openTestDevice("cpu")), 150)));
         }
     }
@@ -143,11 +142,11 @@ private Q_SLOTS:
         const auto first = evolutionOf(setup);
         QVERIFY(first->advance(1, {}).empty());
         const Snapshot early = first->snapshot();
-        QCOMPARE(setup.problem.tour->length(early.route), early.best);
+        QCOMPARE(setup.problem.as<TourProblem>().length(early.as<TourSnapshot>().route), early.best);
 
         const auto second = evolutionOf(setup);
         second->restore(first->checkpoint());
-        QCOMPARE(second->snapshot().route, early.route);
+        QCOMPARE(second->snapshot().as<TourSnapshot>().route, early.as<TourSnapshot>().route);
         QVERIFY(isSameHistory(evolve(*first, 1), evolve(*second, 1)));
     }
 
@@ -170,7 +169,8 @@ private Q_SLOTS:
         const auto evolution = evolutionOf(setup);
         const auto history = evolve(*evolution, 120);
         QVERIFY(isSameHistory(history, evolve(*evolutionOf(setup, openTestDevice("cpu")), 120)));
-        QCOMPARE(setup.problem.tour->length(evolution->snapshot().route), history.back().best);
+        QCOMPARE(setup.problem.as<TourProblem>().length(evolution->snapshot().as<TourSnapshot>().route),
+                 history.back().best);
 
         const auto orders = loaded<std::vector<int>>(evolution->checkpoint(), "orders");
         std::map<std::pair<int, int>, int> counts;

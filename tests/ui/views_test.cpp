@@ -1,12 +1,12 @@
-#include "app/formats/picture_files.h"
-#include "app/session/run_data.h"
-#include "gpu/algorithms.h"
-#include "gpu/tasks/replay.h"
+#include "app/desktop/picture_files.h"
+#include "app/desktop/run_data.h"
+#include "gpu/core/algorithms.h"
 #include "tests/support.h"
 #include "ui/figure.h"
+#include "ui/networks/network_layout.h"
+#include "ui/networks/network_ui.h"
 #include "ui/plots/plot.h"
-#include "ui/views/network_layout.h"
-#include "ui/views/projection.h"
+#include "ui/tours/projection.h"
 
 #include <random>
 
@@ -60,10 +60,8 @@ private Q_SLOTS:
 
     void everyViewPaintsEveryRun()
     {
-        for (const Algorithm& algorithm : algorithms()) {
-            for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole"}) {
-                if (!algorithm.suits(setupOf(input).problem))
-                    continue;
+        for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole"}) {
+            for (const Algorithm& algorithm : setupOf(input).problem.family->algorithms) {
                 for (const int generations : {0, 1, 4}) {
                     const Scene scene = sceneOf(setupOf(input, algorithm.name, {{"population", "12"}}), generations);
                     for (const QString& view : figureNames(*scene.run).mid(generations == 4 ? 0 : 1)) {
@@ -165,9 +163,9 @@ private Q_SLOTS:
     void aDenseNetworkIsDrawnAsWhatItComputes()
     {
         const Scene scene = sceneOf(setupOf("pendulum", "es", {{"hidden", "5,3"}, {"population", "8"}}), 3);
-        const Network graph = asGraph(scene.network());
+        const Network graph = asGraph(networkOf(scene));
         QVERIFY(isSound(graph, 3, 1));
-        const std::vector<float>& values = scene.replay()->frames.at(7).neurons;
+        const std::vector<float>& values = replayOf(scene)->frames.at(7).neurons;
         std::vector<float> sums(graph.neurons.size());
         for (const Connection& link : graph.connections)
             sums[placeOf(view(graph.neurons), link.to)] +=

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/tuning/comparison.h"
 #include "ui/actions.h"
-#include "ui/compare/comparison.h"
 #include "ui/panels/workspace.h"
 
 class QComboBox;

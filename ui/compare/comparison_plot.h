@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/compare/comparison.h"
+#include "gpu/tuning/comparison.h"
 #include "ui/plots/plot.h"
 
 namespace evoscope {

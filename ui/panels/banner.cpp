@@ -28,7 +28,7 @@ Banner::Banner() : m_text(plainLabel()), m_remedy(new QPushButton), m_dismiss(ne
     hide();
 }
 
-void Banner::present(const Notice& notice)
+Banner::Ticket Banner::present(const Notice& notice)
 {
     m_text->setText(notice.text);
     m_remedy->setText(notice.remedy);
@@ -37,6 +37,13 @@ void Banner::present(const Notice& notice)
     style()->polish(withRole(this, notice.isError ? "alarm" : "notice"));
     show();
     update();
+    return ++m_latest;
+}
+
+void Banner::withdraw(Ticket ticket)
+{
+    if (ticket == m_latest)
+        hide();
 }
 
 QString Banner::text() const

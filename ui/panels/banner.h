@@ -22,7 +22,12 @@ class Banner : public QWidget {
 public:
     Banner();
 
-    void present(const Notice& notice);
+    using Ticket = int;
+
+    Ticket present(const Notice& notice);
+
+    /// Hides that notice, unless another has replaced it.
+    void withdraw(Ticket ticket);
     QString text() const;
     void applyTheme(const Theme& theme);
 
@@ -31,6 +36,7 @@ private:
     QPushButton* m_remedy;
     QToolButton* m_dismiss;
     std::function<void()> m_onRemedy;
+    Ticket m_latest = 0;
 };
 
 }

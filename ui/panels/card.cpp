@@ -1,5 +1,7 @@
 #include "ui/panels/card.h"
 
+#include "ui/family_ui.h"
+#include "ui/labels.h"
 #include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
 
@@ -52,7 +54,7 @@ void Card::setKind(const ViewKind* kind)
 {
     m_view->setKind(kind);
     m_title->setText(kind ? kind->title : QString());
-    m_options->setVisible(kind && !kind->options.empty());
+    m_options->setVisible(kind && !(kind->options.empty() && kind->choices.empty()));
 }
 
 void Card::applyTheme()
@@ -64,11 +66,9 @@ void Card::applyTheme()
 
 void Card::listViews(QMenu& menu)
 {
-    for (const ViewKind& kind : viewKinds()) {
-        if (!kind.suits(*m_scene.run))
-            continue;
-        addTick(menu, kind.title, &kind == m_view->kind(), [this, &kind](bool) {
-            setKind(&kind);
+    for (const ViewKind* kind : viewsOf(*m_scene.run)) {
+        addTick(menu, kind->title, kind == m_view->kind(), [this, kind](bool) {
+            setKind(kind);
             Q_EMIT kindChosen();
         });
     }
@@ -80,6 +80,16 @@ void Card::listOptions(QMenu& menu)
         if (!option.axis || m_scene.run->history.counts(option.axis))
             addTick(menu, option.label, m_view->state().options.at(option.label),
                     [this, &option](bool isOn) { m_view->setOption(option, isOn); });
+    }
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly)); // Clearing a menu leaves its submenus.
+    for (const ViewChoice& choice : m_view->kind()->choices) {
+        QMenu* items = menu.addMenu(choice.label);
+        const int chosen = m_view->state().choices.at(choice.label);
+        for (int index = 0; const QString& item : choice.items(*m_scene.run)) {
+            addTick(*items, shortened(item, 40), index == chosen,
+                    [this, &choice, index](bool) { m_view->setChoice(choice, index); });
+            ++index;
+        }
     }
 }
 

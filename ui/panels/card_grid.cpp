@@ -1,32 +1,19 @@
 #include "ui/panels/card_grid.h"
 
-#include "ui/views/projection.h"
+#include "ui/family_ui.h"
 
 #include <QApplication>
 
 namespace evoscope {
 namespace {
 
-/// A tour gets a whole row or, unless it is wide, a whole column.
-bool wantsColumn(const RunData& run)
+const ViewKind* firstSuitable(const RunData& run, const QStringList& names)
 {
-    if (!run.problem.tour)
-        return false;
-    const QRectF bounds = Projection(*run.problem.tour).bounds();
-    return bounds.width() <= 1.7 * bounds.height();
-}
-
-QStringList firstViews(const RunData& run)
-{
-    const auto firstSuitable = [&](const QStringList& names) {
-        const auto found = std::ranges::find_if(names, [&](const QString& name) { return findView(name)->suits(run); });
-        return found == names.end() ? QString() : *found;
-    };
-    if (run.dataset())
-        return {firstSuitable({"plane", "network"}), "predictions", "learning", "fitness"};
-    const bool isFunction = run.problem.task && run.problem.task->hasFixedEpisodes;
-    return {firstSuitable({"tour", "network"}), firstSuitable({isFunction ? "plane" : "replay", "replay", "histogram"}),
-            "fitness", firstSuitable({"species", "diversity", "histogram"})};
+    for (const QString& name : names) {
+        if (const ViewKind* kind = findView(run, name))
+            return kind;
+    }
+    return nullptr;
 }
 
 }
@@ -46,7 +33,7 @@ CardGrid::CardGrid(const Scene& scene) : QSplitter(Qt::Vertical), m_scene(scene)
         connect(card, &Card::kindChosen, this, &CardGrid::remember);
         connect(card, &Card::maximiseRequested, this, [this, card] { toggleMaximised(*card); });
         connect(&card->view(), &ViewWidget::clicked, this, &CardGrid::focusChosen);
-        connect(&card->view(), &ViewWidget::cityDeleted, this, &CardGrid::cityDeleted);
+        connect(&card->view(), &ViewWidget::erased, this, &CardGrid::erased);
     }
     m_active = m_cards.front();
     connect(qApp, &QApplication::focusChanged, this, [this](const QWidget*, const QWidget* focused) {
@@ -60,24 +47,20 @@ void CardGrid::arrange()
     const RunData& run = *m_scene.run;
     if (std::exchange(m_problemName, run.problem.name) != run.problem.name)
         fitAll();
-    const bool isColumn = wantsColumn(run);
-    const QString name = QString::fromStdString(run.algorithm) + (run.dataset() ? " table"
-                                                                  : isColumn    ? " column"
-                                                                                : " row");
+    const CardLayout layout = uiOf(run).layout(run);
+    const QString name = QString::fromStdString(run.algorithm.name) + " " + layout.name;
     const QVariantList stored = m_layouts.value(name).toList();
-    const QStringList views = firstViews(run);
-    for (int index = 0; index < int(m_cards.size()); ++index) {
-        const ViewKind* kind = findView(stored.value(0).toStringList().value(index));
-        m_cards[index]->setKind(kind && kind->suits(run) ? kind : findView(views[index]));
-    }
+    for (int index = 0; index < int(m_cards.size()); ++index)
+        m_cards[index]->setKind(
+            firstSuitable(run, QStringList(stored.value(0).toStringList().value(index)) + layout.views[index]));
     if (std::exchange(m_layoutName, name) != name) {
         m_isMaximised = false;
         showCards();
-        setOrientation(isColumn ? Qt::Horizontal : Qt::Vertical);
-        setSizes({run.problem.tour ? 6200 : 5400, run.problem.tour ? 3800 : 4600});
+        setOrientation(layout.isColumn ? Qt::Horizontal : Qt::Vertical);
+        setSizes({qRound(10'000 * layout.firstShare), qRound(10'000 * (1 - layout.firstShare))});
         restoreState(stored.value(1).toByteArray());
         for (int row = 0; row < int(m_rows.size()); ++row) {
-            m_rows[row]->setOrientation(isColumn ? Qt::Vertical : Qt::Horizontal);
+            m_rows[row]->setOrientation(layout.isColumn ? Qt::Vertical : Qt::Horizontal);
             m_rows[row]->setSizes({5600, 4400});
             m_rows[row]->restoreState(stored.value(2 + row).toByteArray());
         }

@@ -31,7 +31,7 @@ public:
     void setLayouts(const QVariantMap& layouts);
 
 Q_SIGNALS:
-    void cityDeleted();
+    void erased();
     void focusChosen(const evoscope::Focus& focus);
 
 private:

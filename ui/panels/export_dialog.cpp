@@ -1,5 +1,6 @@
 #include "ui/panels/export_dialog.h"
 
+#include "ui/family_ui.h"
 #include "ui/panels/dialogs.h"
 
 #include <QComboBox>
@@ -15,7 +16,7 @@ ExportDialog::ExportDialog(const Scene& scene, Figure figure, QWidget* parent)
 {
     setWindowTitle("Export Picture");
     for (const QString& name : figureNames(*scene.run))
-        m_view->addItem(findView(name) ? findView(name)->title : "Whole window", name);
+        m_view->addItem(findView(*scene.run, name) ? findView(*scene.run, name)->title : "Whole window", name);
     m_view->setCurrentIndex(m_view->findData(m_first.view));
     m_format->addItem("PNG image", ".png");
     m_format->addItem("SVG drawing", ".svg");

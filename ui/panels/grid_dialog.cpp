@@ -29,12 +29,14 @@ public:
             return {};
         const DataGrid::Cell content = m_grid.row(cell.row()).at(cell.column());
         const double* number = std::get_if<double>(&content);
-        return number ? formatNumber(*number, 7) : std::get<QString>(content);
+        return number ? formatNumber(*number, 7) : QString::fromStdString(std::get<std::string>(content));
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override
     {
-        return role == Qt::DisplayRole && orientation == Qt::Horizontal ? m_grid.headings.value(section) : QVariant();
+        return role == Qt::DisplayRole && orientation == Qt::Horizontal && std::size_t(section) < m_grid.headings.size()
+                   ? QString::fromStdString(m_grid.headings[section])
+                   : QVariant();
     }
 
 private:

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/views/data_grids.h"
+#include "gpu/core/data_grid.h"
+
+#include <QString>
 
 class QWidget;
 

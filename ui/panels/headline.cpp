@@ -1,7 +1,6 @@
 #include "ui/panels/headline.h"
 
-#include "gpu/tables/dataset.h"
-#include "gpu/tours/lower_bound.h"
+#include "ui/family_ui.h"
 #include "ui/numbers.h"
 #include "ui/plots/canvas.h"
 
@@ -16,7 +15,7 @@ QString stateText(const RunData& run)
         return "Pausing";
     if (!run.activity.isEmpty())
         return run.activity;
-    return run.state == RunData::State::Finished ? run.outcome : names[int(run.state)];
+    return run.state == RunState::Finished ? run.outcome : names[int(run.state)];
 }
 
 /// Rounded up, so that it stays true.
@@ -27,28 +26,22 @@ QString gapText(double gap)
     return QLocale().toString(std::ceil(100 * gap * steps) / steps, 'f', decimals) + "%";
 }
 
-std::vector<std::pair<QString, QString>> figuresOf(const Scene& scene)
+Facts figuresOf(const Scene& scene)
 {
     const RunData& run = *scene.run;
     const i64 generation = std::min(scene.generation(), run.history.generations());
-    const Statistics row = generation > 0 ? run.history.at(generation) : Statistics();
-    const double best = generation == 0 && scene.snapshot() ? scene.snapshot()->best : row.best;
-    const QString unit =
-        run.problem.tour && !run.problem.tour->unit.empty() ? (" " + run.problem.tour->unit).c_str() : "";
+    const Statistics row = generation > 0 ? run.history.at(generation)
+                                          : Statistics{.best = scene.snapshot() ? scene.snapshot()->best : NAN};
+    const std::string& unit = run.problem.objective.unit;
 
-    std::vector<std::pair<QString, QString>> figures{{"Best", formatNumber(best) + unit}};
-    if (const auto optimum = run.goalScore(); run.problem.tour && optimum && std::isfinite(best / *optimum))
-        figures.emplace_back("From the optimum", formatPercent(std::abs(best / *optimum - 1)));
-    else if (const auto gap = gapAtMost(best, run.lowerBound))
+    Facts figures{{"Best", formatNumber(row.best) + QString::fromStdString(unit.empty() ? "" : " " + unit)}};
+    if (const auto gap = gapAtMost(row.best, run.lowerBound))
         figures.emplace_back("Proven", *gap > 0 ? "at most " + gapText(*gap) + " above optimal" : "optimal");
-    if (const Dataset* data = run.dataset(); data && data->validationRows() > 0)
-        figures.emplace_back(data->hasClasses() ? "Validation accuracy" : "Validation R²",
-                             data->hasClasses() && generation > 0
-                                 ? QLocale().toString(100 * row.validation, 'f', 1) + "%"
-                                 : formatNumber(row.validation, 3));
+    if (const auto own = uiOf(run).headline)
+        std::ranges::copy(own(run, row), std::back_inserter(figures));
     figures.emplace_back("Generation", formatNumber(row.generation));
-    if (!run.diversityName.isEmpty())
-        figures.emplace_back(run.diversityName, formatNumber(row.diversity, 3));
+    if (!run.diversityName().isEmpty())
+        figures.emplace_back(run.diversityName(), formatNumber(row.diversity, 3));
     figures.emplace_back("Evaluations", formatNumber(row.evaluations));
     figures.emplace_back("Computing time", formatDuration(row.seconds));
     return figures;
@@ -72,10 +65,10 @@ void Headline::paintEvent(QPaintEvent*)
 
     const QString status = Canvas::elided(stateText(run), width() / 2.0, 13);
     const double statusLeft = width() - Canvas::widthOf(status, 13) - 24;
-    const QColor light = run.state == RunData::State::Failed     ? canvas.theme.error
-                         : run.state == RunData::State::Running  ? canvas.theme.series[2]
-                         : run.state == RunData::State::Finished ? canvas.theme.accent()
-                                                                 : canvas.theme.muted;
+    const QColor light = run.state == RunState::Failed     ? canvas.theme.error
+                         : run.state == RunState::Running  ? canvas.theme.series[2]
+                         : run.state == RunState::Finished ? canvas.theme.accent()
+                                                           : canvas.theme.muted;
     canvas.dot({statusLeft + 6, 21}, 4, light);
     canvas.text({statusLeft + 16, 21}, Qt::AlignLeft | Qt::AlignVCenter, status, canvas.theme.text, 13);
     if (!run.isLoaded())

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace evoscope {
 
-/// The facts of the species, neuron or connection that was clicked. It shows only while there is one.
+/// The facts of what was clicked. It shows only while there is something.
 class Inspector : public QWidget {
 public:
     explicit Inspector(const Scene& scene);

@@ -57,8 +57,8 @@ SidePanel::SidePanel(const Scene& scene, const Actions& actions)
     m_algorithm->setMinimumWidth(92);
     connect(m_algorithm, &QComboBox::activated, this, [this] {
         const std::string name = m_algorithm->currentText().toStdString();
-        m_algorithm->setCurrentText(QString::fromStdString(m_scene.run->algorithm)); // The user may yet decline.
-        if (name != m_scene.run->algorithm)
+        m_algorithm->setCurrentText(QString::fromStdString(m_scene.run->algorithm.name)); // The user may yet decline.
+        if (name != m_scene.run->algorithm.name)
             Q_EMIT algorithmChosen(name);
     });
     connect(m_form, &ParameterForm::edited, this, [this](const Parameter& parameter, const std::string& value) {
@@ -127,9 +127,9 @@ void SidePanel::showParameters()
 {
     const RunData& run = *m_scene.run;
     m_algorithm->clear();
-    for (const std::string& name : run.suitableAlgorithms)
-        m_algorithm->addItem(QString::fromStdString(name));
-    m_algorithm->setCurrentText(QString::fromStdString(run.algorithm));
+    for (const Algorithm& algorithm : run.problem.family->algorithms)
+        m_algorithm->addItem(QString::fromStdString(algorithm.name));
+    m_algorithm->setCurrentText(QString::fromStdString(run.algorithm.name));
     m_form->setParameters(run.parameters, run.settings);
     offerRestart();
 }

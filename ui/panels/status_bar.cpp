@@ -16,7 +16,7 @@ StatusBar::StatusBar()
 
 void StatusBar::describe(const RunData* run)
 {
-    const bool isRunning = run && run->state == RunData::State::Running && run->generationsPerSecond > 0;
+    const bool isRunning = run && run->state == RunState::Running && run->generationsPerSecond > 0;
     m_labels[0]->setText(run ? run->device : QString());
     m_labels[1]->setText(run && run->deviceBytes > 0 ? QLocale().formattedDataSize(run->deviceBytes, 1) : QString());
     m_labels[2]->setText(isRunning ? formatNumber(run->generationsPerSecond, 2) + " generations/s" : QString());

@@ -5,7 +5,7 @@
 
 namespace evoscope {
 
-/// Shows a view of the run in front. A click chooses what is under it or, on a tour's draft, edits the cities.
+/// Shows a view of the run in front. A click chooses what is under it or goes to the scene's editor.
 class ViewWidget : public ZoomableWidget {
     Q_OBJECT
 
@@ -16,10 +16,11 @@ public:
     ViewState state() const override;
     void setKind(const ViewKind* kind);
     void setOption(const ViewOption& option, bool isOn);
+    void setChoice(const ViewChoice& choice, int index);
 
 Q_SIGNALS:
     void clicked(const evoscope::Focus& focus);
-    void cityDeleted();
+    void erased();
 
 protected:
     void paint(Canvas& canvas) override;
@@ -32,16 +33,12 @@ protected:
 private:
     bool hasView() const;
 
-    /// Null unless this view shows cities that are being edited.
-    TourDraft* draft() const;
-    std::optional<int> cityAt(QPointF pixel) const;
-    Point placeAt(QPointF pixel) const;
-    void deleteCityAt(QPointF pixel);
+    /// Null unless this view shows what is being edited.
+    Editor* editor() const;
+    void eraseAt(QPointF place);
 
     const ViewKind* m_kind = nullptr;
     std::optional<Focus> m_focusAtPointer;
-    std::optional<int> m_heldCity;
-    bool m_hasMovedCity = false; ///< Since the button went down.
 };
 
 }

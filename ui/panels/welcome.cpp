@@ -12,7 +12,7 @@ namespace {
 
 class ExampleButton : public QAbstractButton {
 public:
-    ExampleButton(const Scene& scene, ExampleCard example) : m_scene(scene), m_example(std::move(example))
+    ExampleButton(const Scene& scene, Example example) : m_scene(scene), m_example(std::move(example))
     {
         setText(m_example.title);
         setObjectName("example");
@@ -33,7 +33,8 @@ protected:
         painter.setPen(underMouse() || hasFocus() ? canvas.theme.accent() : canvas.theme.grid);
         painter.setBrush(canvas.theme.card);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
-        paintIllustration(canvas, m_example.illustration);
+        Sketch sketch(canvas);
+        m_example.illustrate(sketch, canvas.theme);
 
         const QRectF words(14, height() - 68, width() - 28, 62);
         painter.setFont(interfaceFont(14, QFont::DemiBold));
@@ -46,12 +47,12 @@ protected:
 
 private:
     const Scene& m_scene;
-    ExampleCard m_example;
+    Example m_example;
 };
 
 }
 
-Welcome::Welcome(const Scene& scene, const std::vector<ExampleCard>& examples, QAction* open)
+Welcome::Welcome(const Scene& scene, const std::vector<Example>& examples, QAction* open)
     : m_device(plainLabel("Looking for a GPU…", "note")), m_recentTitle(plainLabel("RECENT", "heading")),
       m_recent(spaced(new QHBoxLayout))
 {
@@ -67,7 +68,7 @@ Welcome::Welcome(const Scene& scene, const std::vector<ExampleCard>& examples, Q
     header->addWidget(openButton, 0, Qt::AlignBottom);
 
     auto* grid = spaced(new QGridLayout, 0, 12);
-    const int columns = int(examples.size()) > 6 ? 4 : 3;
+    const int columns = std::clamp((int(examples.size()) + 1) / 2, 3, 5);
     for (int index = 0; index < int(examples.size()); ++index) {
         auto* button = new ExampleButton(scene, examples[index]);
         connect(button, &QAbstractButton::clicked, this, [this, index] { Q_EMIT exampleChosen(index); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/illustrations.h"
+#include "ui/family_ui.h"
 
 #include <QWidget>
 
@@ -8,12 +8,6 @@ class QLabel;
 class QHBoxLayout;
 
 namespace evoscope {
-
-struct ExampleCard {
-    QString title;
-    QString summary;
-    Illustration illustration;
-};
 
 struct RecentRun {
     QString label;
@@ -25,7 +19,7 @@ class Welcome : public QWidget {
     Q_OBJECT
 
 public:
-    Welcome(const Scene& scene, const std::vector<ExampleCard>& examples, QAction* open);
+    Welcome(const Scene& scene, const std::vector<Example>& examples, QAction* open);
 
     void setDevice(const QString& description);
     void setRecent(const std::vector<RecentRun>& runs);

@@ -29,6 +29,7 @@ struct ViewState {
     std::optional<QRectF> zoom; ///< The window that they chose. New data never changes it.
     std::optional<QPointF> pointer;
     std::map<QString, bool> options;
+    std::map<QString, int> choices;
 };
 
 /// What a view paints on, for the screen and for every export alike. Only plain text is ever drawn.

@@ -1,6 +1,6 @@
 #include "ui/plots/plot.h"
 
-#include "ui/against.h"
+#include "gpu/core/against.h"
 #include "ui/numbers.h"
 
 namespace evoscope {

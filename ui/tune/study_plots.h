@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/tuning/study_data.h"
 #include "ui/plots/canvas.h"
-#include "ui/tune/study_data.h"
 
 namespace evoscope {
 

@@ -19,22 +19,37 @@ Column chosenAxis(const Canvas& canvas)
     return &Statistics::generation;
 }
 
-/// Then an even scale would flatten all but the last step.
-bool isGoalFarAbove(const RunData& run)
+/// An even scale would flatten all but the first or the last step.
+bool wantsLogarithmicScale(const RunData& run)
 {
     const double start = run.history.generations() > 0 ? run.history.at(1).median : NAN;
-    return start > 0 && run.goalScore() > 200 * start;
+    return run.problem.objective.spansMagnitudes || (start > 0 && run.problem.objective.goal > 200 * start);
+}
+
+/// For a logarithmic scale, on which no score is too far out to be shown, but zero has no place.
+Range magnitudesOf(const Scene& scene)
+{
+    const double floor = scene.run->problem.objective.goal.value_or(1e-12);
+    Range range = scene.run->history.extremes(&Statistics::median);
+    for (const RunData* shown : scene.overlay())
+        range.include(shown->history.extremes(&Statistics::best));
+    range.include(scene.run->problem.objective.goal.value_or(NAN));
+    range.low = range.low == 0 ? floor : range.low;
+    return range;
 }
 
 Axis scoreAxis(const Canvas& canvas)
 {
+    if (const Range range = magnitudesOf(canvas.scene);
+        canvas.scene.run->problem.objective.spansMagnitudes && canvas.isOn(logarithmic) && range.low > 0)
+        return {canvas.scene.run->scoreName(), range, true};
     const RunData& run = *canvas.scene.run;
     std::vector<const History*> histories;
     for (const RunData* shown : canvas.scene.overlay())
         histories.push_back(&shown->history);
     Range range = robustRange(histories, {&Statistics::best});
     const Range spread = robustRange({&run.history}, {&Statistics::median, &Statistics::top5, &Statistics::top95});
-    for (const double value : {spread.low, spread.high, run.goalScore().value_or(NAN)})
+    for (const double value : {spread.low, spread.high, run.problem.objective.goal.value_or(NAN)})
         range.include(value);
     return {run.scoreName(), range, canvas.isOn(logarithmic)};
 }
@@ -89,7 +104,7 @@ void paintFitness(Canvas& canvas)
     std::vector<const RunData*> runs = canvas.scene.overlay();
     std::erase_if(runs,
                   [&](const RunData* shown) { return shown->history.rowCount() > 0 && !shown->history.counts(x); });
-    const bool isTested = run.problem.task && !run.problem.task->hasFixedEpisodes;
+    const bool isTested = run.problem.objective.isTested;
     const LegendEntry median{runs.size() > 1 ? "Median of " + run.name
                              : isTested      ? "Training median"
                                              : "Median",
@@ -114,8 +129,8 @@ void paintFitness(Canvas& canvas)
     }
     std::rotate(legend.begin(), legend.end() - 1, legend.end()); // The run in front is drawn last, and named first.
     legend.push_back(median);
-    if (const auto goal = run.goalScore()) {
-        legend.push_back({run.problem.tour ? "Optimum" : "Solved", theme.muted, Qt::DashLine, 1});
+    if (const auto goal = run.problem.objective.goal) {
+        legend.push_back({QString::fromStdString(run.problem.objective.goalTitle), theme.muted, Qt::DashLine, 1});
         plot.level(*goal, legend.back());
     }
     legend.insert(legend.end(), {inner, outer});
@@ -137,9 +152,9 @@ ViewOption optionFor(Against against)
 
 ViewKind fitnessView()
 {
-    std::vector<ViewOption> options{{logarithmic, isGoalFarAbove}, {smoothly}};
+    std::vector<ViewOption> options{{logarithmic, wantsLogarithmicScale}, {smoothly}};
     std::ranges::transform(otherAxes, std::back_inserter(options), optionFor);
-    return {"fitness", "Fitness", [](const RunData&) { return true; }, paintFitness, options, true};
+    return {.name = "fitness", .title = "Fitness", .paint = paintFitness, .options = options, .optionsMoveAxes = true};
 }
 
 }

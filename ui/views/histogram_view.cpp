@@ -38,9 +38,7 @@ void paintHistogram(Canvas& canvas)
 
 ViewKind histogramView()
 {
-    ViewKind kind{"histogram", "Population", [](const RunData&) { return true; }, paintHistogram};
-    kind.tabulate = histogramGrid;
-    return kind;
+    return {"histogram", "Population", paintHistogram};
 }
 
 }

@@ -2,37 +2,24 @@
 
 namespace evoscope {
 
-ViewKind complexityView();
 ViewKind diversityView();
 ViewKind fitnessView();
 ViewKind histogramView();
-ViewKind learningView();
-ViewKind networkView();
-ViewKind planeView();
-ViewKind predictionsView();
-ViewKind replayView();
-ViewKind speciesView();
-ViewKind tourView();
-ViewKind weightsView();
 
-const std::vector<ViewKind>& viewKinds()
+const std::vector<ViewKind>& commonViews()
 {
-    static const std::vector<ViewKind> kinds{tourView(),    networkView(),     weightsView(),   replayView(),
-                                             planeView(),   predictionsView(), learningView(),  fitnessView(),
-                                             speciesView(), diversityView(),   histogramView(), complexityView()};
+    static const std::vector<ViewKind> kinds{fitnessView(), diversityView(), histogramView()};
     return kinds;
-}
-
-const ViewKind* findView(const QString& name)
-{
-    const auto found = std::ranges::find(viewKinds(), name, &ViewKind::name);
-    return found == viewKinds().end() ? nullptr : &*found;
 }
 
 ViewState ViewKind::completed(ViewState state, const RunData& run) const
 {
     for (const ViewOption& option : options)
         state.options.emplace(option.label, option.isOnAtFirst(run));
+    for (const ViewChoice& choice : choices) {
+        int& chosen = state.choices.emplace(choice.label, choice.initial).first->second;
+        chosen = std::min(chosen, int(choice.items(run).size()) - 1);
+    }
     return state;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "ui/against.h"
+#include "gpu/core/against.h"
 #include "ui/plots/canvas.h"
-#include "ui/views/data_grids.h"
 
 namespace evoscope {
 
@@ -14,6 +13,13 @@ struct ViewOption {
     Column axis = nullptr; ///< Set if it chooses the horizontal axis. Only one such option is on at a time.
 };
 
+/// One of many, chosen from a menu.
+struct ViewChoice {
+    QString label;
+    QStringList (*items)(const RunData&);
+    int initial = 0;
+};
+
 /// The option of the fitness view that plots against this measure.
 ViewOption optionFor(Against against);
 
@@ -21,23 +27,20 @@ ViewOption optionFor(Against against);
 struct ViewKind {
     QString name; ///< As the command line knows it.
     QString title;
-    bool (*suits)(const RunData&);
     void (*paint)(Canvas&);
+    bool (*suits)(const RunData&) = nullptr; ///< Null if it suits every run of its family.
     std::vector<ViewOption> options;
+    std::vector<ViewChoice> choices;
     bool optionsMoveAxes = false; ///< Then a zoom means nothing after one has changed.
-    DataGrid (*tabulate)(const Scene&) = historyGrid;
     bool movesWithReplay = false;
+    bool isEpisode = false; ///< An animation of it follows the episode, and not the run.
+    bool isEditable = false;
 
     /// `state`, with the options that the user has not touched filled in.
     ViewState completed(ViewState state, const RunData& run) const;
 };
 
-const std::vector<ViewKind>& viewKinds();
-
-/// A heat map for each layer, which is also how the network view shows a large dense one.
-void paintWeights(Canvas& canvas);
-
-/// Null if there is none of that name.
-const ViewKind* findView(const QString& name);
+/// Those that every family has.
+const std::vector<ViewKind>& commonViews();
 
 }

@@ -82,10 +82,8 @@ void CpuStream::parallelFor(i64 count, i64 grain, i64 scratchBytes, const std::f
         return;
     if (isFaultDue(Fault::Kernel))
         throw DeviceError("A kernel failed, as EVOSCOPE_FAULT asked.");
-    if (static std::atomic<bool> isLost = false; isLost || isFaultDue(Fault::Lost)) {
-        isLost = true; // The CPU stands in for a GPU, on computers that have none.
+    if (isFaultDue(Fault::Lost))
         loseGpu("The device was lost, as EVOSCOPE_FAULT asked.");
-    }
     if (count <= grain || device().processors == 1) {
         work(0, count, threadScratch(scratchBytes));
         return;

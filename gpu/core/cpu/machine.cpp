@@ -3,6 +3,7 @@
 #include "gpu/core/text.h"
 
 #include <fstream>
+#include <malloc.h>
 #include <sys/resource.h>
 
 namespace evoscope {
@@ -63,6 +64,7 @@ i64 memoryToSpare(const std::filesystem::path& root)
         std::min(systemBytes(root / "proc/meminfo", "MemAvailable", noLimit), controlGroupLimit(root) - used("VmRSS"));
     if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
         // This limit counts addresses, and a thread that is yet to start reserves many for its stack and its heap.
+        malloc_trim(0); // What was freed may still hold its addresses.
         const i64 unused = i64(limit.rlim_cur) - used("VmSize");
         bytes = std::min(bytes, unused - std::min<i64>(unused / 2, 160 << 20));
     }

@@ -1,4 +1,4 @@
-#include "gpu/backend.h"
+#include "gpu/core/algorithm.h"
 #include "gpu/core/random.h"
 #include "gpu/networks/dense/cma.h"
 #include "gpu/networks/dense/dense_evolution.h"
@@ -47,7 +47,7 @@ public:
     }
 
     Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
-        : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
+        : DenseEvolution(problem.as<Task>(), options.dense, std::move(stream)), m_options(options),
           m_samples(queue(), i64(options.dense.evaluation.common.population) * weightCount()),
           m_cma(Cma::around(std::vector<float>(weightCount()), options.sigma))
     {
@@ -109,8 +109,8 @@ private:
 
 Algorithm cmaesAlgorithm()
 {
-    return algorithmOf<Cmaes, CmaesOptions>(
-        "cmaes", "CMA-ES with full covariance and restarts, for small dense networks", "Step size");
+    return algorithmOf<Cmaes, CmaesOptions, Task>(
+        {"cmaes", "CMA-ES with full covariance and restarts, for small dense networks", "Step size", denseColumns()});
 }
 
 }

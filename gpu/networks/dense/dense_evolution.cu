@@ -144,11 +144,11 @@ void DenseEvolution::fillSnapshot(Snapshot& snapshot)
     if (snapshot.generation == 0)
         return;
     const ScaledWeights<Host> champion = download(m_state.champion, queue());
-    snapshot.network = {.layers = layersOf(m_options.shape),
-                        .isRecurrent = m_options.isRecurrent,
-                        .weights = champion.weights,
-                        .inputMeans = champion.inputMeans,
-                        .inputScales = champion.inputScales};
+    snapshot.details = NetworkSnapshot{{.layers = layersOf(m_options.shape),
+                                        .isRecurrent = m_options.isRecurrent,
+                                        .weights = champion.weights,
+                                        .inputMeans = champion.inputMeans,
+                                        .inputScales = champion.inputScales}};
     snapshot.histogram = m_evaluation.histogram(snapshot.generation);
 }
 

@@ -2,7 +2,7 @@
 
 // NVRTC reads this header too.
 
-#include "gpu/core/portable.h"
+#include "gpu/search/noise.h"
 
 namespace evoscope {
 
@@ -43,14 +43,6 @@ struct DenseShape {
     }
 };
 
-/// A standard normal number as a function of a key and two counters, so that noise is never stored.
-EVO_SHARED inline float noiseAt(u64 key, int sample, int weight)
-{
-    const u64 bits = scramble(key + (u64(sample) << 32 | u32(weight)) * 0x9e3779b97f4a7c15UL);
-    return sqrtf(-2 * logf(float((bits >> 40) + 1) * 0x1p-24f)) *
-           cosf(float(bits & 0xffffff) * (6.2831853f * 0x1p-24f) - 3.1415927f);
-}
-
 /// A population of one shape: either a row of weights for each network, or mirrored pairs around one centre.
 struct DenseNetworks {
     DenseShape shape;
@@ -66,7 +58,7 @@ struct DenseNetworks {
     {
         if (sigma == 0)
             return weights[i64(network) * weightCount + index];
-        return weights[index] + (network % 2 ? -sigma : sigma) * noiseAt(noiseKey, network / 2, index);
+        return MirroredSamples{weights, sigma, noiseKey}.at(network, index);
     }
 
     EVO_SHARED float scaled(int input, float value) const

@@ -1,6 +1,6 @@
 // The evolution strategy of Salimans and others (2017): mirrored samples, centred ranks and Adam.
 
-#include "gpu/backend.h"
+#include "gpu/core/algorithm.h"
 #include "gpu/core/launch.h"
 #include "gpu/core/random.h"
 #include "gpu/networks/dense/dense_evolution.h"
@@ -106,7 +106,7 @@ public:
     }
 
     Es(const Problem& problem, const EsOptions& options, std::unique_ptr<Stream> stream)
-        : DenseEvolution(*problem.task, options.dense, std::move(stream)), m_options(options),
+        : DenseEvolution(problem.as<Task>(), options.dense, std::move(stream)), m_options(options),
           m_utilities(queue(), options.dense.evaluation.common.population), m_gradient(queue(), weightCount())
     {
         for (Moments<Device>& moments : m_moments)
@@ -167,7 +167,10 @@ private:
 
 Algorithm esAlgorithm()
 {
-    return algorithmOf<Es, EsOptions>("es", "An evolution strategy for dense networks of any size");
+    return algorithmOf<Es, EsOptions, Task>({.name = "es",
+                                             .summary = "An evolution strategy for dense networks of any size",
+                                             .columns = denseColumns(),
+                                             .populationStep = 2});
 }
 
 }

@@ -1,4 +1,4 @@
-#include "gpu/backend.h"
+#include "gpu/core/algorithm.h"
 #include "gpu/core/launch.h"
 #include "gpu/networks/neat/species.h"
 #include "gpu/networks/neat/variation.h"
@@ -116,8 +116,8 @@ EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, con
     for (const Species& species : speciation.living())
         statistics.mean += double(species.mean) * species.size / population;
     statistics.diversity = census.species;
-    statistics.neurons = double(census.neurons) / population;
-    statistics.connections = double(census.connections) / population;
+    statistics.*neuronsColumn = double(census.neurons) / population;
+    statistics.*connectionsColumn = double(census.connections) / population;
     context.record(statistics, population, populationStatus(scores, context, options.evaluation.restarts));
     if (!fits(roomNeeded(census.largest, options.structure.limit()), genomes.room))
         context.halt();
@@ -138,7 +138,7 @@ class Neat final : public Evolution {
 public:
     static double bytesNeeded(const Problem& problem, const NeatOptions& options)
     {
-        const GenomeSize room = firstRoom(*problem.task, options.structure);
+        const GenomeSize room = firstRoom(problem.as<Task>(), options.structure);
         constexpr double generations = 2;
         constexpr double growth = 2;
         return Evaluation::bytesNeeded(options.evaluation) + generations * growth * sizeof(Connection) *
@@ -153,13 +153,13 @@ public:
 
     Neat(const Problem& problem, const NeatOptions& options, std::unique_ptr<Stream> stream)
         : Evolution(std::move(stream), true), m_options(options),
-          m_evaluation(*problem.task, options.evaluation, queue()), m_species(queue(), population()),
-          m_ancestorNeurons(upload(problem.task->warmStart.neurons, queue())),
-          m_ancestorConnections(upload(problem.task->warmStart.connections, queue()))
+          m_evaluation(problem.as<Task>(), options.evaluation, queue()), m_species(queue(), population()),
+          m_ancestorNeurons(upload(problem.as<Task>().warmStart.neurons, queue())),
+          m_ancestorConnections(upload(problem.as<Task>().warmStart.connections, queue()))
     {
-        if (problem.task->warmStart.isDense())
+        if (problem.as<Task>().warmStart.isDense())
             throw InputError("neat cannot start from a dense network. Use es or cmaes.");
-        const GenomeSize room = firstRoom(*problem.task, options.structure);
+        const GenomeSize room = firstRoom(problem.as<Task>(), options.structure);
         m_generations = {allocate(population(), room), allocate(population(), room)};
         m_champion = allocate(1, room);
     }
@@ -206,14 +206,15 @@ private:
         if (snapshot.generation == 0)
             return;
         snapshot.histogram = m_evaluation.histogram(snapshot.generation);
-        snapshot.species = m_species.summarise();
-        const Genomes<Device> champions = allocate(i64(snapshot.species.size()), current().room);
+        NetworkSnapshot details{.species = m_species.summarise()};
+        const Genomes<Device> champions = allocate(i64(details.species.size()), current().room);
         forEachWarp<gatherChampion>(queue(), {champions.sizes.size()}, m_species.speciation(), view(current()),
                                     view(champions));
-        snapshot.speciesChampions = pack(download(champions, queue()));
-        snapshot.network = pack(download(m_champion, queue())).network(0);
+        details.speciesChampions = pack(download(champions, queue()));
+        details.network = pack(download(m_champion, queue())).network(0);
         const GenomeSize grown{m_largest.neurons + 1, m_largest.connections + 1};
-        snapshot.atSizeLimit = !fits(grown, m_options.structure.limit());
+        details.atSizeLimit = !fits(grown, m_options.structure.limit());
+        snapshot.details = std::move(details);
     }
 
     void save(Archive& archive) override
@@ -277,8 +278,8 @@ private:
 
 Algorithm neatAlgorithm()
 {
-    return algorithmOf<Neat, NeatOptions>("neat", "NEAT: evolves a network's structure together with its weights",
-                                          "Species");
+    return algorithmOf<Neat, NeatOptions, Task>(
+        {"neat", "NEAT: evolves a network's structure together with its weights", "Species", graphColumns()});
 }
 
 }

@@ -1,6 +1,6 @@
 // The genetic algorithm with edge assembly crossover of Nagata and Kobayashi (2013): its two stages, and its launches.
 
-#include "gpu/backend.h"
+#include "gpu/core/algorithm.h"
 #include "gpu/core/launch.h"
 #include "gpu/tours/eax/generation.h"
 #include "gpu/tours/tour_evolution.h"
@@ -81,21 +81,22 @@ public:
     static double bytesNeeded(const Problem& problem, const EaxOptions& options)
     {
         const int population = options.common.population;
-        const int nodes = nodeCount(*problem.tour);
+        const int nodes = nodeCount(problem.as<TourProblem>());
         if (i64(population) * options.children > 1'000'000'000)
             throw InputError("population times children must be at most 1000000000.");
-        return TourEvolution::bytesNeeded(*problem.tour, population, eaxNeighbours) + 320.0 * nodes +
+        return TourEvolution::bytesNeeded(problem.as<TourProblem>(), population, eaxNeighbours) + 320.0 * nodes +
                population * (4.0 * double(cycleWords(nodes, options.children)) + 32 * options.children +
                              16.0 * double(jointsKeptFor(options, nodes)) + 24);
     }
 
     static double checkpointBytes(const Problem& problem, const EaxOptions& options)
     {
-        return TourEvolution::checkpointBytes(*problem.tour, options.common.population);
+        return TourEvolution::checkpointBytes(problem.as<TourProblem>(), options.common.population);
     }
 
     Eax(const Problem& problem, const EaxOptions& options, std::unique_ptr<Stream> stream)
-        : TourEvolution(problem.tour, options.common, eaxNeighbours, FirstTours::Wandering, std::move(stream)),
+        : TourEvolution(problem.share<TourProblem>(), options.common, eaxNeighbours, FirstTours::Wandering,
+                        std::move(stream)),
           m_options(options), m_edges(makeEdgeCounts(queue(), model(), population())),
           m_buffers{{queue(), 1},
                     {queue(), 1},
@@ -168,17 +169,16 @@ private:
         forEachBlock<countEdges>(queue(), {population()}, describe(0));
     }
 
-    void fillSnapshot(Snapshot& snapshot) override
+    std::vector<DisputedEdge> disputedEdges() override
     {
-        TourEvolution::fillSnapshot(snapshot);
         constexpr int mostCitiesToShow = 20'000;
         if (isInitialising() || problem().size() > mostCitiesToShow)
-            return;
+            return {};
         // A tour has one edge a node, and each disputed edge is in a tenth of the tours or more.
         const DeviceArray<DisputedEdge> disputed(queue(), 10 * i64(model().nodes));
         const DeviceArray<int> count(queue(), 1);
         forEach<listDisputed>(queue(), model().nodes, describe(0), view(disputed), count.data());
-        snapshot.disputedEdges = download(view(disputed).slice(0, download(count, queue()).front()), queue());
+        return download(view(disputed).slice(0, download(count, queue()).front()), queue());
     }
 
     void save(Archive& archive) override
@@ -213,8 +213,8 @@ private:
 
 Algorithm eaxAlgorithm()
 {
-    return algorithmOf<Eax, EaxOptions>("eax", "Edge assembly crossover: the fastest way to an optimal tour",
-                                        "Edge entropy");
+    return algorithmOf<Eax, EaxOptions, TourProblem>(
+        {"eax", "Edge assembly crossover: the fastest way to an optimal tour", "Edge entropy"});
 }
 
 }

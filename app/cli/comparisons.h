@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/outputs.h"
+#include "app/experiments/sweeps/compare.h"
+#include "app/io/json.h"
+
+// What `sweep`, `info` and `export` do with a folder of runs.
+namespace evoscope {
+
+/// Warns of the files that it leaves out, and of an unfair budget.
+Comparison compareFolder(const Path& folder, int baseline = 0);
+
+void printComparison(Json keys, const Comparison& comparison, bool asJson);
+
+/// The figure, or the table as CSV.
+void exportComparison(const Comparison& comparison, const Output& output);
+
+}

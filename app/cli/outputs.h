@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/service/graphics.h"
+
+namespace evoscope {
+
+/// Throws an InputError if the output could not be written for such a run: better before it than after.
+void checkOutput(const Output& output, const Setup& setup);
+
+/// Returns the generation that was written.
+i64 writeOutput(const Output& output, const std::vector<Path>& runs);
+
+/// The same for a run in memory, without reading any run file. `file` is where it is kept, and may be empty.
+i64 writeOutput(const Output& output, RunRecord record, const Path& file);
+
+}

@@ -1,0 +1,49 @@
+#include "app/cli/watch.h"
+
+#include "app/cli/command.h"
+#include "app/cli/drive.h"
+#include "app/cli/graphics_access.h"
+#include "app/cli/terminal.h"
+#include "app/families/family_io.h"
+
+namespace evoscope {
+namespace {
+
+int exitStatusOf(WindowOutcome::End end)
+{
+    constexpr std::array statuses{exit_status::done, exit_status::interrupted, exit_status::badInput,
+                                  exit_status::failure};
+    return statuses[int(end)];
+}
+
+}
+
+int openWindow(const DeviceRequest& device, const std::vector<std::string>& inputs, Trust trust)
+{
+    catchInterrupts();
+    return exitStatusOf(graphics().showWindow({device, interruptDescriptor(), inputs, trust}, {}).end);
+}
+
+int watchRun(const Request& request, const WatchOptions& options)
+{
+    const std::vector<Output> outputs = championOutputs(options.best, makePlan(request).setup);
+    bool hasReported = false;
+    const auto report = [&](const Manifest& manifest, const Path& file) {
+        hasReported = true;
+        for (const Output& output : outputs)
+            writeOutput(output, {file});
+        const RunRecord record = file.empty() ? RunRecord() : RunReader(file).record();
+        printSummary(manifest, file, options.wantsJson, false,
+                     familyKeys(record.setup.problem, record.snapshots, options.wantsJson));
+    };
+
+    const WatchedRun watched{request, options.screenshot, !graphics().hasScreen() || options.wantsJson, report,
+                             complain};
+    catchInterrupts();
+    const auto [end, file] = graphics().showWindow({request.device, interruptDescriptor()}, watched);
+    if (!hasReported && !file.empty() && (end == WindowOutcome::End::Closed || end == WindowOutcome::End::Interrupted))
+        report(RunFile(file).manifest(), file);
+    return exitStatusOf(end);
+}
+
+}

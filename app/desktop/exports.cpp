@@ -1,0 +1,183 @@
+#include "app/desktop/exports.h"
+
+#include "app/desktop/documents.h"
+#include "app/desktop/picture_files.h"
+#include "app/families/data_formats.h"
+#include "app/families/request.h"
+#include "app/families/run_reader.h"
+#include "ui/family_ui.h"
+#include "ui/labels.h"
+#include "ui/numbers.h"
+#include "ui/panels/export_dialog.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QProgressDialog>
+#include <QStatusBar>
+
+namespace evoscope {
+namespace {
+
+Figure activeFigure(MainWindow& window)
+{
+    const ViewWidget& view = window.cards().activeView();
+    return {view.kind()->name,   view.size().expandedTo({480, 320}), 2, window.scene().theme, view.state(),
+            window.arrangement()};
+}
+
+void copyFigure(MainWindow& window, const Figure& figure)
+{
+    QGuiApplication::clipboard()->setImage(figureImage(window.scene(), figure));
+    window.statusBar()->showMessage("Copied to the clipboard", 3000);
+}
+
+/// `what` is like "the champion of generation 5"; empty if that goes without saying.
+QString write(Controller& controller, const Path& path, const std::string& bytes, const QString& what = {})
+{
+    if (isRunPath(path))
+        throw InputError(path, 0, "an export never replaces a run file.");
+    for (const auto& session : controller.sessions())
+        requireWritable(path, session->setup ? session->setup->spec.input->name : "");
+    writeFile(path, bytes);
+    QString report = "Wrote " + (what.isEmpty() ? "" : what + " to ") + QString::fromStdString(path.filename());
+    controller.window().statusBar()->showMessage(shortened(report, 100), 8000);
+    return report;
+}
+
+void exportPicture(Controller& controller)
+{
+    MainWindow& window = controller.window();
+    if (window.workspace()) {
+        Q_EMIT window.workspace()->exportRequested();
+        return;
+    }
+    ExportDialog dialog(window.scene(), activeFigure(window), &window);
+    QObject::connect(&dialog, &ExportDialog::copyRequested, [&] { copyFigure(window, dialog.figure()); });
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    const Path path = askForOutput(&window, "Export Picture", controller.front()->stem() + "-" + dialog.figure().view,
+                                   {"Picture (*" + dialog.extension() + ")"});
+    if (path.empty())
+        return;
+
+    QProgressDialog progress("Drawing the frames…", "Cancel", 0, 100, &window);
+    progress.setWindowModality(Qt::WindowModal);
+    progress.setMinimumDuration(300);
+    const std::string extension = isPicturePath(path) ? extensionOf(path) : dialog.extension().toStdString();
+    const std::string bytes = renderPicture(extension, window.scene(), dialog.figure(), [&](double share) {
+        progress.setValue(int(99 * share));
+        return !progress.wasCanceled();
+    });
+    if (!bytes.empty())
+        write(controller, path, bytes);
+}
+
+/// Of a long run, only the file has every generation. It may be a moment behind the window.
+std::vector<Statistics> historyUpTo(const Session& session, i64 generation)
+{
+    const History& shown = session.data->history;
+    const bool isAtHand = shown.hasEveryGeneration() || generation == 0;
+    if (!isAtHand && session.status.path.empty())
+        throw InputError("Save this run first; the history of a long run is read from its file.");
+    std::vector<Statistics> rows = isAtHand ? shown.rows() : RunFile(session.status.path).history();
+    rows.resize(std::min<std::size_t>(rows.size(), generation));
+    return rows;
+}
+
+/// What is shown when Export Data is chosen. The run goes on while the user picks a file.
+struct DataToExport {
+    explicit DataToExport(const Scene& scene)
+        : selection(selectionOf(scene)), generation(scene.generation()),
+          isLatestChampion(selection.name.isEmpty() && generation == scene.run->history.generations())
+    {
+    }
+
+    QString individual() const
+    {
+        return (selection.name.isEmpty() ? "the champion of" : selection.name + " in") + " generation " +
+               formatNumber(double(selection.snapshot.generation));
+    }
+
+    QString contentOf(const DataFormat& format) const
+    {
+        return format.isChampion ? individual()
+                                 : "the " + QString::fromStdString(format.title).toLower() + " up to generation " +
+                                       formatNumber(double(generation));
+    }
+
+    ShownMember selection;
+    i64 generation;
+    bool isLatestChampion;
+};
+
+void exportData(Controller& controller)
+{
+    const Session& session = *controller.front();
+    const Scene& scene = controller.window().scene();
+    if (!session.setup || !scene.snapshot())
+        throw InputError("There is nothing to export yet.");
+    const DataToExport shown(scene);
+    const std::vector<DataFormat> formats = dataFormats(session.data->problem);
+    QStringList filters;
+    for (const DataFormat& format : formats)
+        filters << QString::fromStdString(format.title + " (*" + format.extension + ")");
+    qsizetype chosen = 0;
+    const Path path = askForOutput(&controller.window(), "Export Data: " + shown.individual(),
+                                   session.stem() + "-result", filters, &chosen);
+    if (path.empty())
+        return;
+    const DataFormat format =
+        chooseDataFormat(path, session.data->problem, formats[std::max<qsizetype>(chosen, 0)].isChampion);
+    const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : shown.generation);
+    const QString report =
+        write(controller, path, format.write({*session.setup, history, shown.selection.snapshot, session.status.path}),
+              shown.contentOf(format));
+    if (!shown.isLatestChampion) // That is easily overlooked.
+        controller.window().banner().present(
+            {report +
+             QString(". The run is at generation %1.").arg(formatNumber(double(session.data->history.generations())))});
+}
+
+std::string screenshotOf(MainWindow& window)
+{
+    const Answers::Patience patience(window.scene());
+    QBuffer buffer;
+    window.grab().save(&buffer, "PNG");
+    return buffer.data().toStdString();
+}
+
+void askForScreenshot(Controller& controller)
+{
+    const std::string bytes = screenshotOf(controller.window());
+    if (const Path path = askForOutput(&controller.window(), "Save Screenshot", "evoscope", {"PNG image (*.png)"});
+        !path.empty())
+        write(controller, path, bytes);
+}
+
+}
+
+void connectExports(Controller& controller)
+{
+    const auto on = [&controller](QAction* action, void (*work)(Controller&)) {
+        QObject::connect(action, &QAction::triggered, &controller, [&controller, work] {
+            try {
+                work(controller);
+            } catch (const std::exception& error) {
+                controller.window().banner().present({QString::fromStdString(messageOf(error)), true});
+            }
+        });
+    };
+    const Actions& actions = controller.window().commands();
+    on(actions.exportView, exportPicture);
+    on(actions.exportData, exportData);
+    on(actions.screenshot, askForScreenshot);
+    on(actions.copyView, [](Controller& owner) { copyFigure(owner.window(), activeFigure(owner.window())); });
+}
+
+void saveScreenshot(MainWindow& window, const Path& path)
+{
+    writeFile(path, screenshotOf(window));
+}
+
+}

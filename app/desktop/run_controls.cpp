@@ -1,0 +1,144 @@
+#include "app/desktop/run_controls.h"
+
+#include "app/families/code/untrusted_code.h"
+#include "app/families/inputs.h"
+#include "ui/panels/consent_dialog.h"
+
+#include <QAction>
+#include <set>
+
+namespace evoscope {
+namespace {
+
+/// An edited tour has a name too, but only what was read from a file has an absolute one.
+bool cameFromFile(const Input& input)
+{
+    return input.isFile() && Path(input.name).is_absolute();
+}
+
+class RunControls : public QObject {
+public:
+    explicit RunControls(Controller& controller)
+        : QObject(&controller), m_controller(controller), m_window(controller.window())
+    {
+        const Actions& actions = m_window.commands();
+        connect(actions.run, &QAction::triggered, this, &RunControls::runOrPause);
+        connect(actions.step, &QAction::triggered, this, [this] { goOn(command::Step()); });
+        connect(actions.restart, &QAction::triggered, this, [this] {
+            if (takeInForm())
+                restart(front().data->algorithm.name, m_window.sidePanel().settings());
+        });
+        connect(&controller, &Controller::started, this, [this](const Request& request) {
+            m_chosenFiles.insert(absolute(Path(request.input)).lexically_normal());
+        });
+        connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, &RunControls::switchAlgorithm);
+        connect(&m_window.sidePanel(), &SidePanel::settingChanged, this, &RunControls::change);
+        connect(&m_window.pace(), &PaceControl::paceChosen, this, &RunControls::setPace);
+    }
+
+private:
+    Session& front() const { return *m_controller.front(); }
+
+    void runOrPause()
+    {
+        if (front().status.state != RunState::Running) {
+            goOn(command::Continue());
+            return;
+        }
+        front().send(command::Pause());
+        front().data->isPausing = true;
+        m_window.refresh();
+    }
+
+    void goOn(const RunCommand& command)
+    {
+        m_window.sidePanel().form().commit();
+        m_window.playhead().moveTo({});
+        m_controller.withConsent([=, this] { front().send(command); });
+    }
+
+    /// False, after saying why, if the form holds a value that is not valid.
+    bool takeInForm()
+    {
+        ParameterForm& form = m_window.sidePanel().form();
+        form.commit();
+        const QString refusal = form.showRefusal();
+        if (!refusal.isEmpty())
+            m_window.banner().present({"The run was not restarted: " + refusal, true});
+        return refusal.isEmpty();
+    }
+
+    void restart(const std::string& algorithm, const Settings& settings)
+    try {
+        if (!front().setup)
+            return;
+        const Input& stored = *front().setup->spec.input;
+        std::error_code ignored;
+        const bool isGone = cameFromFile(stored) && !exists(Path(stored.name), ignored);
+        if (cameFromFile(stored) && is_regular_file(Path(stored.name), ignored)) {
+            if (const Input present = readInput(stored.name); present.content != stored.content) {
+                restartFromFile(present, {.input = present.name, .algorithm = algorithm, .settings = settings});
+                return;
+            }
+        }
+        m_controller.withConsent([=, this, name = QString::fromStdString(stored.name)] {
+            m_controller.restart({front().setup->spec.input, algorithm, settings});
+            if (isGone)
+                m_controller.remark(name + " is not there any more, so this run uses the stored copy.");
+        });
+    } catch (const std::exception& error) {
+        m_window.banner().present({"The run was not restarted. " + QString::fromStdString(messageOf(error)), true});
+    }
+
+    /// Agreeing to the code in a run file says nothing about other code at the path that it names.
+    void restartFromFile(const Input& input, const Request& request)
+    {
+        const auto start = [this, request, pace = front().data->pace] {
+            m_controller.start(request, pace);
+            m_controller.remark(QString::fromStdString(Path(request.input).filename()) +
+                                " has changed, so this run has read it again.");
+        };
+        if (input.holdsCode() && !m_chosenFiles.contains(input.name))
+            askForConsent(&m_window, UntrustedCode(input).code, start);
+        else
+            start();
+    }
+
+    void switchAlgorithm(const std::string& name)
+    {
+        if (!takeInForm())
+            return;
+        Settings kept;
+        for (const Parameter& parameter : front().data->parameters) {
+            if (parameter.group == "Problem" || parameter.key == "seed")
+                kept[parameter.key] = m_window.sidePanel().settings().at(parameter.key);
+        }
+        restart(name, kept);
+    }
+
+    void change(const std::string& key, const std::string& value)
+    {
+        front().data->settings[key] = value;
+        front().send(command::ChangeSettings{{{key, value}}});
+    }
+
+    void setPace(double pace)
+    {
+        front().data->pace = pace;
+        m_window.pace().setPace(pace);
+        front().send(command::SetPace{pace});
+    }
+
+    Controller& m_controller;
+    MainWindow& m_window;
+    std::set<Path> m_chosenFiles; ///< Those that the user has started in this window.
+};
+
+}
+
+void connectRunControls(Controller& controller)
+{
+    new RunControls(controller);
+}
+
+}

@@ -1,0 +1,73 @@
+#include "app/desktop/experiment_controller.h"
+#include "app/experiments/sweeps/compare.h"
+#include "gpu/core/text.h"
+#include "ui/compare/compare_workspace.h"
+#include "ui/labels.h"
+
+#include <QFileDialog>
+
+namespace evoscope {
+namespace {
+
+class SweepController final : public ExperimentController {
+public:
+    SweepController(Controller& controller, CompareWorkspace& workspace)
+        : ExperimentController(controller, workspace, Experiment::Sweep), m_workspace(workspace)
+    {
+        connect(&workspace, &CompareWorkspace::baselineChosen, this, [this](int group) {
+            m_baseline = m_workspace.comparison().groups.at(group).values;
+            present();
+        });
+        connect(&workspace, &Workspace::rowOpened, this, [this](int group) {
+            this->controller().open(m_workspace.comparison().groups.at(group).runs.front()->file);
+        });
+    }
+
+    ~SweepController() override { shutDown(); }
+
+private:
+    std::function<void()> read(const Path& path) override
+    {
+        if (!m_folder || m_folder->path() != path)
+            m_folder.emplace(path);
+        std::vector<std::string> warnings;
+        const RunCourses runs = m_folder->read(warnings);
+        return [this, runs, warnings] {
+            if (!warnings.empty() && std::exchange(m_warnings, warnings) != warnings)
+                controller().window().banner().present(
+                    {shortened(QString::fromStdString(joined(warnings, "\n")), 600), true});
+            m_runs = runs;
+            present();
+        };
+    }
+
+    /// The baseline stays the same group while others appear.
+    void present()
+    {
+        Comparison comparison = compare(m_runs);
+        const auto baseline = std::ranges::find(comparison.groups, m_baseline, &RunGroup::values);
+        m_workspace.present(baseline == comparison.groups.end()
+                                ? comparison
+                                : compare(m_runs, int(baseline - comparison.groups.begin())));
+        showStatus(QString(m_runs.size() == 1 ? "%1 run" : "%1 runs").arg(m_runs.size()), !isCutShort());
+    }
+
+    QString askWhatToOpen() override { return QFileDialog::getExistingDirectory(&m_workspace, "Open Sweep"); }
+    QStringList dataFilters() const override { return {"The table (*.csv)"}; }
+    std::string dataFor(const std::string&) const override { return writeComparisonCsv(m_workspace.comparison()); }
+
+    CompareWorkspace& m_workspace;
+    std::optional<SweepFolder> m_folder; ///< Only read() touches it.
+    RunCourses m_runs;
+    std::vector<std::string> m_baseline;
+    std::vector<std::string> m_warnings;
+};
+
+}
+
+std::unique_ptr<ExperimentController> makeSweepController(Controller& controller)
+{
+    return std::make_unique<SweepController>(controller, controller.window().compare());
+}
+
+}

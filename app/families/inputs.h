@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/families/family_io.h"
+
+namespace evoscope {
+
+std::vector<BuiltInProblem> builtInProblems();
+
+/// From a built-in name, a file's path or program:COMMAND. It runs nothing.
+Input readInput(const std::string& argument);
+
+/// A problem, and the parameters that shaped it.
+struct LoadedProblem {
+    Problem problem;
+    Parameters parameters;
+    std::vector<std::string> warnings;
+    std::string outline;
+};
+
+LoadedProblem loadProblem(const Input& input, const Settings& settings);
+
+}

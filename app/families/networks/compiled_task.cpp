@@ -1,0 +1,101 @@
+#include "app/families/networks/compiled_task.h"
+
+#include "app/families/code/crash_guard.h"
+#include "app/families/code/host_compiler.h"
+#include "app/families/code/nvrtc.h"
+#include "gpu/core/cpu/cpu_stream.h"
+#include "gpu/core/errors.h"
+#include "gpu/tasks/own_task.h"
+#include "gpu/tasks/replay.h"
+#include "gpu/tasks/task_evaluator.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+/// In a kernel, an input too many would overwrite something else without any sign.
+void requireNamedInputs(const SourceFile& source, const TaskModule& module)
+{
+    constexpr float untouched = -0x1.23456p100f;
+    std::vector<std::max_align_t> state(module.facts.stateBytes / sizeof(std::max_align_t) + 1);
+    std::vector<float> inputs(std::size_t(4) * TaskFacts::mostValues, untouched);
+    try {
+        guarded(source, [&] {
+            Start start;
+            module.reset(state.data(), start);
+            module.observe(state.data(), inputs.data());
+        });
+    } catch (const TaskFailure&) { // NOLINT(bugprone-empty-catch): a run reports it.
+    }
+    while (!inputs.empty() && inputs.back() == untouched)
+        inputs.pop_back();
+    if (const int named = countNames(module.facts.inputs); int(inputs.size()) > named)
+        throw InputError(source.name(), 0,
+                         fmt::format("observe() writes {} inputs, but inputs names only {}.", inputs.size(), named));
+}
+
+class LibraryEvaluator final : public TaskEvaluator {
+public:
+    LibraryEvaluator(std::shared_ptr<const SourceFile> source, const TaskLibrary& library, Stream& stream)
+        : TaskEvaluator(library.module.facts, stream), m_source(std::move(source)), m_library(library),
+          m_stream(dynamic_cast<CpuStream&>(stream))
+    {
+    }
+
+    void judge(Span<float> testReturns, Verdict* verdict) override
+    {
+        forEachItem({}, [&](i64, void*) { m_library.judge(Solo(), 0, testReturns, verdict); });
+    }
+
+private:
+    void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) override
+    {
+        forEachItem(grid, [&](i64 index, void* scratch) {
+            m_library.playGraph({static_cast<float*>(scratch), 1}, index, genomes, episodes);
+        });
+    }
+
+    void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
+    {
+        forEachItem(grid,
+                    [&](i64 index, void* scratch) { m_library.playDense(Solo(scratch), index, networks, episodes); });
+    }
+
+    void forEachItem(Grid grid, const auto& work)
+    {
+        m_stream.parallelFor(grid.count, 2, grid.scratchBytes, [&](i64 first, i64 last, void* scratch) {
+            guarded(*m_source, [&] {
+                for (i64 index = first; index < last; ++index)
+                    work(index, scratch);
+            });
+        });
+    }
+
+    std::shared_ptr<const SourceFile> m_source;
+    const TaskLibrary& m_library;
+    CpuStream& m_stream;
+};
+
+}
+
+OutlinedTask compileTask(const std::string& name, const std::shared_ptr<const SourceFile>& source)
+{
+    TaskLibrary& library = *static_cast<TaskLibrary*>(compileForHost(*source, "evoscopeTask"));
+    library.denseLayer = denseLayerOnHost;
+    OutlinedTask made = outlinedTask(name, source->name(), library.module.facts);
+    requireNamedInputs(*source, library.module);
+    made.task.makeEvaluator = [source, &library](Stream& stream) -> std::unique_ptr<Evaluator> {
+        if (!stream.device().isGpu())
+            return std::make_unique<LibraryEvaluator>(source, library, stream);
+        return makeCubinEvaluator(library.module.facts, compileForGpu(*source, stream.device().capability), stream);
+    };
+    made.task.replay = [source, &library](const Network& network, u64 key) {
+        Replay replay;
+        guarded(*source, [&] { replay = replayOf(library.module, network, key); });
+        return replay;
+    };
+    return made;
+}
+
+}

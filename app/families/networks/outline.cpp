@@ -1,0 +1,47 @@
+#include "app/families/networks/outline.h"
+
+#include "app/io/json.h"
+#include "gpu/core/errors.h"
+#include "gpu/tasks/task_evaluator.h"
+
+namespace evoscope {
+
+OutlinedTask outlinedTask(const std::string& name, const std::string& origin, const TaskFacts& facts)
+{
+    const std::string outline = toText(Json{{"summary", facts.summary},
+                                            {"inputs", facts.inputs},
+                                            {"outputs", facts.outputs},
+                                            {"algorithm", facts.algorithm},
+                                            {"settings", facts.settings},
+                                            {"steps", facts.steps},
+                                            {"episodes", facts.episodes},
+                                            {"cases", facts.cases},
+                                            {"test_episodes", facts.testEpisodes},
+                                            {"solved", facts.solved},
+                                            {"judge", facts.hasJudge}});
+    return {taskFromOutline(name, origin, outline), outline};
+}
+
+Task taskFromOutline(const std::string& name, const std::string& origin, std::string_view outline)
+try {
+    const StoredJson json = StoredJson::parse(outline);
+    const auto text = [&](const char* key) { return json.at(key).get_ref<const std::string&>().c_str(); };
+    return taskOf(name, TaskFacts{text("summary"),
+                                  text("inputs"),
+                                  text("outputs"),
+                                  text("algorithm"),
+                                  text("settings"),
+                                  json.at("steps"),
+                                  json.at("episodes"),
+                                  json.at("cases"),
+                                  json.at("test_episodes"),
+                                  float(numberOr(json.at("solved"), NAN)),
+                                  {},
+                                  json.at("judge")});
+} catch (const StoredJson::exception&) {
+    throw InputError(origin, 0, "the task's outline is damaged.");
+} catch (const InputError& error) {
+    throw InputError(origin, 0, error.what());
+}
+
+}

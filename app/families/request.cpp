@@ -1,0 +1,116 @@
+#include "app/families/request.h"
+
+#include "app/families/code/untrusted_code.h"
+#include "app/families/inputs.h"
+#include "app/runs/run_file.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+bool namesFile(const std::string& warmStart)
+{
+    return !warmStart.empty() && std::ranges::none_of(families(), [&](const FamilyIo& family) {
+        return family.isWarmStartText && family.isWarmStartText(warmStart);
+    });
+}
+
+SettingsFile readSettingsFile(const Path& path)
+{
+    const std::string text = decodeText(path, readFile(path));
+    for (const FamilyIo& family : families()) {
+        if (auto file = family.readForeignSettings ? family.readForeignSettings(path, text) : std::nullopt)
+            return std::move(*file);
+    }
+    return readToml(path, text);
+}
+
+std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile& file)
+{
+    auto input = std::make_shared<Input>(isRunPath(file.input) ? storedInput(file.input) : readInput(file.input));
+    const bool isNamedByUser = file.input == request.input && !isRunPath(file.input);
+    input->isTrusted = isNamedByUser || request.trust == Trust::Given;
+    if (file.input.starts_with(programPrefix) && !isNamedByUser)
+        input->content = absolute(Path(request.input)).parent_path();
+    if (input->holdsCode() && !input->isTrusted)
+        throw UntrustedCode(*input);
+    return input;
+}
+
+/// Lays a settings file over `base`.
+void include(SettingsFile& base, const Path& path)
+{
+    SettingsFile file = readSettingsFile(path);
+    const Path beside = path.parent_path() / file.input;
+    if (std::error_code ignored; base.input.empty())
+        base.input = is_regular_file(beside, ignored) ? beside.string() : file.input;
+    if (const auto warm = file.settings.find("warm_start"); warm != file.settings.end() && namesFile(warm->second))
+        warm->second = path.parent_path() / warm->second;
+    base.algorithm = file.algorithm.empty() ? base.algorithm : file.algorithm;
+    base.stop = file.stop.empty() ? base.stop : file.stop;
+    base.settings = overridden(base.settings, file.settings);
+    base.places = overridden(base.places, file.places);
+    base.changes.merge(file.changes);
+    base.review = file.review;
+    base.warnings.insert(base.warnings.end(), file.warnings.begin(), file.warnings.end());
+}
+
+}
+
+Plan makePlan(const Request& request)
+{
+    SettingsFile file;
+    if (extensionOf(request.input) == ".toml" && !request.input.starts_with(programPrefix)) {
+        include(file, request.input);
+        if (file.input.empty())
+            throw InputError(request.input, 0, "it names no problem. Add input = \"…\", or give it with --config.");
+    } else {
+        file.input = request.input;
+    }
+    if (!request.config.empty())
+        include(file, request.config);
+    for (const Settings& given : {request.settings, request.stop}) {
+        for (const auto& setting : given)
+            file.places.erase(setting.first);
+    }
+
+    const RunSpec spec{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
+                       overridden(file.settings, request.settings), file.changes};
+    try {
+        const Settings stop = overridden(file.stop, request.stop);
+        const StopRules rules = parseStopRules(stop);
+        Plan plan{prepareWithFiles(spec), rules, stop};
+        plan.setup.warnings.insert(plan.setup.warnings.end(), file.warnings.begin(), file.warnings.end());
+        if (isRunPath(request.input) && request.settings.empty())
+            plan.setup.warnings.emplace_back(
+                "This takes only the run's problem. To go on with the run itself, use resume.");
+        if (file.review)
+            std::ranges::copy(file.review(plan.setup.problem), std::back_inserter(plan.setup.warnings));
+        return plan;
+    } catch (const SettingError& error) {
+        if (!file.places.contains(error.key()))
+            throw;
+        throw InputError(file.places.at(error.key()), 0, error.what());
+    }
+}
+
+Setup prepareWithFiles(RunSpec spec)
+{
+    const auto warm = spec.settings.find("warm_start");
+    if (warm == spec.settings.end() || !namesFile(warm->second))
+        return prepare(spec);
+    const Path path = std::exchange(warm->second, {});
+    const Problem problem = prepare(spec).problem; // It refuses the setting if the family has no warm starts.
+    warm->second = ioOf(problem).readWarmStart(path, problem);
+    return prepare(spec);
+}
+
+bool isSweepFolder(const std::string& argument)
+{
+    const std::vector<BuiltInProblem> builtIn = builtInProblems();
+    std::error_code ignored;
+    return is_directory(Path(argument), ignored) && std::ranges::count(builtIn, argument, &BuiltInProblem::name) == 0;
+}
+
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/families/setup.h"
+#include "app/runs/stop.h"
+#include "gpu/core/devices.h"
+
+namespace evoscope {
+
+/// A run as the user asks for it, on the command line or in the window, before any file is read.
+struct Request {
+    std::string input; ///< A built-in name, or a file: a problem, settings, or a run or study whose problem is taken.
+    std::string algorithm;
+    Path config;
+    Settings settings;
+    Settings stop; ///< The stopping rules.
+    DeviceRequest device;
+    Path output;                   ///< Empty keeps the run in the user's data folder.
+    Trust trust = Trust::Withheld; ///< For code that a file names. Code that `input` names needs none.
+};
+
+struct Plan {
+    Setup setup;
+    StopRules rules;
+    Settings stop; ///< The rules as they were given.
+};
+
+/// Reads the files. The request's own values win over those of a settings file.
+Plan makePlan(const Request& request);
+
+/// prepare(), after a warm_start that names a file has become that file's solution. Only for what the user has just
+/// asked for: the settings of a stored run never cause a file to be read.
+Setup prepareWithFiles(RunSpec spec);
+
+/// A folder, unless a built-in problem has that name too.
+bool isSweepFolder(const std::string& argument);
+
+}

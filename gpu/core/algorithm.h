@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gpu/core/evolution.h"
+#include "gpu/core/problem.h"
+
+#include <algorithm>
+
+namespace evoscope {
+
+struct Algorithm {
+    std::string name;
+    std::string summary;
+    std::string diversityName;        ///< What its Statistics::diversity measures.
+    std::vector<NamedColumn> columns; ///< Its own columns of the history.
+    int populationStep = 1;           ///< Its population is a multiple of this.
+
+    Parameters (*parameters)(const Problem&) = nullptr;
+
+    /// Throws an InputError for settings that do not go together.
+    double (*bytesNeeded)(const Problem&, const Settings&) = nullptr;
+    double (*checkpointBytes)(const Problem&, const Settings&) = nullptr;
+    std::unique_ptr<Evolution> (*create)(const Problem&, const Settings&, std::unique_ptr<Stream>) = nullptr;
+
+    bool records(Column column) const
+    {
+        return std::any_of(columns.begin(), columns.end(),
+                           [&](const NamedColumn& own) { return own.member == column; });
+    }
+};
+
+/// Completes `algorithm` for an Evolution that has a constructor (problem, options, stream) and a static
+/// bytesNeeded(problem, options). If its checkpoints are large, it has a static checkpointBytes() like that. Its
+/// options are made from the family's `Data`.
+template <class Kind, class Options, class Data>
+Algorithm algorithmOf(Algorithm algorithm)
+{
+    struct Parts {
+        static Options optionsOf(const Problem& problem, const Settings& settings)
+        {
+            return optionsFrom(settings, Options(problem.as<Data>()));
+        }
+
+        static Parameters parameters(const Problem& problem) { return parametersOf(Options(problem.as<Data>())); }
+
+        static double bytesNeeded(const Problem& problem, const Settings& settings)
+        {
+            return Kind::bytesNeeded(problem, optionsOf(problem, settings));
+        }
+
+        static double checkpointBytes(const Problem& problem, const Settings& settings)
+        {
+            if constexpr (requires { &Kind::checkpointBytes; })
+                return Kind::checkpointBytes(problem, optionsOf(problem, settings));
+            else
+                return 0;
+        }
+
+        static std::unique_ptr<Evolution> create(const Problem& problem, const Settings& settings,
+                                                 std::unique_ptr<Stream> stream)
+        {
+            return std::make_unique<Kind>(problem, optionsOf(problem, settings), std::move(stream));
+        }
+    };
+    algorithm.parameters = Parts::parameters;
+    algorithm.bytesNeeded = Parts::bytesNeeded;
+    algorithm.checkpointBytes = Parts::checkpointBytes;
+    algorithm.create = Parts::create;
+    return algorithm;
+}
+
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gpu/core/algorithm.h"
+#include "gpu/core/data_grid.h"
+
+namespace evoscope {
+
+/// A kind of problem, as far as the engine is concerned. A Problem points to its own, so there is no list of them here.
+struct Family {
+    std::string name;
+
+    /// The first is the default.
+    std::vector<Algorithm> (*algorithmsOn)(const DeviceInfo&);
+
+    /// Throws an InputError for details that do not fit the problem.
+    SnapshotDetails (*loadDetails)(const Archive&, const Problem&);
+
+    std::vector<ViewGrid> grids;
+    bool backEndsAgree = false;    ///< A seed gives the same run on the CPU and on a GPU.
+    bool hasEarlyChampion = false; ///< There is one before the first generation is complete.
+
+    std::vector<Algorithm> algorithms = algorithmsOn({}); ///< Those of the CPU, which describe the others too.
+};
+
+}

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "gpu/core/against.h"
+
+#include <algorithm>
+#include <memory>
+
+namespace evoscope {
+
+/// What a comparison needs of one run.
+struct RunCourse {
+    struct Record {
+        std::array<double, progressMeasures.size()> when; ///< By Against; NaN for what was not counted.
+        double best;
+    };
+
+    std::string file;
+    /// With the problem, the algorithm, the stopping rules, and as `input` a checksum or the folder of a program.
+    Settings settings;
+    std::string stopped;
+    bool maximizes = false;
+    std::vector<Record> records; ///< Where the champion changed, and the last generation. Never empty.
+
+    bool counts(Against against) const
+    {
+        return std::isfinite(records.front().when[int(against)] + records.back().when[int(against)]);
+    }
+};
+
+/// The median that it takes to reach the target, and its 95% interval. A run that missed counts as infinite.
+struct CostToTarget {
+    double median = NAN, low = NAN, high = NAN;
+};
+
+/// The runs that differ only in their seed.
+struct RunGroup {
+    std::vector<std::string> values; ///< Of the comparison's keys.
+    std::vector<std::shared_ptr<const RunCourse>> runs;
+    int successes = 0;
+    double best = NAN; ///< The median.
+
+    CostToTarget evaluations, episodes, steps;
+
+    /// Against the baseline: Mann–Whitney's two-sided p, that after Holm's correction, and the chance that one of these
+    /// runs beats one of the baseline's.
+    double p = NAN, correctedP = NAN, effect = NAN;
+
+    bool counts(Against against) const
+    {
+        return std::ranges::all_of(runs, [&](const auto& run) { return run->counts(against); });
+    }
+};
+
+struct Comparison {
+    std::vector<std::string> keys; ///< The settings that differ.
+    std::vector<RunGroup> groups;
+    int baseline = 0;
+    Against cost = Against::Evaluations; ///< Episodes, where the groups play different numbers in one evaluation.
+    bool testsCost = false; ///< Or else the best scores, when no run of the baseline's problem reached a target.
+    std::string warning;    ///< Of a budget that favours some groups.
+
+    /// Scripts rely on these words.
+    const char* tested() const { return testsCost ? measureOf(cost).name : "best"; }
+
+    /// Whether any group does.
+    bool counts(Against against) const
+    {
+        return std::ranges::any_of(groups, [&](const RunGroup& group) { return group.counts(against); });
+    }
+};
+
+}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "gpu/core/archive.h"
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <typeindex>
+
+namespace evoscope {
+
+struct Scene;
+
+/// What views have asked of a problem's own code, which never runs on the window's thread. See Problem::answer.
+class Answers {
+public:
+    template <class Content>
+    struct Reply {
+        std::shared_ptr<const Content> content; ///< Null until some question of this kind has been answered.
+        bool isCurrent = false;                 ///< Or else it is an earlier answer, which serves meanwhile.
+    };
+
+    /// While one lives, replies are waited for, as an export needs.
+    class Patience {
+    public:
+        explicit Patience(const Scene& scene);
+        Patience(const Patience&) = delete;
+        Patience& operator=(const Patience&) = delete;
+        ~Patience();
+
+    private:
+        std::shared_ptr<Answers> m_answers;
+    };
+
+    /// The same question gives the same pointer. The owner repaints when an answer comes.
+    template <class Content>
+    Reply<Content> get(const Archive& question, Content (*decode)(const Archive&))
+    {
+        const auto [entry, isCurrent] = lookUp(question, typeid(Content), m_waiters > 0);
+        if (entry && !entry->content)
+            entry->content = std::make_shared<const Content>(decode(*entry->answer));
+        return {entry ? std::static_pointer_cast<const Content>(entry->content) : nullptr, isCurrent};
+    }
+
+    Archive wait(const Archive& question);
+
+    // The owner's side.
+    std::function<void(const Archive&)> ask;
+    std::function<void()> awaitAny; ///< Returns once receive() may have been called.
+    void receive(const Archive& question, Archive answer);
+
+private:
+    struct Entry {
+        Archive question;
+        std::type_index kind;
+        std::optional<Archive> answer;
+        std::shared_ptr<const void> content;
+    };
+
+    std::pair<Entry*, bool> lookUp(const Archive& question, std::type_index kind, bool waits);
+
+    std::list<Entry> m_entries; ///< The latest to be wanted comes first.
+    int m_waiters = 0;
+};
+
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gpu/networks/family.h"
+#include "gpu/tables/dataset.h"
+#include "gpu/tasks/replay.h"
+#include "ui/family_ui.h"
+
+namespace evoscope {
+
+ViewKind networkView();
+ViewKind planeView();
+ViewKind predictionsView();
+ViewKind replayView();
+ViewKind speciesView();
+ViewKind weightsView();
+
+std::vector<Example> networkExamples();
+std::pair<QString, Facts> inspectNetwork(const Scene& scene);
+
+/// A heat map for each layer, which is also how the network view shows a large dense one.
+void paintWeights(Canvas& canvas);
+
+/// Null unless it learns a table.
+inline const Dataset* datasetOf(const RunData& run)
+{
+    return run.problem.as<Task>().data.get();
+}
+
+/// Then it has species too.
+inline bool evolvesGraphs(const RunData& run)
+{
+    return run.algorithm.records(neuronsColumn);
+}
+
+/// The champion of the species in focus, or else of the run.
+Network networkOf(const Scene& scene);
+
+/// That network's episode. It has no frames if the task has crashed.
+Answers::Reply<Replay> askForReplay(const Scene& scene);
+
+/// The same, or while that is on its way an earlier one. Null unless it has frames.
+std::shared_ptr<const Replay> replayOf(const Scene& scene);
+
+int replayStep(const Scene& scene, const Replay& replay);
+
+}
