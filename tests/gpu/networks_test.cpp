@@ -1,7 +1,7 @@
 #include "gpu/core/algorithms.h"
 #include "gpu/core/text.h"
 #include "gpu/networks/assess.h"
-#include "gpu/networks/dense/cma.h"
+#include "gpu/search/cma.h"
 #include "gpu/tasks/built_in.h"
 #include "gpu/tasks/replay.h"
 #include "tests/support.h"

@@ -1,7 +1,7 @@
 #include "gpu/core/algorithm.h"
 #include "gpu/core/random.h"
-#include "gpu/networks/dense/cma.h"
 #include "gpu/networks/dense/dense_evolution.h"
+#include "gpu/search/cma.h"
 
 namespace evoscope::inline EVO_BACKEND {
 namespace {
@@ -36,6 +36,14 @@ struct CmaesOptions {
     }
 };
 
+constexpr double finestStep = 1e-6; // Weights are floats.
+
+template <class To, class From>
+std::vector<To> converted(const std::vector<From>& values)
+{
+    return {values.begin(), values.end()};
+}
+
 /// The distribution is small and lives on the host; the episodes are played on the device.
 class Cmaes final : public DenseEvolution {
 public:
@@ -49,7 +57,7 @@ public:
     Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
         : DenseEvolution(problem.as<Task>(), options.dense, std::move(stream)), m_options(options),
           m_samples(queue(), i64(options.dense.evaluation.common.population) * weightCount()),
-          m_cma(Cma::around(std::vector<float>(weightCount()), options.sigma))
+          m_cma(Cma::around(std::vector<double>(weightCount()), options.sigma))
     {
     }
 
@@ -63,14 +71,14 @@ private:
         const CommonOptions& common = m_options.dense.evaluation.common;
         const i64 generation = context.generation;
         std::optional<Cma> restarted;
-        if (context.isFirst || m_cma.isSpent()) {
+        if (context.isFirst || m_cma.isSpent(finestStep)) {
             initialiseCentre(generation);
-            restarted = Cma::around(download(centre(generation), queue()), m_options.sigma);
+            restarted = Cma::around(converted<double>(download(centre(generation), queue())), m_options.sigma);
         }
         const Cma& cma = restarted ? *restarted : m_cma;
-        const std::vector<float> mean(cma.mean.begin(), cma.mean.end());
-        const std::vector<float> samples =
-            cma.sample(common.population, drawOnHost(common.seed, generation, 0, Purpose::Noise));
+        const auto mean = converted<float>(cma.mean);
+        const auto samples =
+            converted<float>(cma.ask(common.population, drawOnHost(common.seed, generation, 0, Purpose::Noise)));
         queue().uploadAsync(centre(generation).data, mean.data(), i64(mean.size() * sizeof(float)));
         queue().uploadAsync(m_samples.data(), samples.data(), m_samples.bytes());
 
@@ -83,7 +91,7 @@ private:
             return false;
         if (restarted)
             m_cma = std::move(*restarted);
-        m_cma.learn(samples, ranking);
+        m_cma.tell(converted<double>(samples), ranking, Cma::Update::Positive);
         return true;
     }
 

@@ -6,8 +6,12 @@
 
 namespace evoscope {
 
-/// The search distribution of CMA-ES, with the default constants of Hansen's tutorial (2016).
+/// CMA-ES over plain vectors, by ask and tell, with the default constants of Hansen's tutorial (2016). It runs on the
+/// host.
 struct Cma {
+    /// An active update also shrinks the distribution along the steps of the worse half.
+    enum class Update { Positive, Active };
+
     i64 age = 0;
     double sigma = 0;
     std::vector<double> mean;
@@ -30,16 +34,16 @@ struct Cma {
     }
 
     /// A round distribution around `centre`.
-    static Cma around(const std::vector<float>& centre, double sigma);
+    static Cma around(std::vector<double> centre, double sigma);
 
-    /// A row for each sample.
-    std::vector<float> sample(int count, u64 noiseKey) const;
+    /// A row for each sample. The same key gives the same ones.
+    std::vector<double> ask(int count, u64 noiseKey) const;
 
-    /// `ranking` lists the rows from the fittest down.
-    void learn(const std::vector<float>& samples, const std::vector<int>& ranking);
+    /// `ranking` lists the rows from the best down.
+    void tell(const std::vector<double>& samples, const std::vector<int>& ranking, Update update);
 
-    /// Whether it has shrunk, flattened or blown up beyond use.
-    bool isSpent() const;
+    /// Whether its longest axis has shrunk below `finest`, or it has flattened or blown up beyond use.
+    bool isSpent(double finest) const;
 
     bool hasDimensions(std::size_t count) const;
 };

@@ -1,0 +1,149 @@
+#include "gpu/search/cma.h"
+
+#include "gpu/search/noise.h"
+
+#include <Eigen/Eigenvalues>
+
+namespace evoscope {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+auto asVector(auto& values)
+{
+    return VectorXd::Map(values.data(), Eigen::Index(values.size()));
+}
+
+auto asSquare(auto& values, Eigen::Index side)
+{
+    return MatrixXd::Map(values.data(), side, side);
+}
+
+/// The learning rates and the weights of the ranks, which follow from the two sizes.
+struct CmaConstants {
+    CmaConstants(Eigen::Index dimensions, Eigen::Index samples)
+        : n(double(dimensions)), weights(logarithmicWeights(1, samples / 2, samples / 2))
+    {
+        weights /= weights.sum();
+        mu = 1 / weights.squaredNorm();
+        cSigma = (mu + 2) / (n + mu + 5);
+        damping = 1 + 2 * std::max(0.0, std::sqrt((mu - 1) / (n + 1)) - 1) + cSigma;
+        cPath = (4 + mu / n) / (n + 4 + 2 * mu / n);
+        cOne = 2 / ((n + 1.3) * (n + 1.3) + mu);
+        cMu = std::min(1 - cOne, 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
+        expectedNorm = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
+    }
+
+    static VectorXd logarithmicWeights(Eigen::Index first, Eigen::Index last, Eigen::Index parents)
+    {
+        return std::log(double(parents) + 0.5) -
+               VectorXd::LinSpaced(last - first + 1, double(first), double(last)).array().log();
+    }
+
+    /// Of the worse half, as positive numbers. Their sum keeps the covariance positive definite.
+    VectorXd penalties(Eigen::Index samples) const
+    {
+        const VectorXd raw = -logarithmicWeights(weights.size() + 1, samples, weights.size());
+        const double muOfWorse = raw.sum() * raw.sum() / raw.squaredNorm();
+        return raw / raw.sum() * std::min({1 + cOne / cMu, 1 + 2 * muOfWorse / (mu + 2), (1 - cOne - cMu) / (n * cMu)});
+    }
+
+    double n;
+    VectorXd weights;
+    double mu, cSigma, damping, cPath, cOne, cMu, expectedNorm;
+};
+
+}
+
+Cma Cma::around(std::vector<double> centre, double sigma)
+{
+    const std::size_t n = centre.size();
+    Cma cma{0,
+            sigma,
+            std::move(centre),
+            std::vector<double>(n),
+            std::vector<double>(n),
+            std::vector<double>(n * n),
+            {},
+            std::vector<double>(n, 1)};
+    asSquare(cma.covariance, Eigen::Index(n)).setIdentity();
+    cma.axes = cma.covariance;
+    return cma;
+}
+
+std::vector<double> Cma::ask(int count, u64 noiseKey) const
+{
+    const auto n = Eigen::Index(mean.size());
+    const MatrixXd normals = MatrixXd::NullaryExpr(n, count, [&](Eigen::Index axis, Eigen::Index sample) {
+        return lengths[axis] * noiseAt(noiseKey, int(sample), int(axis));
+    });
+    const MatrixXd steps = asSquare(axes, n) * normals;
+    std::vector<double> samples(n * count);
+    MatrixXd::Map(samples.data(), n, count) = (sigma * steps).colwise() + asVector(mean);
+    return samples;
+}
+
+void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranking, Update update)
+{
+    const auto size = Eigen::Index(mean.size());
+    const auto count = Eigen::Index(ranking.size());
+    const CmaConstants constants(size, count);
+    const auto& [n, weights, mu, cSigma, damping, cPath, cOne, cMu, expectedNorm] = constants;
+    const Eigen::Index parents = weights.size();
+    const auto stepsOf = [&](Eigen::Index first, Eigen::Index last) {
+        MatrixXd steps(size, last - first);
+        for (Eigen::Index rank = first; rank < last; ++rank)
+            steps.col(rank - first) = (VectorXd::Map(&samples[ranking[rank] * size], size) - asVector(mean)) / sigma;
+        return steps;
+    };
+    const MatrixXd steps = stepsOf(0, parents);
+    MatrixXd worseSteps = stepsOf(parents, update == Update::Active && cMu > 0 ? count : parents);
+    const VectorXd step = steps * weights;
+    asVector(mean) += sigma * step;
+
+    const VectorXd alongAxes = (asSquare(axes, size).transpose() * step).cwiseQuotient(asVector(lengths));
+    const VectorXd whitened = asSquare(axes, size) * alongAxes;
+    asVector(sigmaPath) = (1 - cSigma) * asVector(sigmaPath) + std::sqrt(cSigma * (2 - cSigma) * mu) * whitened;
+    const double norm = asVector(sigmaPath).norm();
+    const bool isCalm =
+        norm / std::sqrt(1 - std::pow(1 - cSigma, 2.0 * double(++age))) < (1.4 + 2 / (n + 1)) * expectedNorm;
+    asVector(covariancePath) =
+        (1 - cPath) * asVector(covariancePath) + isCalm * std::sqrt(cPath * (2 - cPath) * mu) * step;
+
+    MatrixXd news(size, parents + 1);
+    news << steps * (cMu * weights).cwiseSqrt().asDiagonal(), std::sqrt(cOne) * asVector(covariancePath);
+    const VectorXd penalties = worseSteps.cols() > 0 ? constants.penalties(count) : VectorXd();
+    asSquare(covariance, size) *= 1 - cOne - cMu + !isCalm * cOne * cPath * (2 - cPath) + cMu * penalties.sum();
+    asSquare(covariance, size) += news * news.transpose();
+    if (worseSteps.cols() > 0) {
+        const VectorXd squares =
+            (asVector(lengths).cwiseInverse().asDiagonal() * (asSquare(axes, size).transpose() * worseSteps))
+                .colwise()
+                .squaredNorm();
+        worseSteps *= (cMu * n * penalties.cwiseQuotient(squares.cwiseMax(1e-300))).cwiseSqrt().asDiagonal();
+        asSquare(covariance, size).noalias() -= worseSteps * worseSteps.transpose();
+    }
+    sigma *= std::exp(std::min(1.0, cSigma / damping * (norm / expectedNorm - 1)));
+
+    if (age % i64(1 + 1 / ((cOne + cMu) * n * 2)) == 0) { // The covariance changes slowly, and this is the dear part.
+        const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(MatrixXd(asSquare(covariance, size)));
+        asSquare(axes, size) = solver.eigenvectors();
+        asVector(lengths) = solver.eigenvalues().cwiseMax(1e-30).cwiseSqrt();
+    }
+}
+
+bool Cma::isSpent(double finest) const
+{
+    const double longest = asVector(lengths).maxCoeff();
+    return !(sigma * longest > finest && sigma * longest < 1e6 && longest < 1e7 * asVector(lengths).minCoeff());
+}
+
+bool Cma::hasDimensions(std::size_t count) const
+{
+    return age >= 0 && age < i64(1) << 60 && mean.size() == count && sigmaPath.size() == count &&
+           covariancePath.size() == count && lengths.size() == count && covariance.size() == count * count &&
+           axes.size() == count * count;
+}
+
+}
