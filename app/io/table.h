@@ -127,7 +127,7 @@ private:
     Table() = default;
     char guessSeparator(std::string_view text, long firstLine) const;
     void parse(std::string_view text, long line, int mostRows);
-    std::size_t parseCell(std::string_view text, std::size_t at, long& line);
+    std::pair<int, int> meritOfSeparator() const;
     void warnOfSwallowedRows(const Row& row, long lastLine);
     u32 cellsIn(int row) const;
     void dropCountLine();

@@ -2,6 +2,7 @@
 
 #include "app/io/table.h"
 
+#include "app/io/cell_scanner.h"
 #include "app/io/files.h"
 #include "gpu/core/text.h"
 
@@ -78,12 +79,27 @@ void Table::dropCountLine()
         m_rows.erase(m_rows.begin());
 }
 
-/// The one that sets the most numbers free, or else splits the most rows.
+/// How many numbers it sets free, and then how many rows it splits.
+std::pair<int, int> Table::meritOfSeparator() const
+{
+    int numbers = 0;
+    int splitRows = 0;
+    for (int row = 0; row < rows(); ++row) {
+        const int own = numbersIn(row);
+        // Spaces are in any text, so they only separate rows of numbers with at most a name.
+        if (m_rows[row].cells >= 2 && (m_separator != ' ' || (own >= 2 && filled(row) - own <= 1))) {
+            numbers += own;
+            ++splitRows;
+        }
+    }
+    return {numbers, splitRows};
+}
+
 char Table::guessSeparator(std::string_view text, long firstLine) const
 {
-    // R puts spaces between quoted words, which the scores below would not count.
+    // R puts spaces between quoted words, which its merit would not count.
     char best = text.starts_with('"') && text.find("\" \"") < text.find('\n') ? ' ' : ',';
-    std::pair<int, int> bestScore;
+    std::pair<int, int> bestMerit;
     for (const char separator : cellSeparators) {
         Table sample;
         sample.m_separator = separator;
@@ -94,17 +110,8 @@ char Table::guessSeparator(std::string_view text, long firstLine) const
             if (isFirstRowTooWide && separator != ' ')
                 return separator; // So that this is the error that the user sees.
         }
-        std::pair<int, int> score;
-        for (int row = 0; row < sample.rows(); ++row) {
-            const int numbers = sample.numbersIn(row);
-            const int words = sample.filled(row) - numbers;
-            // Spaces are in any text, so they only separate rows of numbers with at most a name.
-            if (sample.m_rows[row].cells < 2 || (separator == ' ' && (numbers < 2 || words > 1)))
-                continue;
-            score = {score.first + numbers, score.second + 1};
-        }
-        if (score > bestScore) {
-            bestScore = score;
+        if (const auto merit = sample.meritOfSeparator(); merit > bestMerit) {
+            bestMerit = merit;
             best = separator;
         }
     }
@@ -113,19 +120,20 @@ char Table::guessSeparator(std::string_view text, long firstLine) const
 
 void Table::parse(std::string_view text, long line, int mostRows)
 {
-    for (std::size_t at = 0; at < text.size() && rows() < mostRows; ++at, ++line) {
-        Row row{u32(m_ends.size() - 1), 0, u32(line), text[at] == '"'};
-        const bool isMarked = text[at] == '#';
-        for (bool isMore = true; isMore; at += isMore) {
-            at = parseCell(text, at, line);
-            isMore = at < text.size() && text[at] != '\n';
+    CellScanner scanner(m_name, text, line, m_separator, m_otherSeparator);
+    for (; !scanner.isAtEnd() && rows() < mostRows; scanner.startNextLine()) {
+        Row row{u32(m_ends.size() - 1), 0, u32(scanner.line()), scanner.startsWith('"')};
+        const bool startsLikeComment = scanner.startsWith('#');
+        for (bool hasMore = true; hasMore;) {
+            hasMore = scanner.appendCell(m_letters);
             m_ends.push_back(u32(m_letters.size()));
             if (++row.cells > mostColumns)
                 throw InputError(m_name, row.line, fmt::format("a table may have at most {} columns.", mostColumns));
         }
-        if (m_ends.back() > m_ends[row.firstCell] && !(isMarked && row.cells == 1)) {
+        const bool isBlank = m_ends.back() == m_ends[row.firstCell];
+        if (!isBlank && !(startsLikeComment && row.cells == 1)) {
             m_rows.push_back(row);
-            warnOfSwallowedRows(row, line);
+            warnOfSwallowedRows(row, scanner.line());
         } else {
             if (row.cells > 1 || row.startsQuoted)
                 m_blankLines.push_back(row.line);
@@ -149,41 +157,6 @@ void Table::warnOfSwallowedRows(const Row& row, long lastLine)
                              "quotation marks are strays, delete them.",
                              lastLine));
     }
-}
-
-/// Returns where it ends.
-std::size_t Table::parseCell(std::string_view text, std::size_t at, long& line)
-{
-    const auto endOfCell = [&](std::size_t end) {
-        while (end < text.size() && text[end] != m_separator && text[end] != m_otherSeparator && text[end] != '\n')
-            ++end;
-        return end;
-    };
-    while (at < text.size() && (text[at] == ' ' || (text[at] == '\t' && m_otherSeparator == '\t')))
-        ++at;
-    if (at == text.size() || text[at] != '"') {
-        const std::size_t end = endOfCell(at);
-        m_letters += trimmed(text.substr(at, end - at));
-        return end;
-    }
-
-    std::string quoted;
-    const long firstLine = line;
-    for (bool isOpen = true; isOpen;) {
-        const std::size_t quote = text.find('"', ++at);
-        if (quote == std::string_view::npos)
-            throw InputError(m_name, firstLine, "a quotation mark opens a cell, and none closes it.");
-        isOpen = text.substr(quote + 1).starts_with('"');
-        quoted += text.substr(at, quote + isOpen - at);
-        at = quote + 1;
-    }
-    line += std::ranges::count(quoted, '\n');
-    const std::size_t end = endOfCell(at);
-    const std::string_view tail = text.substr(at, end - at);
-    if (line > firstLine && !trimmed(tail).empty()) // Or it would swallow the rows between.
-        throw InputError(m_name, firstLine, "a quotation mark opens a cell, and none closes it.");
-    m_letters += trimmed(quoted += tail);
-    return end;
 }
 
 }
