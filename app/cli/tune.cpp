@@ -42,7 +42,7 @@ public:
             if (m_input.empty() == m_study.command.empty())
                 throw InputError("Give either a problem, or -- and then a program with its arguments.");
             for (const std::string& range : m_ranges)
-                m_study.space.push_back(parseDimension(range));
+                m_study.space.push_back(parseDimension(range, "--vary"));
             m_study.wanted = int(wholeNumber("--trials", m_trials, 1, mostTrials));
             m_study.batch = int(wholeNumber("--batch", m_batch, 1, mostTrials));
             m_input.empty() ? planProgram() : planRuns();

@@ -211,6 +211,8 @@ Entry Run::advance(i64 generations)
     const double each = stopwatch.seconds() / double(entry.rows.size());
     for (std::size_t i = 0; i < entry.rows.size(); ++i)
         entry.rows[i].seconds = m_manifest.seconds + each * double(i + 1);
+    if (!entry.rows.empty())
+        m_latestEvaluations = (progress.evaluations - m_manifest.evaluations) / std::ssize(entry.rows);
     m_manifest.generations = progress.generation;
     m_manifest.evaluations = progress.evaluations;
     m_manifest.best = progress.generation > 0 ? progress.best : m_manifest.best;
@@ -240,7 +242,7 @@ i64 Run::generationsUntilNextEvent() const
     if (const auto change = m_setup.spec.changes.upper_bound(now); change != m_setup.spec.changes.end())
         next = std::min(next, change->first);
     if (m_rules.evaluations && !isCatchingUp()) { // Half the way at a time, because generations vary in size.
-        const i64 each = m_manifest.evaluations / std::max<i64>(now, 1);
+        const i64 each = std::max(m_manifest.evaluations / std::max<i64>(now, 1), m_latestEvaluations);
         next = std::min(
             next, now + (each > 0 ? std::max<i64>(1, (*m_rules.evaluations - m_manifest.evaluations) / each / 2) : 1));
     }

@@ -84,6 +84,7 @@ private:
     StopRules m_rules;
     double m_secondsAtGeneration = 0; ///< When the last one ended.
 
+    i64 m_latestEvaluations = 0; ///< Of one generation.
     Stopwatch m_age;
     double m_snapshotSeconds = 0; ///< Spent on all snapshots so far.
     i64 m_lastSnapshot = 0;

@@ -68,6 +68,11 @@ bool Evolution::isCutShort()
     return download(m_shared, *m_stream).front().gate.isOutOfTime != 0;
 }
 
+bool Evolution::isHalted()
+{
+    return download(m_shared, *m_stream).front().gate.isClosed != 0;
+}
+
 void Evolution::apply(const Settings& settings)
 {
     ++m_attempt; // The generation under way begins again.

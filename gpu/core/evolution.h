@@ -44,6 +44,10 @@ protected:
     /// Waits for the device, and says whether the generation that was just queued ran out of time.
     bool isCutShort();
 
+    /// Waits for the device, and says whether an earlier generation has ended the batch. An algorithm that works on
+    /// the host and asks this first may be batched like any other.
+    bool isHalted();
+
     /// What the next generation's TimeSlice will have.
     u32 attempt() const { return m_attempt; }
 

@@ -24,6 +24,12 @@ struct Dimension {
 
 using SearchSpace = std::vector<Dimension>;
 
+/// From NAME=LOW:HIGH[:log|:int]. Errors name `option`, which is where the user has written that.
+Dimension parseDimension(const std::string& text, const std::string& option);
+
+/// Throws an InputError unless each range can be searched, and has a name of its own.
+void requireSensible(const SearchSpace& space);
+
 struct Observation {
     UnitPoint point;
     double value;        ///< Lower is better. NaN is a failed trial, which the search steers away from.

@@ -128,7 +128,7 @@ void fuzzSettings(const Sample& sample)
     mayRefuse([&] {
         Study study{.spec = {std::make_shared<Input>("xor", "task")}};
         for (const std::string& range : split(sample[3], '\n'))
-            study.space.push_back(parseDimension(range));
+            study.space.push_back(parseDimension(range, "--vary"));
         requireSensible(study);
         study.settingsOf({study.space.front().valueAt(0.5)});
     });

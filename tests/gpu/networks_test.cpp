@@ -78,7 +78,7 @@ private Q_SLOTS:
 
     void cmaSolvesAnIllConditionedEllipsoid()
     {
-        Cma cma = Cma::around(std::vector<float>(10, 1), 0.5);
+        Cma cma = Cma::around(std::vector<double>(10, 1), 0.5);
         const auto cost = [](const float* x) {
             double sum = 0;
             for (int i = 0; i < 10; ++i)
@@ -88,10 +88,10 @@ private Q_SLOTS:
         std::vector<float> samples;
         std::vector<int> ranking(10);
         for (int generation = 0; generation < 900; ++generation) { // Without a covariance it would need 100 times more.
-            samples = cma.sample(10, scramble(generation + 1));
+            samples = cma.ask(10, scramble(generation + 1));
             std::iota(ranking.begin(), ranking.end(), 0);
             std::ranges::sort(ranking, {}, [&](int index) { return cost(&samples[std::size_t(index) * 10]); });
-            cma.learn(samples, ranking);
+            cma.tell(samples, ranking, Cma::Update::Positive);
         }
         QVERIFY(cost(samples.data()) < 1e-8);
     }

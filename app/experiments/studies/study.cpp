@@ -8,24 +8,6 @@
 #include <set>
 
 namespace evoscope {
-namespace {
-
-void requireSensible(const Dimension& range)
-{
-    const auto require = [&](bool holds, const char* rule) {
-        if (!holds)
-            throw InputError(fmt::format("The range of {} {}.", inQuotes(range.name), rule));
-    };
-    require(range.low < range.high, "must run from a lower to a higher number");
-    require(std::max(-range.low, range.high) <= (range.scale == Dimension::Scale::Integer ? 1e15 : 1e300),
-            "is too wide");
-    require(range.scale != Dimension::Scale::Logarithmic || range.low > 0, "is logarithmic, and must lie above 0");
-    require(range.scale != Dimension::Scale::Integer ||
-                (range.low == std::trunc(range.low) && range.high == std::trunc(range.high)),
-            "must begin and end on whole numbers");
-}
-
-}
 
 i64 Study::seedOf(int trial, int run) const
 {
@@ -99,29 +81,12 @@ RunSpec Study::specOf(int trial) const
     return own;
 }
 
-Dimension parseDimension(const std::string& text)
-{
-    const std::size_t equals = text.find('=');
-    const std::vector<std::string> parts = split(equals == std::string::npos ? "" : text.substr(equals + 1), ':');
-    const std::string scale = parts.size() == 3 ? parts[2] : "";
-    if (equals == 0 || parts.size() != (scale == "log" || scale == "int" ? 3U : 2U) || !parseReal(parts[0]) ||
-        !parseReal(parts[1]))
-        throw InputError("--vary takes NAME=LOW:HIGH, perhaps with :log or :int, not " + inQuotes(text) + ".");
-    return {std::string(trimmed(text.substr(0, equals))), *parseReal(parts[0]), *parseReal(parts[1]),
-            scale == "log"   ? Dimension::Scale::Logarithmic
-            : scale == "int" ? Dimension::Scale::Integer
-                             : Dimension::Scale::Linear};
-}
-
 void requireSensible(const Study& study)
 {
     if (study.space.empty() || study.space.size() > mostDimensions)
         throw InputError(fmt::format("Give from 1 to {} ranges, each with --vary NAME=LOW:HIGH.", mostDimensions));
-    std::set<std::string> names;
+    requireSensible(study.space);
     for (const Dimension& range : study.space) {
-        requireSensible(range);
-        if (!names.insert(range.name).second)
-            throw InputError(inQuotes(range.name) + " is varied twice.");
         if (!study.spec.input && joined(study.command, " ").find("{" + range.name + "}") == std::string::npos)
             throw InputError("No argument of the program holds {" + range.name + "}.");
     }

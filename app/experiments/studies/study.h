@@ -56,9 +56,6 @@ inline constexpr int mostTrials = 1000;
 inline constexpr int mostSeedsOfTrial = 1000;
 inline constexpr int mostDimensions = 32;
 
-/// From NAME=LOW:HIGH[:log|:int].
-Dimension parseDimension(const std::string& text);
-
 /// Throws an InputError unless the study can be carried out.
 void requireSensible(const Study& study);
 
