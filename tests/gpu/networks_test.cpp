@@ -79,13 +79,13 @@ private Q_SLOTS:
     void cmaSolvesAnIllConditionedEllipsoid()
     {
         Cma cma = Cma::around(std::vector<double>(10, 1), 0.5);
-        const auto cost = [](const float* x) {
+        const auto cost = [](const double* x) {
             double sum = 0;
             for (int i = 0; i < 10; ++i)
                 sum += std::pow(1e6, i / 9.0) * std::pow(x[i] + (i > 0 ? x[i - 1] : 0), 2);
             return sum;
         };
-        std::vector<float> samples;
+        std::vector<double> samples;
         std::vector<int> ranking(10);
         for (int generation = 0; generation < 900; ++generation) { // Without a covariance it would need 100 times more.
             samples = cma.ask(10, scramble(generation + 1));
