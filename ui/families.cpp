@@ -4,12 +4,13 @@ namespace evoscope {
 
 FamilyUi tourUi();
 FamilyUi networkUi();
+FamilyUi functionUi();
 
 namespace {
 
 const std::vector<FamilyUi>& familyUis()
 {
-    static const std::vector<FamilyUi> all{tourUi(), networkUi()};
+    static const std::vector<FamilyUi> all{tourUi(), networkUi(), functionUi()};
     return all;
 }
 

@@ -4,10 +4,11 @@ namespace evoscope {
 
 FamilyIo tourIo();
 FamilyIo networkIo();
+FamilyIo functionIo();
 
 const std::vector<FamilyIo>& families()
 {
-    static const std::vector<FamilyIo> all{tourIo(), networkIo()};
+    static const std::vector<FamilyIo> all{tourIo(), networkIo(), functionIo()};
     return all;
 }
 

@@ -1,0 +1,128 @@
+#include "app/families/functions/own_function.h"
+#include "app/families/functions/point_files.h"
+#include "gpu/functions/built_in.h"
+
+#include <fmt/format.h>
+
+namespace evoscope {
+namespace {
+
+const BuiltInFunction* findBuiltInFunction(const std::string& name)
+{
+    const auto* found = std::ranges::find(builtInFunctions, name, &BuiltInFunction::name);
+    return found == builtInFunctions.end() ? nullptr : found;
+}
+
+Problem readBuiltInFunction(const Reading& reading)
+{
+    int dimensions = 10;
+    i64 instance = 0;
+    reading.declare.integer("dimensions", dimensions, 1, Function::mostVariables,
+                            "How many variables the function has.");
+    reading.declare.integer("instance", instance, 0, 1'000'000'000,
+                            "0 is the plain formula. Any other shifts and rotates it, and the minimum stays 0.");
+    return problemOf(reading.input.name,
+                     makeBuiltInFunction(*findBuiltInFunction(reading.input.name), dimensions, instance));
+}
+
+template <Function (*read)(const Reading&)>
+Problem readOwnFunction(const Reading& reading)
+{
+    Function function = read(reading);
+    reading.declare.choice("goal", function.maximize, {"minimize", "maximize"},
+                           "Seek the lowest value, or the highest.");
+    Problem problem = problemOf(reading.input.title(), std::move(function));
+    problem.needsCpu = reading.input.isProgram();
+    if (!problem.needsCpu)
+        problem.compile = problem.as<Function>().makeEvaluator;
+    return problem;
+}
+
+/// A struct with `inputs` is a task, whatever else it declares.
+bool isFunctionSource(const Input& input, const Settings&)
+{
+    const std::string text = input.text();
+    return !findStructWith(text, functionInterface.member).empty() && findStructWith(text, "inputs").empty();
+}
+
+Json scorePoint(const Scoring& scoring, const Setup& setup)
+{
+    const Function& function = setup.problem.as<Function>();
+    const std::vector<double> x = readPoint(scoring.solution, function);
+    std::vector<double> excesses(function.constraints.size());
+    const double value = function.measure(x.data(), excesses.data());
+    const double violation = violationOf(excesses.data(), int(excesses.size()));
+    if (violation != 0)
+        scoring.warn("The point breaks a constraint.");
+    Json json{{"score", value}};
+    json.update(pointKeys(function, x, {value, violation}, excesses));
+    return json;
+}
+
+Json summarisePoint(const Problem& problem, const Snapshot& snapshot, bool asJson)
+{
+    constexpr std::size_t mostOnALine = 20;
+    const Function& function = problem.as<Function>();
+    const auto& best = snapshot.as<FunctionSnapshot>();
+    if (best.champion.empty())
+        return Json::object();
+    Json json = pointKeys(function, function.valuesAt(best.champion), best.value, best.excesses);
+    if (asJson)
+        return json;
+
+    Json lines = Json::object();
+    if (!function.constraints.empty())
+        lines["feasible"] = best.isFeasible() ? "yes" : "no";
+    for (const char* group : {"variables", "constraints"}) {
+        std::vector<std::string> pairs;
+        for (const auto& [name, value] : json[group].items())
+            pairs.push_back(pairs.size() < mostOnALine ? fmt::format("{}={:.8g}", name, value.get<double>()) : "…");
+        pairs.resize(std::min(pairs.size(), mostOnALine + 1));
+        if (!pairs.empty())
+            lines[group] = joined(pairs, " ");
+    }
+    return lines;
+}
+
+std::vector<std::string> reviewPoint(const Problem& problem, const Snapshot& snapshot)
+{
+    const auto& best = snapshot.as<FunctionSnapshot>();
+    if (best.champion.empty() || best.isFeasible())
+        return {};
+    std::vector<std::string> broken;
+    for (std::size_t index = 0; index < best.excesses.size(); ++index) {
+        if (!(best.excesses[index] <= 0))
+            broken.push_back(
+                fmt::format("{} by {:.4g}", inQuotes(problem.as<Function>().constraints[index]), best.excesses[index]));
+    }
+    if (broken.empty())
+        return {"No point had a finite value. Look for a NaN in the function."};
+    return {"No point that was tried keeps all the constraints. The nearest exceeds " + joined(broken) + "."};
+}
+
+}
+
+FamilyIo functionIo()
+{
+    std::vector<BuiltInProblem> builtIns;
+    builtIns.reserve(builtInFunctions.size());
+    for (const BuiltInFunction& function : builtInFunctions)
+        builtIns.push_back({function.name, function.summary});
+    const auto isBuiltIn = [](const Input& input, const Settings&) {
+        return findBuiltInFunction(input.name) != nullptr;
+    };
+    const auto hasVariables = [](const Input&, const Settings& settings) { return settings.contains("variables"); };
+    return {
+        .family = &functionFamily(),
+        .builtIns = builtIns,
+        .typicalProblem = "rastrigin",
+        .formats = {{.name = formats::builtIn, .read = readBuiltInFunction, .claims = isBuiltIn},
+                    {.name = formats::source, .read = readOwnFunction<readFunctionSource>, .claims = isFunctionSource},
+                    {.name = formats::program, .read = readOwnFunction<readFunctionProgram>, .claims = hasVariables}},
+        .exports = {{".csv", "Best point as a table", writePointCsv}, {".json", "Best point as JSON", writePointJson}},
+        .score = scorePoint,
+        .summarise = summarisePoint,
+        .review = reviewPoint};
+}
+
+}

@@ -1,0 +1,264 @@
+#include "gpu/functions/function_evolution.h"
+
+#include "gpu/core/histogram.h"
+
+#include <algorithm>
+
+namespace evoscope::inline EVO_BACKEND {
+namespace {
+
+constexpr i64 firstInfeasibleCost = i64(1) << 62;
+constexpr i64 worstCost = 0x7fff'ffff'ffff'ffff;
+
+/// Ascending integers for ascending numbers. It drops a bit, which leaves room for the infeasible ones above.
+EVO_SHARED i64 orderedBits(double number)
+{
+    const auto bits = bitCast<i64>(number + 0.0);
+    return (bits < 0 ? bits ^ worstCost : bits) >> 1;
+}
+
+EVO_SHARED i64 costOfValue(FunctionValue rated, bool maximize)
+{
+    if (!(fabs(rated.value) < INFINITY) || !(rated.violation < INFINITY))
+        return worstCost;
+    return rated.violation > 0 ? firstInfeasibleCost + orderedBits(rated.violation)
+                               : orderedBits(maximize ? -rated.value : rated.value);
+}
+
+/// Neighbouring costs are numbers that differ by one or two parts in 2^52.
+EVO_SHARED bool isClearlyBelow(i64 cost, i64 other, float tolerance)
+{
+    return cost<other&& double(u64(other) - u64(cost))> double(tolerance) * 0x1p51;
+}
+
+/// NaN unless it is feasible.
+EVO_SHARED double scoreOfValue(FunctionValue rated)
+{
+    return rated.violation == 0 && fabs(rated.value) < INFINITY ? rated.value : NAN;
+}
+
+struct ValueAtRank {
+    Span<FunctionValue> values;
+    Span<int> ranking;
+
+    EVO_SHARED double operator()(int rank) const { return scoreOfValue(values[ranking[rank]]); }
+};
+
+EVO_DEVICE void ratePoint(i64 index, const RatedPoints<View>& points, bool maximize)
+{
+    points.costs[index] = costOfValue(points.values[index], maximize);
+}
+
+EVO_DEVICE void acceptValue(i64 index, const RatedPoints<View>& members, const RatedPoints<View>& trials, bool isNew)
+{
+    if (isNew || trials.costs[index] <= members.costs[index])
+        members.values[index] = trials.values[index];
+}
+
+EVO_DEVICE void acceptCell(i64 cell, const RatedPoints<View>& members, const RatedPoints<View>& trials)
+{
+    members.coordinates[cell] = trials.coordinates[cell];
+    if (cell < members.values.size) {
+        members.values[cell] = trials.values[cell];
+        members.costs[cell] = trials.costs[cell];
+    }
+}
+
+EVO_DEVICE void enterPoint(int index, Span<i64> costs, Span<i64> rankedCosts, Span<int> ranking)
+{
+    rankedCosts[index] = costs[index];
+    ranking[index] = index;
+}
+
+struct Tally {
+    RatedPoints<View> members;
+    Span<int> ranking;
+    Span<i64> rankedCosts;
+    Span<double> champion;
+    FunctionRecords* records;
+    double mark;
+};
+
+/// Keeps the search's records, and says whether it has stalled.
+EVO_DEVICE bool hasStalled(FunctionRecords& records, Span<i64> costs, const GenerationContext& context,
+                           const GenerationEnd& end)
+{
+    constexpr int generationsWhenFlat = 10;
+    const auto beats = [&](i64 cost, i64& record) {
+        if (context.isFirst || isClearlyBelow(cost, record, end.stall.tolerance)) {
+            record = cost;
+            context.noteImprovement();
+        }
+    };
+    beats(costs[0], records.bestCost);
+    if (!end.isElitist)
+        beats(costs[costs.size / 2], records.medianCost);
+    const bool isFlat = !isClearlyBelow(costs[0], costs[costs.size - 1], end.stall.tolerance);
+    return end.isSpent ||
+           context.stalledFor() >= (isFlat ? lesser(generationsWhenFlat, end.stall.patience) : end.stall.patience);
+}
+
+EVO_DEVICE double meanOfFeasible(const Block& team, Span<FunctionValue> values)
+{
+    double sum = 0;
+    int count = 0;
+    for (const int index : team.share(int(values.size))) {
+        const double score = scoreOfValue(values[index]);
+        sum += score == score ? score : 0;
+        count += score == score;
+    }
+    sum = team.sum(sum);
+    return sum / team.sum(count);
+}
+
+EVO_DEVICE void concludeSearch(const Block& team, int, const Tally& tally, const GenerationContext& context,
+                               const GenerationEnd& end)
+{
+    FunctionRecords records = *tally.records;
+    const int top = tally.ranking[0];
+    if (context.generation == 1 || tally.rankedCosts[0] < records.championCost) {
+        records.champion = tally.members.values[top];
+        records.championCost = tally.rankedCosts[0];
+        for (const int index : team.share(int(tally.champion.size)))
+            tally.champion[index] = foldIntoUnit(tally.members.coordinates[top * tally.champion.size + index]);
+    }
+    const double mean = meanOfFeasible(team, tally.members.values);
+    team.sync();
+    if (!team.leads())
+        return;
+
+    const int population = int(tally.ranking.size);
+    Statistics statistics = quantilesOf(population, ValueAtRank{tally.members.values, tally.ranking});
+    statistics.mean = mean;
+    statistics.diversity = end.stepSize;
+    statistics.*populationColumn = population;
+    statistics.*restartsColumn = double(records.restarts);
+    statistics.*violationColumn = records.champion.violation;
+
+    PopulationStatus status = PopulationStatus::Evolving;
+    if (hasStalled(records, tally.rankedCosts, context, end))
+        status = records.restarts++ < end.stall.restarts ? PopulationStatus::Restarting : PopulationStatus::Converged;
+    *tally.records = records;
+    const double best = context.progress->best = scoreOfValue(records.champion);
+    context.progress->solved = context.maximize ? best >= tally.mark : best <= tally.mark;
+    context.record(statistics, population, status);
+}
+
+EVO_DEVICE void sampleCoordinate(i64 cell, Span<double> coordinates, Span<int> ranking, Span<double> samples)
+{
+    const i64 dimensions = coordinates.size / ranking.size;
+    const i64 rank = cell / dimensions * ranking.size / (samples.size / dimensions);
+    samples[cell] = foldIntoUnit(coordinates[ranking[rank] * dimensions + cell % dimensions]);
+}
+
+RatedPoints<Device> allocatePoints(Stream& stream, i64 count, i64 dimensions)
+{
+    return {{stream, count * dimensions}, {stream, count}, {stream, count}};
+}
+
+}
+
+double FunctionEvolution::bytesNeeded(const Function& function, int largestPopulation)
+{
+    const double dimensions = function.dimensions();
+    return largestPopulation * (16 * dimensions + 128) + 8 * dimensions * dimensions;
+}
+
+FunctionEvolution::FunctionEvolution(const Problem& problem, int largestPopulation, std::unique_ptr<Stream> stream)
+    : Evolution(std::move(stream), problem.objective.maximizes), m_function(problem.share<Function>()),
+      m_evaluator(m_function->makeEvaluator(queue())), m_bounds(upload(m_function->bounds(), queue())),
+      m_trials(allocatePoints(queue(), largestPopulation, dimensions())),
+      m_members(allocatePoints(queue(), largestPopulation, dimensions())), m_ranking(queue(), largestPopulation),
+      m_rankedCosts(queue(), largestPopulation), m_champion(queue(), dimensions()), m_records(queue(), 1)
+{
+}
+
+RatedPoints<View> FunctionEvolution::firstOf(const RatedPoints<Device>& points, int count) const
+{
+    const RatedPoints<View> all = view(points);
+    return {all.coordinates.slice(0, i64(count) * dimensions()), all.values.slice(0, count), all.costs.slice(0, count)};
+}
+
+i64 FunctionEvolution::restarts()
+{
+    return download(m_records, queue()).front().restarts;
+}
+
+bool FunctionEvolution::evaluate(int count, const GenerationContext& context)
+{
+    const RatedPoints<View> points = trials(count);
+    if (!m_evaluator->evaluate({view(m_bounds), points.coordinates, points.values}, context.slice.attempt))
+        return false;
+    forEach<ratePoint>(queue(), count, points, maximizes());
+    return true;
+}
+
+void FunctionEvolution::acceptAll(int count)
+{
+    m_size = count;
+    forEach<acceptCell>(queue(), members().coordinates.size, members(), trials(count));
+}
+
+void FunctionEvolution::acceptValues(int count, bool isNew)
+{
+    m_size = count;
+    forEach<acceptValue>(queue(), count, members(), trials(count), isNew);
+}
+
+void FunctionEvolution::rank()
+{
+    forEach<enterPoint>(queue(), m_size, members().costs, rankedCosts(), ranking());
+    sortByKeyAsync(queue(), rankedCosts(), ranking()); // Behind a closed gate, they are in order already.
+}
+
+void FunctionEvolution::conclude(const GenerationContext& context, const GenerationEnd& end)
+{
+    const Tally tally{members(),        ranking(),        rankedCosts(),
+                      view(m_champion), m_records.data(), m_function->mark.value_or(NAN)};
+    forEachBlock<concludeSearch>(queue(), {}, tally, context, end);
+}
+
+void FunctionEvolution::fillSnapshot(Snapshot& snapshot)
+{
+    if (snapshot.generation == 0)
+        return;
+    const int shown = std::min(m_size, std::clamp(16'000 / dimensions(), 16, 400));
+    const DeviceArray<double> samples(queue(), i64(shown) * dimensions());
+    forEach<sampleCoordinate>(queue(), samples.size(), members().coordinates, ranking(), view(samples));
+    FunctionSnapshot details{download(m_champion, queue()), download(m_records, queue()).front().champion,
+                             std::vector<double>(m_function->constraints.size()), download(samples, queue())};
+    if (!details.excesses.empty())
+        m_function->measure(m_function->valuesAt(details.champion).data(), details.excesses.data());
+    describeDistribution(details);
+    snapshot.histogram = histogramOf(queue(), m_size, ValueAtRank{members().values, ranking()});
+    snapshot.details = std::move(details);
+}
+
+void FunctionEvolution::save(Archive& archive)
+{
+    store(archive, "members", download(members().coordinates, queue()));
+    store(archive, "values", download(members().values, queue()));
+    store(archive, "champion", download(m_champion, queue()));
+    store(archive, "records", download(m_records, queue()));
+}
+
+void FunctionEvolution::load(const Archive& archive)
+{
+    const auto coordinates = loaded<std::vector<double>>(archive, "members");
+    const auto values = loaded<std::vector<FunctionValue>>(archive, "values");
+    requireSound(i64(values.size()) <= m_ranking.size() && coordinates.size() == values.size() * dimensions() &&
+                     values.empty() == (progress().generation == 0),
+                 "members");
+    m_champion = uploadLike(m_champion, archive, "champion", queue());
+    m_records = uploadLike(m_records, archive, "records", queue());
+    requireSound(restarts() >= 0 && restarts() <= progress().generation, "records");
+    m_size = int(values.size());
+    if (m_size == 0)
+        return;
+    queue().uploadAsync(m_members.coordinates.data(), coordinates.data(), i64(coordinates.size() * sizeof(double)));
+    queue().uploadAsync(m_members.values.data(), values.data(), i64(values.size() * sizeof(FunctionValue)));
+    forEach<ratePoint>(queue(), m_size, members(), maximizes());
+    rank();
+}
+
+}
