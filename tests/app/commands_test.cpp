@@ -45,7 +45,8 @@ private Q_SLOTS:
         QCOMPARE(outcome.number("seed"), 5);
         QCOMPARE(outcome.number("population"), 20);
         QCOMPARE(outcome.number("generations"), 12);
-        QVERIFY(outcome.number("evaluations") >= 20 && outcome.number("seconds") > 0);
+        QVERIFY(outcome.number("evaluations") >= 20);
+        QVERIFY(outcome.number("seconds") > 0);
         QCOMPARE(runProgram({"score", "random:50", "best.tour", "--json"}).number("score"), outcome.number("best"));
         QCOMPARE(runProgram({"score", "random:50", outcome.text("file").toStdString(), "--json"}).number("score"),
                  outcome.number("best"));
@@ -91,8 +92,9 @@ private Q_SLOTS:
             {{"info", "bad.toml"}, "not a run file"}};
         for (const auto& [arguments, fragment] : cases) {
             const Outcome outcome = runProgram(arguments);
-            QVERIFY2(outcome.status == 2 && outcome.output.isEmpty() && outcome.errors.contains(fragment),
-                     qPrintable(fragment + (": " + outcome.errors)));
+            QVERIFY2(outcome.status == 2, qPrintable(fragment + (": " + outcome.errors)));
+            QVERIFY2(outcome.output.isEmpty(), qPrintable(fragment + (": " + outcome.errors)));
+            QVERIFY2(outcome.errors.contains(fragment), qPrintable(fragment + (": " + outcome.errors)));
         }
     }
 
@@ -101,14 +103,16 @@ private Q_SLOTS:
         QVERIFY(runProgram({"list"}).output.contains("cartpole"));
         QVERIFY(runProgram({"list", "ga", "--json"}).output.contains(R"("key":"inversion_rate")"));
         const Outcome doctor = runProgram({"doctor", "--json"});
-        QVERIFY(doctor.output.startsWith(R"({"ok":true)") && doctor.output.contains(R"("run lengths":true)"));
+        QVERIFY(doctor.output.startsWith(R"({"ok":true)"));
+        QVERIFY(doctor.output.contains(R"("run lengths":true)"));
         QCOMPARE(runProgram({"run", "xor", "--device", "cuda"}).status, listDevices()[1].obstacle.empty() ? 0 : 1);
     }
 
     void withoutADisplayItRunsInTheTerminal()
     {
         const Outcome outcome = runProgram({"xor"});
-        QVERIFY(outcome.status == 0 && outcome.errors.contains("no display"));
+        QVERIFY(outcome.status == 0);
+        QVERIFY(outcome.errors.contains("no display"));
         QCOMPARE(QImage(outcome.output.section("picture", -1).trimmed()).size(), QSize(1280, 720));
     }
 
@@ -171,8 +175,9 @@ private Q_SLOTS:
         QVERIFY(exported("tour.evo", "a.gif", {"--size", "200x150"}).starts_with("GIF89a"));
 
         const std::string pdf = exported("xor.evo", "a.pdf", {"--view", "network"});
-        QVERIFY(pdf.starts_with("%PDF") && pdf.find("/FontFile") != std::string::npos &&
-                pdf.find("/Subtype /Image") == std::string::npos);
+        QVERIFY(pdf.starts_with("%PDF"));
+        QVERIFY(pdf.find("/FontFile") != std::string::npos);
+        QVERIFY(pdf.find("/Subtype /Image") == std::string::npos);
 
         std::filesystem::copy(scratchPath("tour.evo"), scratchPath("<b>&.evo"));
         QCOMPARE(runProgram({"export", "tour.evo", "<b>&.evo", "-o", "both.svg"}).status, 0);
@@ -182,7 +187,10 @@ private Q_SLOTS:
             if (svg.readNext() == QXmlStreamReader::StartElement)
                 words << (svg.name() == u"text" ? svg.readElementText() : "<" + svg.name().toString());
         }
-        QVERIFY(!svg.hasError() && words.contains("Generation") && words.contains("<b>&") && !words.contains("<image"));
+        QVERIFY(!svg.hasError());
+        QVERIFY(words.contains("Generation"));
+        QVERIFY(words.contains("<b>&"));
+        QVERIFY(!words.contains("<image"));
     }
 
     void championsExport()

@@ -68,15 +68,16 @@ private Q_SLOTS:
                                      widget->objectName().startsWith("qt_") || widget->inherits("QLineEditIconButton"),
                                  qPrintable(widget->property("text").toString()));
                 }
-                for (const Parameter& parameter : run().parameters)
-                    QVERIFY2(parameter.help.size() > 10 &&
-                                 window()
-                                     .sidePanel()
-                                     .findChildren<QWidget*>(parameter.key.c_str())
-                                     .back()
-                                     ->toolTip()
-                                     .contains(QString::fromStdString(parameter.help).toHtmlEscaped()),
+                for (const Parameter& parameter : run().parameters) {
+                    QVERIFY2(parameter.help.size() > 10, parameter.key.c_str());
+                    QVERIFY2(window()
+                                 .sidePanel()
+                                 .findChildren<QWidget*>(parameter.key.c_str())
+                                 .back()
+                                 ->toolTip()
+                                 .contains(QString::fromStdString(parameter.help).toHtmlEscaped()),
                              parameter.key.c_str());
+                }
             }
         }
     }
@@ -121,7 +122,8 @@ private Q_SLOTS:
     {
         m_controller->start({.input = "random:30", .stop = {{"generations", "2"}}}, 0);
         QVERIFY(reaches(State::Finished));
-        QVERIFY(command("show card fitness") && command("options smooth"));
+        QVERIFY(command("show card fitness"));
+        QVERIFY(command("options smooth"));
         QVERIFY(window().cards().activeView().state().options.at("Smooth the population's scores"));
         QVERIFY(command("with algorithm ga"));
         QTRY_COMPARE_WITH_TIMEOUT(run().algorithm.name, "ga", 60'000);

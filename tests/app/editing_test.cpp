@@ -54,7 +54,9 @@ private Q_SLOTS:
         QVERIFY(finishes(controller, "kite edited"));
         const TourProblem& edited = window.scene().run->problem.as<TourProblem>();
         QCOMPARE(edited.names, (std::vector<std::string>{"A", "=B", "C", "D", "New 1"}));
-        QVERIFY(edited.places.back().x > 5.5 && edited.start == 1 && edited.warmStart.size() == 5);
+        QVERIFY(edited.places.back().x > 5.5);
+        QVERIFY(edited.start == 1);
+        QVERIFY(edited.warmStart.size() == 5);
         QCOMPARE(edited.records[2][3], "b");
         QVERIFY(!draftOf(window.scene()));
     }

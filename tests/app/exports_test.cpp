@@ -296,7 +296,8 @@ private Q_SLOTS:
             if (!task.coding)
                 continue;
             const Json& coding = json["coding"];
-            QVERIFY(coding["means"] == task.coding->means && coding["scales"] == task.coding->scales);
+            QVERIFY(coding["means"] == task.coding->means);
+            QVERIFY(coding["scales"] == task.coding->scales);
             QCOMPARE(coding.value("classes", Names()), task.coding->classes);
             QVERIFY(coding.contains("classes") ||
                     (coding["offset"] == task.coding->offset && coding["gain"] == task.coding->gain));

@@ -102,8 +102,8 @@ private Q_SLOTS:
         const auto late = learnt(repeated("time,y", 30, [](int index) {
             return fmt::format("{},{}", 1'700'000'000 + 9 * index, index % 2 ? "No" : "no");
         }));
-        QVERIFY(late.warnings[1].starts_with("'No' and 'no' are different") &&
-                late.warnings[2].starts_with("'time' varies too little"));
+        QVERIFY(late.warnings[1].starts_with("'No' and 'no' are different"));
+        QVERIFY(late.warnings[2].starts_with("'time' varies too little"));
     }
 
     void slipsAreRefusedWithTheirLine()
@@ -135,8 +135,8 @@ private Q_SLOTS:
                 std::vector<std::string> notes;
                 const FreshRows rows =
                     readFreshRows(*clean.problem.as<Task>().data, "new.csv", text, {}, trial % 2 == 0, notes);
-                QVERIFY(rows.values.size() % 3 == 0 &&
-                        (trial % 2 == 1 || rows.values.size() == 3 * rows.labels.size()));
+                QVERIFY(rows.values.size() % 3 == 0);
+                QVERIFY((trial % 2 == 1 || rows.values.size() == 3 * rows.labels.size()));
             });
             refusalOf([&] {
                 const Setup setup = learnt(text, {{"population", "2"}, {"hidden", "2"}});
@@ -144,7 +144,8 @@ private Q_SLOTS:
                 ++accepted;
             });
         }
-        QVERIFY(accepted > 100 && accepted < 400);
+        QVERIFY(accepted > 100);
+        QVERIFY(accepted < 400);
     }
 
     void nothingIsLearntFromValidationRows()
@@ -203,7 +204,8 @@ private Q_SLOTS:
         QCOMPARE(runProgram({"score", "new.csv", "learnt.evo"}).output, "0.5\n");
         scratchFile("new.csv", "colour,wieght\nred,1\n");
         const Outcome refused = runProgram({"predict", "learnt.evo", "new.csv"});
-        QVERIFY2(refused.status == 2 && refused.errors.contains("called 'weight'"), qPrintable(refused.errors));
+        QVERIFY2(refused.status == 2, qPrintable(refused.errors));
+        QVERIFY2(refused.errors.contains("called 'weight'"), qPrintable(refused.errors));
         for (const char* view : {"predictions", "learning", "window"})
             QCOMPARE(runProgram({"export", "learnt.evo", "-o", "view.png", "--view", view}).status, 0);
     }

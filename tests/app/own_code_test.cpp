@@ -131,7 +131,9 @@ private Q_SLOTS:
     {
         const Setup setup = setupOf(taskWith("return {action[0] > 0.5f ? sqrtf(-action[0]) : 1, false};"));
         const Statistics first = evolve(*evolutionOf(setup), 1).front();
-        QVERIFY(first.best == 5 && first.top == 5 && std::isnan(first.top95));
+        QVERIFY(first.best == 5);
+        QVERIFY(first.top == 5);
+        QVERIFY(std::isnan(first.top95));
     }
 
     void aCrashLeavesTheRunSaved()
@@ -143,7 +145,8 @@ private Q_SLOTS:
         qputenv("CRASH", "1");
         const Outcome crashed = runProgram({"resume", "own.evo", "--trust", "--generations", "6", "--device", "cpu"});
         qunsetenv("CRASH");
-        QVERIFY2(crashed.status == 1 && crashed.errors.contains("the task crashed"), qPrintable(crashed.errors));
+        QVERIFY2(crashed.status == 1, qPrintable(crashed.errors));
+        QVERIFY2(crashed.errors.contains("the task crashed"), qPrintable(crashed.errors));
         QCOMPARE(runProgram({"resume", "own.evo", "--trust", "--generations", "6", "--device", "cpu", "--json"})
                      .number("generations"),
                  6);
@@ -168,9 +171,11 @@ private Q_SLOTS:
                                                               {"list", "settings.toml"}};
             for (const auto& command : risky) {
                 const Outcome refused = runProgram(command);
-                QVERIFY2(refused.status == 2 && refused.errors.contains("--trust"), qPrintable(refused.errors));
+                QVERIFY2(refused.status == 2, qPrintable(refused.errors));
+                QVERIFY2(refused.errors.contains("--trust"), qPrintable(refused.errors));
             }
-            QVERIFY(!exists(scratchPath("started")) && !exists(scratchPath("cache/evoscope")));
+            QVERIFY(!exists(scratchPath("started")));
+            QVERIFY(!exists(scratchPath("cache/evoscope")));
             QVERIFY(readFile(scratchPath("own.evo")) == before);
             for (auto command : risky) {
                 command.emplace_back("--trust");
@@ -185,8 +190,8 @@ private Q_SLOTS:
     {
         const Outcome outcome = start(simulatorWith("echo 999; echo 'step 999 0 1'; printf 999"),
                                       {"--generations", "5", "--set", "population=20", "--threads", "2"});
-        QVERIFY2(outcome.number("best") > 1.5 && outcome.number("best") <= 2,
-                 qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.number("best") > 1.5, qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.number("best") <= 2, qPrintable(outcome.output + outcome.errors));
         QVERIFY(!isAnySimulatorAlive());
     }
 
@@ -198,7 +203,8 @@ private Q_SLOTS:
                                                 {"value=oops", "'oops', which is not a number"},
                                                 {"value='1 2'", "with 4 numbers, where 3 were due"}}) {
             const Outcome outcome = start(simulatorWith(mischief), {"--set", "timeout=1", "--threads", "1"});
-            QVERIFY2(outcome.status == 1 && outcome.errors.contains(message), qPrintable(outcome.errors));
+            QVERIFY2(outcome.status == 1, qPrintable(outcome.errors));
+            QVERIFY2(outcome.errors.contains(message), qPrintable(outcome.errors));
             QVERIFY(!isAnySimulatorAlive());
         }
         QVERIFY(start("program:no-such-program").errors.contains("'no-such-program' cannot be started"));

@@ -109,7 +109,8 @@ private Q_SLOTS:
         const Path path = record("closed.evo", textbook(), 5);
         constexpr int journalVersionByte = 18;
         QCOMPARE(readFile(path)[journalVersionByte], 1);
-        QVERIFY(!exists(scratchPath("closed.evo-wal")) && !exists(scratchPath("closed.evo.lock")));
+        QVERIFY(!exists(scratchPath("closed.evo-wal")));
+        QVERIFY(!exists(scratchPath("closed.evo.lock")));
     }
 
     void corruptionGivesAnErrorOrTheTruth()
@@ -133,7 +134,8 @@ private Q_SLOTS:
                     bytes[place] = char(bytes[place] ^ 1 << random() % 8);
                 try {
                     RunReader reader(scratchFile("damaged.evo", bytes));
-                    QVERIFY(contentOf(reader.verify()) == truth && reader.checkpoint(12) == checkpoint);
+                    QVERIFY(contentOf(reader.verify()) == truth);
+                    QVERIFY(reader.checkpoint(12) == checkpoint);
                 } catch (const InputError&) {
                     ++refused;
                 }
@@ -194,7 +196,8 @@ private Q_SLOTS:
                     qunsetenv("EVOSCOPE_FAULT");
                     if (outcome.status == 0)
                         break;
-                    QVERIFY2(outcome.status == 1 && outcome.errors.contains(message), qPrintable(outcome.errors));
+                    QVERIFY2(outcome.status == 1, qPrintable(outcome.errors));
+                    QVERIFY2(outcome.errors.contains(message), qPrintable(outcome.errors));
                     if (!exists(path))
                         continue; // It failed before it had begun.
                     QCOMPARE(program({"resume", path}).status, 0);
@@ -286,7 +289,8 @@ private Q_SLOTS:
         QCOMPARE(record.history.size(), 1'000'000U);
         QCOMPARE(record.snapshots.begin()->first, 2500);
         QCOMPARE(record.snapshots.rbegin()->first, 1'000'000);
-        QVERIFY(record.snapshots.size() > 100 && record.snapshots.size() < 400);
+        QVERIFY(record.snapshots.size() > 100);
+        QVERIFY(record.snapshots.size() < 400);
     }
 
     /// These files were written by released versions. They never change.

@@ -75,7 +75,8 @@ private Q_SLOTS:
         press("Home");
         press("Right");
         const i64 fork = window().scene().generation();
-        QVERIFY(fork > 0 && fork < i64(trunk.size()));
+        QVERIFY(fork > 0);
+        QVERIFY(fork < i64(trunk.size()));
         answer([](QWidget& dialog) { enter(dialog.findChild<QLineEdit*>("weight_power"), "5"); });
         press("Ctrl+B");
         QVERIFY(comes([&] { return run().name.contains("from") && run().isLoaded(); }));
@@ -138,7 +139,8 @@ private Q_SLOTS:
         QCOMPARE(trials.rowCount(), 3);
         trials.setCurrentCell(1, 0);
         QTest::keyClick(&trials, Qt::Key_Return);
-        QVERIFY(reaches(State::Finished) && !window().workspace());
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(!window().workspace());
         QCOMPARE(QString::fromStdString(run().settings.at("population")), trials.item(1, 2)->text());
     }
 
@@ -173,7 +175,8 @@ private Q_SLOTS:
                              .settings = {{"population", "2"}, {"local_search", "no"}},
                              .stop = {{"generations", "40000"}}},
                             0);
-        QVERIFY(reaches(State::Finished) && comes([&] { return run().deviceBytes == 0; }));
+        QVERIFY(reaches(State::Finished));
+        QVERIFY(comes([&] { return run().deviceBytes == 0; }));
         QVERIFY(!run().history.hasEveryGeneration());
         exportData(scratchPath("long.csv"), "History");
         const std::string text = readFile(scratchPath("long.csv"));

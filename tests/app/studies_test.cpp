@@ -36,8 +36,10 @@ private Q_SLOTS:
                                                                         {"3,0.25", 0.25},
                                                                         {"1,2,3", 3}})
             QCOMPARE(lastNumberIn(line).value_or(NAN), number);
-        QVERIFY(std::isnan(lastNumberIn("1 then NaN").value_or(0)) && std::isnan(lastNumberIn("1 -inf").value_or(0)));
-        QVERIFY(std::isnan(lastNumberIn("loss 0,25").value_or(0)) && std::isnan(lastNumberIn("1,234.5").value_or(0)));
+        QVERIFY(std::isnan(lastNumberIn("1 then NaN").value_or(0)));
+        QVERIFY(std::isnan(lastNumberIn("1 -inf").value_or(0)));
+        QVERIFY(std::isnan(lastNumberIn("loss 0,25").value_or(0)));
+        QVERIFY(std::isnan(lastNumberIn("1,234.5").value_or(0)));
         QVERIFY(!lastNumberIn("done"));
     }
 
@@ -47,8 +49,8 @@ private Q_SLOTS:
             R"(BEGIN { print "{x} {n} $HOME;" >> "seen"; printf "%.17g", ({x} - 2) ^ 2 + ({n} - 7) ^ 2 })";
         const Outcome outcome =
             tune({"--vary", "x=-5:10", "--vary", "n=1:9:int", "--trials", "24", "--batch", "1", "--", "awk", script});
-        QVERIFY2(outcome.number("best") < 0.1 && outcome.number("trials") == 24,
-                 qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.number("best") < 0.1, qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.number("trials") == 24, qPrintable(outcome.output + outcome.errors));
         const std::string seen = readFile(scratchPath("seen"));
         for (const Trial& trial : stored().trials)
             QVERIFY(seen.find(toText(trial.values[0]) + " " + std::to_string(int(trial.values[1])) + " $HOME;\n") !=
@@ -72,8 +74,9 @@ private Q_SLOTS:
         const Outcome outcome = tune(
             {"--vary", "k=1:6:int", "--trials", "6", "--batch", "6", "--timeout", "2", "--maximize", "--", "sh", "-c",
              "case {k} in 1) echo 99; exit 1;; 2) echo 99 nan;; 3) echo 99; sleep 60;; 4) ;; *) echo {k};; esac"});
-        QVERIFY2(outcome.status == 0 && outcome.number("best") == 6 && outcome.number("failed") == 4,
-                 qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.number("best") == 6, qPrintable(outcome.output + outcome.errors));
+        QVERIFY2(outcome.number("failed") == 4, qPrintable(outcome.output + outcome.errors));
         QCOMPARE(tune({"--vary", "k=0:1", "--trials", "2", "--", "false", "{k}"}).status, 1);
     }
 
@@ -137,10 +140,12 @@ private Q_SLOTS:
                          "--confirm", "2", "--target", target});
         };
         const Outcome missed = withTarget("5");
-        QVERIFY(missed.text("objective") == "best" && missed.errors.contains("No run reached") &&
-                missed.number("best") < 4);
+        QVERIFY(missed.text("objective") == "best");
+        QVERIFY(missed.errors.contains("No run reached"));
+        QVERIFY(missed.number("best") < 4);
         const Outcome reached = withTarget("1");
-        QVERIFY(reached.text("objective") == "evaluations" && reached.number("successes") == 2);
+        QVERIFY(reached.text("objective") == "evaluations");
+        QVERIFY(reached.number("successes") == 2);
         for (const Trial& trial : stored().trials)
             QCOMPARE(trial.score, trial.values[0]);
 
@@ -150,8 +155,10 @@ private Q_SLOTS:
                         {.meanBest = 1, .evaluations = 900},
                         {}};
         study.rescore();
-        QVERIFY(study.trials[0].score == 300 && study.trials[1].score == 300 && study.trials[2].score == 1800 &&
-                study.trials[3].isRunning());
+        QVERIFY(study.trials[0].score == 300);
+        QVERIFY(study.trials[1].score == 300);
+        QVERIFY(study.trials[2].score == 1800);
+        QVERIFY(study.trials[3].isRunning());
     }
 
     void aDamagedStudyGivesAnErrorOrTheTruth()
@@ -180,7 +187,8 @@ private Q_SLOTS:
                                                                            {"activation=0:1", "cannot be tuned"},
                                                                            {"survival=0,1", "LOW:HIGH"}}) {
             const Outcome outcome = tune({"xor", "--vary", range});
-            QVERIFY2(outcome.status == 2 && outcome.errors.contains(message), qPrintable(outcome.errors));
+            QVERIFY2(outcome.status == 2, qPrintable(outcome.errors));
+            QVERIFY2(outcome.errors.contains(message), qPrintable(outcome.errors));
         }
         QVERIFY(tune({"--vary", "x=0:1", "--", "echo", "{y}"}).errors.contains("holds {x}"));
     }

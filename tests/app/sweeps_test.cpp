@@ -59,10 +59,13 @@ private Q_SLOTS:
         QCOMPARE(mannWhitney({INFINITY, INFINITY}, {INFINITY}).p, 1.0);
         QCOMPARE(mannWhitney({INFINITY, INFINITY}, {INFINITY}).effect, 0.5);
         const Median median = medianOf({10, 9, 8, 7, 6, 5, 4, 3, 2, INFINITY});
-        QVERIFY(median.value == 6.5 && median.low == 3 && median.high == 10);
+        QVERIFY(median.value == 6.5);
+        QVERIFY(median.low == 3);
+        QVERIFY(median.high == 10);
         const std::vector<double> corrected = correctedForMany({0.04, NAN, 0.01, 0.03});
-        QVERIFY(qFuzzyCompare(corrected[0], 0.06) && qFuzzyCompare(corrected[2], 0.03) &&
-                qFuzzyCompare(corrected[3], 0.06));
+        QVERIFY(qFuzzyCompare(corrected[0], 0.06));
+        QVERIFY(qFuzzyCompare(corrected[2], 0.03));
+        QVERIFY(qFuzzyCompare(corrected[3], 0.06));
     }
 
     void rankStatisticsMatchSciPy()
@@ -158,7 +161,9 @@ private Q_SLOTS:
         remove(scratchPath("xor/population=100_seed=4.evo"));
         resize_file(scratchPath("xor/population=100_seed=9.evo"), 100);
         const Outcome again = runProgram(sweepOf("xor", "xor", options));
-        QVERIFY(again.number("runs") == 12 && again.number("kept") == 10 && last_write_time(same) == written);
+        QVERIFY(again.number("runs") == 12);
+        QVERIFY(again.number("kept") == 10);
+        QVERIFY(last_write_time(same) == written);
         for (const Words& other : {Words{"--set", "survival=0.5"}, Words{"--generations", "41"}}) {
             Words changed = options;
             changed.insert(changed.end(), other.begin(), other.end());
@@ -190,7 +195,8 @@ private Q_SLOTS:
         std::vector<std::string> warnings;
         QCOMPARE(compare(SweepFolder(scratchPath("lists")).read(warnings)).keys, (Words{"algorithm", "hidden"}));
         const Outcome refused = runProgram(sweepOf("xor", "bad", {"--vary", "population=100,1"}));
-        QVERIFY(refused.status == 2 && !exists(scratchPath("bad")));
+        QVERIFY(refused.status == 2);
+        QVERIFY(!exists(scratchPath("bad")));
     }
 
     void missesCountAgainstAGroup()
@@ -207,7 +213,8 @@ private Q_SLOTS:
         }
         const Comparison comparison = compare(runs);
         QCOMPARE(comparison.groups[0].values, Words{"9"});
-        QVERIFY(comparison.groups[0].successes == 2 && std::isinf(comparison.groups[0].evaluations.median));
+        QVERIFY(comparison.groups[0].successes == 2);
+        QVERIFY(std::isinf(comparison.groups[0].evaluations.median));
         QCOMPARE(comparison.groups[1].evaluations.median, 114.5);
         QCOMPARE(comparison.groups[1].effect, 0.8);
     }
@@ -228,13 +235,15 @@ private Q_SLOTS:
         const QString lastRank = runCommand("pgrep", {"--newest", "--parent", std::to_string(job.processId())}).output;
         QVERIFY(lastRank.toInt() > 0);
         kill(lastRank.toInt(), SIGKILL);
-        QVERIFY(job.waitForFinished(60'000) && job.exitCode() != 0);
+        QVERIFY(job.waitForFinished(60'000));
+        QVERIFY(job.exitCode() != 0);
         const auto left = double(runsIn("ranks").size());
         QVERIFY(left < 24);
 
         const Outcome finished = runCommand("mpirun", underMpi(2, sweepOf("xor", "ranks", options)));
-        QVERIFY2(finished.status == 0 && finished.number("kept") == left && finished.number("jobs") == 2,
-                 qPrintable(finished.output + finished.errors));
+        QVERIFY2(finished.status == 0, qPrintable(finished.output + finished.errors));
+        QVERIFY2(finished.number("kept") == left, qPrintable(finished.output + finished.errors));
+        QVERIFY2(finished.number("jobs") == 2, qPrintable(finished.output + finished.errors));
         QCOMPARE(runProgram(sweepOf("xor", "alone", options)).number("runs"), 24);
         QVERIFY(holdSameRuns("ranks", "alone"));
     }
@@ -294,7 +303,8 @@ private Q_SLOTS:
         const Words parents = split(trimmed(readFile(scratchPath("parents"))), '\n');
         QCOMPARE(std::set(parents.begin(), parents.end()).size(), 3U);
         const Outcome refused = runCommand("mpirun", underMpi(2, sweepOf("no-such-problem", "none", {})));
-        QVERIFY2(refused.status == 2 && refused.errors.count("neither a file") == 1, qPrintable(refused.errors));
+        QVERIFY2(refused.status == 2, qPrintable(refused.errors));
+        QVERIFY2(refused.errors.count("neither a file") == 1, qPrintable(refused.errors));
     }
 };
 

@@ -101,7 +101,9 @@ private Q_SLOTS:
                                  "from,C,A,B\nA,2,0,1.5\nB,4,3,0\nC,0,5,6", ",7,8,9\n7,0,1.5,2\n8,3,0,4\n9,5,6,0",
                                  "A,B,C\nA,0,1.5,2\nB,3,0,4\nC,5,6,0"}) {
             const TourProblem tour = tourOf(text);
-            QVERIFY2(tour.size() == 3 && tour.isAsymmetric && tour.length({0, 1, 2}) == 10.5, text);
+            QVERIFY2(tour.size() == 3, text);
+            QVERIFY2(tour.isAsymmetric, text);
+            QVERIFY2(tour.length({0, 1, 2}) == 10.5, text);
         }
         QVERIFY(!tourOf("0,1,2\n1,0,4\n2,4,0").isAsymmetric);
     }
@@ -174,7 +176,9 @@ private Q_SLOTS:
                                             "route.csv", "--json", "--generations", "1", "--device", "cpu"});
         QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
         const Table csv("route", readFile(scratchPath("route.csv")), {});
-        QVERIFY(csv.cell(1, 1) == "3" && csv.cell(1, 2) == "'=1+1" && csv.cell(1, 5) == "c");
+        QVERIFY(csv.cell(1, 1) == "3");
+        QVERIFY(csv.cell(1, 2) == "'=1+1");
+        QVERIFY(csv.cell(1, 5) == "c");
         double travelled = 0;
         for (int row = 1; row < csv.rows(); ++row) {
             QCOMPARE(parseReal(csv.cell(row, 7)).value(), travelled);
@@ -192,7 +196,8 @@ private Q_SLOTS:
         }
         QCOMPARE(names.mid(1), QStringList({"=1+1", "<b>", "C", "=1+1"}));
         const Json features = Json::parse(readFile(scratchPath("route.geojson")))["features"];
-        QVERIFY(features[1]["properties"]["name"] == "=1+1" && features[2]["properties"]["name"] == "<b>");
+        QVERIFY(features[1]["properties"]["name"] == "=1+1");
+        QVERIFY(features[2]["properties"]["name"] == "<b>");
         QVERIFY(features[0]["geometry"]["coordinates"][0] == Json::parse("[[-170, 20], [-180, 15]]"));
         QVERIFY(features[0]["geometry"]["coordinates"][1][0] == Json::parse("[180, 15]"));
     }

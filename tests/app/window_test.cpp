@@ -69,7 +69,8 @@ private Q_SLOTS:
         launch();
         m_controller->open(path);
         QVERIFY(reaches(State::Finished));
-        QVERIFY(!networkOf(window().scene()).isEmpty() && !replayOf(window().scene()));
+        QVERIFY(!networkOf(window().scene()).isEmpty());
+        QVERIFY(!replayOf(window().scene()));
         press("F10");
         QVERIFY(window().findChild<QPlainTextEdit*>()->toPlainText().contains("struct Puck"));
         QCOMPARE(run().history.generations(), 2);
@@ -177,7 +178,8 @@ private Q_SLOTS:
         const i64 before = run().history.generations();
         QTRY_VERIFY(run().history.generations() > before + 10);
         QCOMPARE(window().scene().generation(), 1);
-        QVERIFY(zoom && view.state().zoom == zoom);
+        QVERIFY(zoom);
+        QVERIFY(view.state().zoom == zoom);
 
         press("Right");
         QVERIFY(window().scene().generation() > 1);
@@ -285,7 +287,8 @@ private Q_SLOTS:
         m_controller->close(*m_controller->front());
         QTRY_VERIFY(m_controller->sessions().empty());
         QVERIFY2(window().banner().text().isEmpty(), qPrintable(window().banner().text()));
-        QVERIFY(entries("/proc/self/task") <= threads + describeCpu().processors && entries("/proc/self/fd") <= files);
+        QVERIFY(entries("/proc/self/task") <= threads + describeCpu().processors);
+        QVERIFY(entries("/proc/self/fd") <= files);
     }
 };
 

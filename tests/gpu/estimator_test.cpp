@@ -142,7 +142,8 @@ private Q_SLOTS:
                 slope += found.gradients[i] * direction[i];
             }
             const Dual expected = plainImprovement(view(model), points, estimator->normals());
-            QVERIFY(expected.value > 0 && expected.slope != 0);
+            QVERIFY(expected.value > 0);
+            QVERIFY(expected.slope != 0);
             VERIFY_NEAR(found.values[batch], expected.value, 1e-10);
             VERIFY_NEAR(slope, expected.slope, 1e-10);
         }

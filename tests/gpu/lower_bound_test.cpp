@@ -89,8 +89,8 @@ private Q_SLOTS:
             for (const auto& [from, to] : problem->fixedEdges)
                 optimum += problem->legLength(from, to); // TSPLIB lists the path without them.
             const double bound = lowerBound(*problem).value();
-            QVERIFY2(bound <= optimum && bound > 0.9 * optimum,
-                     qPrintable(QString("%1: %2").arg(line.c_str()).arg(bound)));
+            QVERIFY2(bound <= optimum, qPrintable(QString("%1: %2").arg(line.c_str()).arg(bound)));
+            QVERIFY2(bound > 0.9 * optimum, qPrintable(QString("%1: %2").arg(line.c_str()).arg(bound)));
         }
     }
 
@@ -107,7 +107,8 @@ private Q_SLOTS:
     void theCommandLineAsksForIt()
     {
         const Outcome outcome = runProgram({"run", "random:30", "--bound", "--json", "--device", "cpu"});
-        QVERIFY(outcome.number("gap_at_most") >= 0 && outcome.number("gap_at_most") < 0.03);
+        QVERIFY(outcome.number("gap_at_most") >= 0);
+        QVERIFY(outcome.number("gap_at_most") < 0.03);
         QCOMPARE(outcome.number("best") / outcome.number("lower_bound"), 1 + outcome.number("gap_at_most"));
         QVERIFY(!runProgram({"info", outcome.text("file").toStdString(), "--json"}).output.contains("lower_bound"));
         QCOMPARE(runProgram({"run", "random:30", "--bound", "--set", "goal=maximize"}).status, 2);

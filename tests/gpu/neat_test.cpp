@@ -201,7 +201,9 @@ private Q_SLOTS:
         const auto evolution = createEvolution("neat", problemOf(2, 2), {{"population", "200"}}, openTestDevice());
         for (int generation = 1; generation <= 12; ++generation) {
             const Statistics row = evolve(*evolution, generation).front();
-            QVERIFY(std::isfinite(row.top) && std::isfinite(row.best) && std::isfinite(row.mean));
+            QVERIFY(std::isfinite(row.top));
+            QVERIFY(std::isfinite(row.best));
+            QVERIFY(std::isfinite(row.mean));
         }
         const auto scores = loaded<Scores<Host>>(evolution->checkpoint(), "scores");
         QVERIFY(std::isnan(scores(199)));

@@ -57,8 +57,8 @@ private Q_SLOTS:
                 }
                 std::array<float, 2> outputs{};
                 policy(inputs.data(), outputs.data());
-                QVERIFY(std::abs(outputs[0] - (1 + values[0]) / 2) < 1e-3 &&
-                        std::abs(outputs[1] - (1 + values[1]) / 2) < 1e-3);
+                QVERIFY(std::abs(outputs[0] - (1 + values[0]) / 2) < 1e-3);
+                QVERIFY(std::abs(outputs[1] - (1 + values[1]) / 2) < 1e-3);
             }
         }
     }
@@ -183,11 +183,12 @@ private Q_SLOTS:
             return makePlan(
                 {.input = task, .config = referenceData("neat-python-configs/" + file + ".cfg"), .settings = settings});
         };
-        QVERIFY(planOf("xor", "xor").setup.warnings.empty() &&
-                planOf("cartpole", "single-pole").setup.warnings.empty());
+        QVERIFY(planOf("xor", "xor").setup.warnings.empty());
+        QVERIFY(planOf("cartpole", "single-pole").setup.warnings.empty());
         QCOMPARE(planOf("xor", "xor-partial").setup.spec.settings.at("initial_connections"), "0.5");
         const QString warnings = joined(planOf("xor", "memory-fixed").setup.warnings).c_str();
-        QVERIFY(warnings.contains("my_sinc_function") && warnings.contains("my_l2norm_function"));
+        QVERIFY(warnings.contains("my_sinc_function"));
+        QVERIFY(warnings.contains("my_l2norm_function"));
         QVERIFY(planOf("xor", "lunar-lander").setup.warnings.front().starts_with("num_inputs = 8"));
 
         // neat-python solves all of 30 seeds with this file, in a median of 63 generations.
@@ -197,8 +198,9 @@ private Q_SLOTS:
             generations.push_back(i64(evolve(*evolutionOf(plan.setup), 300, plan.rules.target).size()));
         }
         std::ranges::sort(generations);
-        QVERIFY2(generations[15] > 30 && generations[15] < 126 && generations[26] < 300,
-                 qPrintable(QString("%1, %2").arg(generations[15]).arg(generations[26])));
+        QVERIFY2(generations[15] > 30, qPrintable(QString("%1, %2").arg(generations[15]).arg(generations[26])));
+        QVERIFY2(generations[15] < 126, qPrintable(QString("%1, %2").arg(generations[15]).arg(generations[26])));
+        QVERIFY2(generations[26] < 300, qPrintable(QString("%1, %2").arg(generations[15]).arg(generations[26])));
     }
 };
 

@@ -78,8 +78,15 @@ private Q_SLOTS:
                 evolve(*evolution, 300, {Target::Kind::Score, optimum});
                 const Snapshot result = evolution->snapshot();
                 QVERIFY2(
-                    isAllowed(problem.as<TourProblem>(), result.as<TourSnapshot>().route) && result.best == optimum &&
-                        problem.as<TourProblem>().length(result.as<TourSnapshot>().route) == optimum,
+                    isAllowed(problem.as<TourProblem>(), result.as<TourSnapshot>().route),
+                    qPrintable(
+                        QString("kind %1, %2 cities: %3 for %4").arg(kind).arg(cities).arg(result.best).arg(optimum)));
+                QVERIFY2(
+                    result.best == optimum,
+                    qPrintable(
+                        QString("kind %1, %2 cities: %3 for %4").arg(kind).arg(cities).arg(result.best).arg(optimum)));
+                QVERIFY2(
+                    problem.as<TourProblem>().length(result.as<TourSnapshot>().route) == optimum,
                     qPrintable(
                         QString("kind %1, %2 cities: %3 for %4").arg(kind).arg(cities).arg(result.best).arg(optimum)));
             }
@@ -188,7 +195,8 @@ private Q_SLOTS:
         for (const auto& [name, optimum] : {std::pair("kroA100", 21282), std::pair("a280", 2579)}) {
             const auto evolution = evolutionOf(setupOf(referenceData("tsplib/") += name + std::string(".tsp"), "ga"));
             evolve(*evolution, 100, {Target::Kind::Score, 1.02 * optimum});
-            QVERIFY(evolution->progress().best <= 1.02 * optimum && evolution->progress().best >= optimum);
+            QVERIFY(evolution->progress().best <= 1.02 * optimum);
+            QVERIFY(evolution->progress().best >= optimum);
         }
     }
 };

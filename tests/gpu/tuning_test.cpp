@@ -61,7 +61,8 @@ private Q_SLOTS:
             ++counts[integer.valueAt((step + 0.5) / 100)];
         QCOMPARE(counts, (std::map<double, int>{{-1, 25}, {0, 25}, {1, 25}, {2, 25}}));
         for (const Dimension& dimension : {linear, logarithmic, integer}) {
-            QVERIFY(dimension.valueAt(0) == dimension.low && dimension.valueAt(1) == dimension.high);
+            QVERIFY(dimension.valueAt(0) == dimension.low);
+            QVERIFY(dimension.valueAt(1) == dimension.high);
             QCOMPARE(dimension.unitOf(dimension.valueAt(0.625)), 0.625);
         }
     }

@@ -89,7 +89,8 @@ private Q_SLOTS:
         QVERIFY(plain.height() > 400);
         rising[20] = 1e20;
         rising[30] = NAN;
-        QVERIFY(std::abs(curveOf(rising).bottom() - plain.bottom()) < 3 && curveOf(rising).height() > 400);
+        QVERIFY(std::abs(curveOf(rising).bottom() - plain.bottom()) < 3);
+        QVERIFY(curveOf(rising).height() > 400);
         QVERIFY(curveOf(std::vector<double>(50, 7)).width() > 600);
         QVERIFY(!curveOf({3}).isEmpty());
     }
@@ -107,7 +108,8 @@ private Q_SLOTS:
             for (i64 row = first; row < last; ++row)
                 expected.include(scores[row]);
             const Range found = history.extremes(&Statistics::best, first, last);
-            QVERIFY(found.low == expected.low && found.high == expected.high);
+            QVERIFY(found.low == expected.low);
+            QVERIFY(found.high == expected.high);
         }
     }
 
@@ -126,7 +128,8 @@ private Q_SLOTS:
         History history;
         for (std::size_t first = 0; first < rows.size(); first += 1000) {
             history.append(std::span(rows).subspan(first, 1000), snapshots);
-            QVERIFY(history.rowCount() <= History::mostRows && history.generations() == i64(first) + 1000);
+            QVERIFY(history.rowCount() <= History::mostRows);
+            QVERIFY(history.generations() == i64(first) + 1000);
         }
         for (const i64 generation : {1, 2, 1000, 399'001, 399'999})
             snapshots[generation] = nullptr;
@@ -139,7 +142,8 @@ private Q_SLOTS:
             for (; next != rows.end() && next->generation <= history.rows()[row].generation; ++next)
                 expected.include(next->best);
             const Range found = history.extremes(&Statistics::best, row, row + 1);
-            QVERIFY(found.low == expected.low && found.high == expected.high);
+            QVERIFY(found.low == expected.low);
+            QVERIFY(found.high == expected.high);
         }
     }
 
@@ -180,8 +184,12 @@ private Q_SLOTS:
         const Network network{{{0}, {1}, {100'000}, {200'000}, {output}},
                               {{0, 100'000}, {1, 200'000}, {100'000, output}}};
         const std::vector<NeuronPlace> places = layOut(network.genome());
-        QVERIFY(places[0].place.x() < places[2].place.x() && places[2].place.x() < places[4].place.x());
-        QVERIFY(places[0].matters && places[2].matters && !places[3].matters && !places[1].matters);
+        QVERIFY(places[0].place.x() < places[2].place.x());
+        QVERIFY(places[2].place.x() < places[4].place.x());
+        QVERIFY(places[0].matters);
+        QVERIFY(places[2].matters);
+        QVERIFY(!places[3].matters);
+        QVERIFY(!places[1].matters);
     }
 };
 
