@@ -23,8 +23,10 @@ private Q_SLOTS:
     void thePaletteFindsACommandAndEveryViewHasItsNumbers()
     {
         const Path table = scratchFile("sums.csv", "a,b,y\n1,2,3.5\n2,5,7.5\n4,1,5.5\n0,0,0.5\n3,3,6.5\n");
-        for (const auto& [input, settings] :
-             {std::pair<std::string, Settings>{table, {{"label", "y"}}}, {"xor", {}}, {"random:12", {}}}) {
+        for (const auto& [input, settings] : {std::pair<std::string, Settings>{table, {{"label", "y"}}},
+                                              {"xor", {}},
+                                              {"sphere", {}},
+                                              {"random:12", {}}}) {
             m_controller->start({.input = input, .settings = settings, .stop = {{"generations", "2"}}}, 0);
             QVERIFY(reaches(State::Finished));
             for (const ViewKind* kind : viewsOf(run())) {

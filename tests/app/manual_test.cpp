@@ -33,7 +33,7 @@ private Q_SLOTS:
     void theCommandsOnAPageWork_data()
     {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"getting-started", "tours", "networks", "tables", "your-own-task",
+        for (const char* name : {"getting-started", "tours", "networks", "tables", "functions", "your-own-task",
                                  "exporting-networks", "tuning-and-sweeps"})
             QTest::newRow(name) << name;
     }

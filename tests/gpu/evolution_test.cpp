@@ -86,7 +86,8 @@ private Q_SLOTS:
 
     void statisticsAreOrdered()
     {
-        const Setup setup = smallSetup();
+        const Setup setup =
+            smallSetup(smallSetup().spec.settings.contains("growth") ? Settings{{"growth", "1"}} : Settings());
         const auto evolution = evolutionOf(setup);
         const double sign = evolution->maximizes() ? -1 : 1;
         for (const Statistics& row : evolve(*evolution, 20))
@@ -129,7 +130,9 @@ private Q_SLOTS:
         const auto largest = std::to_string(i64(findParameter(small.parameters, "population").high));
         const Setup setup = small.problem.is<TourProblem>()
                                 ? setupOf("random:200000", small.spec.algorithm, {{"population", largest}})
-                                : smallSetup({{"population", largest}, {"episodes", "10000"}});
+                                : smallSetup({{"population", largest},
+                                              small.problem.is<Task>() ? std::pair("episodes", "10000")
+                                                                       : std::pair("dimensions", "1000")});
         if (setup.algorithm().bytesNeeded(setup.problem, setup.spec.settings) < 2e11)
             QSKIP("Its largest population is small.");
         VERIFY_REFUSED(evolutionOf(setup), "The largest that fits is");

@@ -1,7 +1,7 @@
 #include "app/desktop/picture_files.h"
 #include "app/desktop/run_data.h"
 #include "gpu/core/algorithms.h"
-#include "tests/support.h"
+#include "tests/ui/drawn.h"
 #include "ui/figure.h"
 #include "ui/networks/network_layout.h"
 #include "ui/networks/network_ui.h"
@@ -14,18 +14,6 @@ namespace evoscope {
 
 class ViewsTest : public QObject {
     Q_OBJECT
-
-    static Scene sceneOf(const Setup& setup, int generations)
-    {
-        RunRecord record{setup, {setup.spec, {{}}, generations}};
-        const auto evolution = evolutionOf(setup);
-        for (int generation = 0; generation <= generations; ++generation) {
-            std::ranges::copy(evolve(*evolution, generation), std::back_inserter(record.history));
-            record.snapshots[generation] = std::make_shared<Snapshot>(evolution->snapshot());
-        }
-        const auto run = runDataOf(record, "run");
-        return {.runs = {run}, .run = run};
-    }
 
     static History historyOf(const std::vector<double>& scores)
     {
@@ -60,7 +48,7 @@ private Q_SLOTS:
 
     void everyViewPaintsEveryRun()
     {
-        for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole"}) {
+        for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole", "ackley"}) {
             for (const Algorithm& algorithm : setupOf(input).problem.family->algorithms) {
                 for (const int generations : {0, 1, 4}) {
                     const Scene scene = sceneOf(setupOf(input, algorithm.name, {{"population", "12"}}), generations);
