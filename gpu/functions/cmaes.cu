@@ -86,7 +86,10 @@ private:
         const std::vector<double> samples =
             (restarted ? *restarted : m_cma)
                 .ask(count, drawOnHost(m_options.common.seed, context.generation, 0, Purpose::Noise));
-        queue().uploadAsync(trials(count).coordinates.data, samples.data(), i64(samples.size() * sizeof(double)));
+        std::vector<double> within = samples;
+        for (double& coordinate : within)
+            coordinate = clip(coordinate, 0.0, 1.0);
+        queue().uploadAsync(trials(count).coordinates.data, within.data(), i64(within.size() * sizeof(double)));
         if (!evaluate(count, context))
             return false;
         acceptAll(count);
@@ -94,13 +97,13 @@ private:
 
         if (restarted)
             m_cma = std::move(*restarted);
-        m_cma.tell(samples, download(ranking(), queue()), Cma::Update::Active);
+        m_cma.tell(samples, m_cma.rankedInUnitCube(samples, download(ranking(), queue())), Cma::Update::Active);
         const double stepSize = keepWithinCube();
         conclude(context, {.stall = m_options.stall, .stepSize = stepSize, .isSpent = m_cma.isSpent(1e-15)});
         return true;
     }
 
-    /// A wider distribution would only be folded over itself. Returns the largest deviation of any variable.
+    /// A wider distribution would put most samples on the bounds. Returns the largest deviation of any variable.
     double keepWithinCube()
     {
         constexpr double widest = 0.5;
@@ -114,15 +117,11 @@ private:
     void describeDistribution(FunctionSnapshot& details) override
     {
         constexpr int mostDimensionsShown = 100;
-        const std::size_t size = m_cma.mean.size();
-        const auto mirroring = [&](std::size_t index) {
-            return std::fmod(std::floor(m_cma.mean[index]), 2) == 0 ? 1 : -1;
-        };
-        for (const double coordinate : m_cma.mean)
-            details.mean.push_back(foldIntoUnit(coordinate));
-        for (std::size_t cell = 0; cell < size * size && size <= mostDimensionsShown; ++cell)
-            details.covariance.push_back(float(m_cma.sigma * m_cma.sigma * m_cma.covariance[cell] *
-                                               mirroring(cell / size) * mirroring(cell % size)));
+        details.mean = m_cma.mean;
+        if (dimensions() > mostDimensionsShown)
+            return;
+        for (const double cell : m_cma.covariance)
+            details.covariance.push_back(float(m_cma.sigma * m_cma.sigma * cell));
     }
 
     void save(Archive& archive) override

@@ -18,7 +18,8 @@ EVO_SHARED inline void confineOutputs(float* outputs, int count)
     }
     const float least = bottom < lesser(top, 0.0f) ? 1e-30f : 0;
     for (int output = 0; output < count; ++output)
-        outputs[output] = outputs[output] < top ? clip(outputs[output], 0.0f, 0x1.fffffep-1f) : clip(outputs[output], least, 1.0f);
+        outputs[output] =
+            outputs[output] < top ? clip(outputs[output], 0.0f, 0x1.fffffep-1f) : clip(outputs[output], least, 1.0f);
 }
 
 /// A genome laid out in a lane's scratch memory, ready to run many times.

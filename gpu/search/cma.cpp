@@ -4,6 +4,8 @@
 
 #include <Eigen/Eigenvalues>
 
+#include <algorithm>
+
 namespace evoscope {
 namespace {
 
@@ -22,16 +24,22 @@ auto asSquare(auto& values, Eigen::Index side)
 
 /// The learning rates and the weights of the ranks, which follow from the two sizes.
 struct CmaConstants {
-    CmaConstants(Eigen::Index dimensions, Eigen::Index samples)
+    CmaConstants(Eigen::Index dimensions, Eigen::Index samples, Cma::Update update)
         : n(double(dimensions)), weights(logarithmicWeights(1, samples / 2, samples / 2))
     {
         weights /= weights.sum();
         mu = 1 / weights.squaredNorm();
         cSigma = (mu + 2) / (n + mu + 5);
         damping = 1 + 2 * std::max(0.0, std::sqrt((mu - 1) / (n + 1)) - 1) + cSigma;
-        cPath = (4 + mu / n) / (n + 4 + 2 * mu / n);
-        cOne = 2 / ((n + 1.3) * (n + 1.3) + mu);
-        cMu = std::min(1 - cOne, 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
+        if (update == Cma::Update::Positive) {
+            cPath = (4 + mu / n) / (n + 4 + 2 * mu / n);
+            cOne = 2 / ((n + 1.3) * (n + 1.3) + mu);
+            cMu = std::min(1 - cOne, 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
+        } else {
+            cOne = 1 / ((n + 3) * std::pow(n + 1, 0.75) + mu / 2);
+            cMu = std::min(1 - cOne, cOne * (mu - 2 + 1 / mu + double(samples) / double(2 * samples + 10)));
+            cPath = std::sqrt(mu * cOne) / 2;
+        }
         expectedNorm = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
     }
 
@@ -88,7 +96,7 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
 {
     const auto size = Eigen::Index(mean.size());
     const auto count = Eigen::Index(ranking.size());
-    const CmaConstants constants(size, count);
+    const CmaConstants constants(size, count, update);
     const auto& [n, weights, mu, cSigma, damping, cPath, cOne, cMu, expectedNorm] = constants;
     const Eigen::Index parents = weights.size();
     const auto stepsOf = [&](Eigen::Index first, Eigen::Index last) {
@@ -98,7 +106,7 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
         return steps;
     };
     const MatrixXd steps = stepsOf(0, parents);
-    MatrixXd worseSteps = stepsOf(parents, update == Update::Active && cMu > 0 ? count : parents);
+    MatrixXd worseSteps = stepsOf(parents, update == Update::Active ? count : parents);
     const VectorXd step = steps * weights;
     asVector(mean) += sigma * step;
 
@@ -131,6 +139,20 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
         asSquare(axes, size) = solver.eigenvectors();
         asVector(lengths) = solver.eigenvalues().cwiseMax(1e-30).cwiseSqrt();
     }
+}
+
+std::vector<int> Cma::rankedInUnitCube(const std::vector<double>& samples, std::vector<int> ranking) const
+{
+    const auto size = Eigen::Index(mean.size());
+    const VectorXd variances = sigma * sigma * asSquare(covariance, size).diagonal();
+    std::vector<double> standings(ranking.size());
+    for (std::size_t rank = 0; rank < ranking.size(); ++rank) {
+        const auto sample = VectorXd::Map(&samples[ranking[rank] * size], size);
+        const double outside = (sample - sample.cwiseMax(0).cwiseMin(1)).cwiseAbs2().cwiseQuotient(variances).mean();
+        standings[ranking[rank]] = double(rank) / double(ranking.size()) + (outside > 0 ? 2 * outside : 0);
+    }
+    std::ranges::stable_sort(ranking, {}, [&](int sample) { return standings[sample]; });
+    return ranking;
 }
 
 bool Cma::isSpent(double finest) const

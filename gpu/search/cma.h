@@ -6,10 +6,10 @@
 
 namespace evoscope {
 
-/// CMA-ES over plain vectors, by ask and tell, with the default constants of Hansen's tutorial (2016). It runs on the
-/// host.
+/// CMA-ES over plain vectors, by ask and tell. It runs on the host.
 struct Cma {
-    /// An active update also shrinks the distribution along the steps of the worse half.
+    /// The positive update has the constants of Hansen's tutorial (2016). The active one also shrinks the distribution
+    /// along the steps of the worse half, and has the faster learning rates of Akimoto and Hansen (2020).
     enum class Update { Positive, Active };
 
     i64 age = 0;
@@ -41,6 +41,10 @@ struct Cma {
 
     /// `ranking` lists the rows from the best down.
     void tell(const std::vector<double>& samples, const std::vector<int>& ranking, Update update);
+
+    /// For samples that were clipped to the unit cube and then ranked: each falls back by how far outside it lay.
+    /// Mirroring them instead would surround the minimum with false copies.
+    std::vector<int> rankedInUnitCube(const std::vector<double>& samples, std::vector<int> ranking) const;
 
     /// Whether its longest axis has shrunk below `finest`, or it has flattened or blown up beyond use.
     bool isSpent(double finest) const;

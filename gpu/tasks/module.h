@@ -75,8 +75,7 @@ constexpr TaskModule moduleOf()
     static_assert(
         !requires { &Rules::draw; } || requires(Rules task, Drawing drawing) { task.draw(drawing); },
         "draw must be void draw(Drawing& drawing)");
-    return {factsOf<Rules>(),
-            [](void* state, Start& start) { (new (state) Rules{})->reset(start); },
+    return {factsOf<Rules>(), [](void* state, Start& start) { (new (state) Rules{})->reset(start); },
             [](void* state, float* inputs) { static_cast<Rules*>(state)->observe(inputs); },
             [](void* state, const float* outputs) -> Step { return static_cast<Rules*>(state)->step(outputs); },
             []([[maybe_unused]] void* state, [[maybe_unused]] Drawing& drawing) {

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 #include <future>
 #include <limits>
-#include <set>
 #include <mutex>
 #include <regex>
+#include <set>
 
 namespace evoscope {
 namespace {
@@ -82,10 +82,17 @@ std::vector<const void*>& kernelOfEachModule()
 
 void failOnGpu(cudaError_t result, const std::string& message)
 {
-    constexpr std::array sticky{cudaErrorIllegalAddress,     cudaErrorLaunchTimeout,    cudaErrorAssert,
-                                cudaErrorHardwareStackError, cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
-                                cudaErrorInvalidAddressSpace, cudaErrorInvalidPc,       cudaErrorLaunchFailure,
-                                cudaErrorECCUncorrectable,   cudaErrorUnknown};
+    constexpr std::array sticky{cudaErrorIllegalAddress,
+                                cudaErrorLaunchTimeout,
+                                cudaErrorAssert,
+                                cudaErrorHardwareStackError,
+                                cudaErrorIllegalInstruction,
+                                cudaErrorMisalignedAddress,
+                                cudaErrorInvalidAddressSpace,
+                                cudaErrorInvalidPc,
+                                cudaErrorLaunchFailure,
+                                cudaErrorECCUncorrectable,
+                                cudaErrorUnknown};
     cudaGetLastError(); // Otherwise the next launch would report it again.
     if (std::ranges::count(sticky, result) > 0)
         loseGpu(message + ".");
