@@ -18,6 +18,7 @@ std::unique_ptr<Command> predictCommand();
 std::unique_ptr<Command> resumeCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> scoreCommand();
+std::unique_ptr<Command> serveCommand();
 std::unique_ptr<Command> sweepCommand();
 std::unique_ptr<Command> tuneCommand();
 std::unique_ptr<Command> windowCommand();
@@ -36,6 +37,6 @@ int main(int count, char** arguments)
 #endif
     return dispatch("evoscope",
                     {windowCommand(), runCommand(), resumeCommand(), infoCommand(), exportCommand(), scoreCommand(),
-                     predictCommand(), sweepCommand(), tuneCommand(), listCommand(), doctorCommand()},
+                     predictCommand(), sweepCommand(), tuneCommand(), listCommand(), doctorCommand(), serveCommand()},
                     count, arguments);
 }

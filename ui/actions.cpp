@@ -52,8 +52,13 @@ Actions::Actions(QMainWindow& window)
     restart->setToolTip("Start a new run with the parameters as they stand (Ctrl+R)");
     branch = onRun("&Branch…", "Ctrl+B", "signpost-split");
     branch->setToolTip("Start a new run from the generation shown, with other settings (Ctrl+B)");
+    startFromSelection = onRun("Start from Selectio&n");
+    startFromSelection->setToolTip(
+        "Start a new run whose first population descends from the selected member, or from the champion");
     menu->addSeparator();
     algorithms = menuOnRun("Restart with &Algorithm");
+    allSettings = onRun("Show All Para&meters", "Ctrl+,");
+    allSettings->setIconText("All parameters");
     defaults = onRun("Default &Parameters");
     defaults->setIconText("Defaults");
     defaults->setToolTip("Put every parameter back to its default");
@@ -74,6 +79,7 @@ Actions::Actions(QMainWindow& window)
     live = onRun("&Live", "End");
     menu->addSeparator();
     replay = onRun("Play or Pause the &Episode", "P");
+    replayAgain = onRun("Play the Episode &Again", "Shift+P");
 
     menu = window.menuBar()->addMenu("&Experiment");
     newSweep = always("New S&weep…");
@@ -104,9 +110,11 @@ Actions::Actions(QMainWindow& window)
     fit = always("&Fit", "F");
     maximise = onRun("&Maximise Card", "M");
     numbers = onRun("Show the &Numbers", "T");
+    deselect = onRun("&Back to the Champion", "Esc", "x-lg");
     menu->addSeparator();
     sidePanel = always("&Runs and Parameters", "F9");
     dark = always("&Dark Theme", "Ctrl+D", "moon");
+    largeText = always("Larger Te&xt");
     reduceMotion = always("Reduce M&otion");
     resetLayout = always("Reset &Layout");
 
@@ -114,7 +122,8 @@ Actions::Actions(QMainWindow& window)
     palette = always("Find a &Command…", "Ctrl+K", "search");
     about = always("&About Evoscope");
 
-    for (QAction* action : {editCities, play, live, sidePanel, dark, reduceMotion, watch, compare, tune})
+    for (QAction* action :
+         {editCities, play, live, sidePanel, dark, largeText, allSettings, reduceMotion, watch, compare, tune})
         action->setCheckable(true);
     sidePanel->setChecked(true);
     watch->setChecked(true);

@@ -18,7 +18,8 @@ struct Actions {
     QAction *welcome, *newTask, *learnTable, *open, *save, *saveAs;
     QAction *exportView, *exportData, *copyView, *screenshot, *closeRun, *quit;
     QAction *run, *step, *restart, *branch, *defaults, *editCities, *undo, *evolveAgain, *faster, *slower;
-    QAction *play, *first, *previous, *next, *live, *replay;
+    QAction *play, *first, *previous, *next, *live, *replay, *replayAgain;
+    QAction *startFromSelection, *deselect, *largeText, *allSettings;
     QAction *newSweep, *openSweep, *newStudy, *stopExperiment, *continueExperiment, *watchRow, *useAsBaseline;
     QAction *watch, *compare, *tune, *zoomIn, *zoomOut, *fit, *maximise, *numbers, *recolour;
     QAction *sidePanel, *dark, *reduceMotion, *resetLayout, *palette, *about;

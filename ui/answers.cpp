@@ -20,7 +20,7 @@ Answers::Patience::~Patience()
 
 Archive Answers::wait(const Archive& question)
 {
-    const auto [entry, isCurrent] = lookUp(question, typeid(Archive), true);
+    const auto [entry, isCurrent] = lookUp(question, typeid(Archive), true, 1);
     return isCurrent ? entry->answer.value_or(Archive()) : Archive();
 }
 
@@ -32,9 +32,9 @@ void Answers::receive(const Archive& question, Archive answer)
         asked->answer = std::move(answer);
 }
 
-std::pair<Answers::Entry*, bool> Answers::lookUp(const Archive& question, std::type_index kind, bool waits)
+std::pair<Answers::Entry*, bool> Answers::lookUp(const Archive& question, std::type_index kind, bool waits,
+                                                 int mostOpen)
 {
-    constexpr int mostOpen = 3; // More would only be answered after they have ceased to matter.
     constexpr std::size_t mostKept = 8;
     const auto isOpen = [](const Entry& entry) { return !entry.answer; };
 
@@ -42,7 +42,9 @@ std::pair<Answers::Entry*, bool> Answers::lookUp(const Archive& question, std::t
         m_entries, [&](const Entry& entry) { return entry.kind == kind && entry.question == question; });
     if (wanted != m_entries.end()) {
         m_entries.splice(m_entries.begin(), m_entries, wanted);
-    } else if (ask && (waits || std::ranges::count_if(m_entries, isOpen) < mostOpen)) {
+    } else if (ask && (waits || std::ranges::count_if(m_entries, [&](const Entry& entry) {
+                                    return isOpen(entry) && entry.kind == kind;
+                                }) < mostOpen)) {
         wanted = m_entries.insert(m_entries.begin(), {question, kind});
         ask(question);
     }

@@ -33,13 +33,18 @@ public:
         std::shared_ptr<Answers> m_answers;
     };
 
-    /// The same question gives the same pointer. The owner repaints when an answer comes.
+    /// The same question gives the same pointer. The owner repaints when an answer comes. One that is damaged is blank.
+    /// Beyond `mostOpen` of a kind, questions would only be answered after they have ceased to matter.
     template <class Content>
-    Reply<Content> get(const Archive& question, Content (*decode)(const Archive&))
+    Reply<Content> get(const Archive& question, Content (*decode)(const Archive&), int mostOpen = 3)
     {
-        const auto [entry, isCurrent] = lookUp(question, typeid(Content), m_waiters > 0);
-        if (entry && !entry->content)
-            entry->content = std::make_shared<const Content>(decode(*entry->answer));
+        const auto [entry, isCurrent] = lookUp(question, typeid(Content), m_waiters > 0, mostOpen);
+        try {
+            if (entry && !entry->content)
+                entry->content = std::make_shared<const Content>(decode(*entry->answer));
+        } catch (const InputError&) {
+            entry->content = std::make_shared<const Content>();
+        }
         return {entry ? std::static_pointer_cast<const Content>(entry->content) : nullptr, isCurrent};
     }
 
@@ -58,7 +63,7 @@ private:
         std::shared_ptr<const void> content;
     };
 
-    std::pair<Entry*, bool> lookUp(const Archive& question, std::type_index kind, bool waits);
+    std::pair<Entry*, bool> lookUp(const Archive& question, std::type_index kind, bool waits, int mostOpen);
 
     std::list<Entry> m_entries; ///< The latest to be wanted comes first.
     int m_waiters = 0;

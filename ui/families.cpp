@@ -1,5 +1,7 @@
 #include "ui/family_ui.h"
 
+#include "ui/numbers.h"
+
 namespace evoscope {
 
 FamilyUi tourUi();
@@ -53,9 +55,30 @@ const ViewKind* findView(const RunData& run, const QString& name)
 
 ShownMember selectionOf(const Scene& scene)
 {
+    if (const auto member = scene.member())
+        return {withChampion(*scene.snapshot(), *member, scene.run->problem), QString("member %1").arg(*member + 1)};
     const auto select = uiOf(*scene.run).select;
     const std::optional<ShownMember> chosen = select ? select(scene) : std::nullopt;
     return chosen ? *chosen : ShownMember{*scene.snapshot()};
+}
+
+std::pair<QString, Facts> inspectionOf(const Scene& scene)
+{
+    const auto inspect = uiOf(*scene.run).inspect;
+    auto [title, own] = inspect ? inspect(scene) : std::pair<QString, Facts>();
+    const std::optional<int> place = scene.member();
+    if (!title.isEmpty() || !place)
+        return {title, own};
+    const Snapshot& snapshot = *scene.snapshot();
+    const Member& member = snapshot.members[*place];
+    Facts facts{{scene.run->scoreName(), formatNumber(member.score)}};
+    const std::vector<int>& counts = snapshot.histogram.counts;
+    if (member.rank >= 0)
+        facts.emplace_back("Rank", formatNumber(member.rank + 1) + " of " +
+                                       formatNumber(std::accumulate(counts.begin(), counts.end(), 0.0)));
+    facts.insert(facts.end(), own.begin(), own.end());
+    return {QString("Member %1 of generation %2").arg(*place + 1).arg(formatNumber(double(snapshot.generation))),
+            facts};
 }
 
 std::optional<Episode> episodeOf(const Scene& scene)
@@ -68,10 +91,11 @@ DataGrid gridOf(const Scene& scene, const ViewKind& kind)
 {
     const RunData& run = *scene.run;
     const Answerer ask = [&](const Archive& question) { return run.answers->wait(question); };
-    return findGrid(run.problem, kind.name.toStdString())
-        .value_or(ViewGrid())
-        .make({run.problem, run.algorithm, scene.snapshot() ? selectionOf(scene).snapshot : Snapshot(),
-               run.history.rows(), run.problem.answer ? ask : nullptr});
+    const ViewGrid grid = findGrid(run.problem, kind.name.toStdString()).value_or(ViewGrid());
+    const Snapshot shown = !scene.snapshot()      ? Snapshot()
+                           : grid.isOfOneMember() ? selectionOf(scene).snapshot
+                                                  : *scene.snapshot();
+    return grid.make({run.problem, run.algorithm, shown, run.history.rows(), run.problem.answer ? ask : nullptr});
 }
 
 }

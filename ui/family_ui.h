@@ -25,10 +25,11 @@ struct Example {
 
 /// How the cards are first filled.
 struct CardLayout {
-    QString name;                     ///< With the algorithm's, it is the key under which the user's changes are kept.
-    std::array<QStringList, 4> views; ///< For each card: the first of these that suits the run.
-    bool isColumn = false;            ///< The first two cards share a column, and not a row.
-    double firstShare = 0.54;         ///< Of the room, for those two.
+    QString name; ///< With the algorithm's, it is the key under which the user's changes are kept.
+
+    /// For the stage, and then for each card beside it: the first of these that suits the run and is not shown yet.
+    std::array<QStringList, 5> views;
+    std::vector<std::string> leadingKeys; ///< The settings that matter most, after the population.
 };
 
 /// What plays by itself in the views that move.
@@ -72,15 +73,20 @@ struct FamilyUi {
     CardLayout (*layout)(const RunData&);
     std::vector<Example> examples;
 
+    /// A small picture of one of the snapshot's members, for the gallery.
+    void (*thumbnail)(Canvas&, int member);
+
     // The rest may be null.
+    const char* thumbnailNote = nullptr;
 
     /// Figures for the headline, to follow the best score.
     Facts (*headline)(const RunData&, const Statistics& shown) = nullptr;
 
-    /// A title and facts for what is in focus.
+    /// A title and facts for what is in focus. For a whole member, the title is empty, and the facts follow the common
+    /// ones.
     std::pair<QString, Facts> (*inspect)(const Scene&) = nullptr;
 
-    /// Empty for the champion.
+    /// The best of the group in focus; empty if there is none.
     std::optional<ShownMember> (*select)(const Scene&) = nullptr;
     std::optional<Episode> (*episode)(const Scene&) = nullptr;
     bool (*canEdit)(const Problem&) = nullptr;
@@ -98,6 +104,8 @@ const ViewKind* findView(const RunData& run, const QString& name);
 
 /// The scene must have a snapshot.
 ShownMember selectionOf(const Scene& scene);
+std::pair<QString, Facts> inspectionOf(const Scene& scene);
+
 std::optional<Episode> episodeOf(const Scene& scene);
 
 /// The numbers behind a view.

@@ -31,7 +31,7 @@ void paintWindow(QPainter& painter, const Scene& scene, const Figure& figure)
         window.resize(figure.size);
         window.show();
         window.setRuns(scene.runs, scene.run);
-        window.playhead().moveTo(scene.cursor);
+        window.freezeAt(scene);
         for (int pass = 0; pass < 3; ++pass) // Each level of nesting asks the one above for a new layout.
             QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 
@@ -60,6 +60,7 @@ QStringList figureNames(const RunData& run)
 void paintFigure(QPainter& painter, Scene scene, const Figure& figure)
 {
     scene.theme = figure.theme;
+    scene.playing = nullptr;
     const Answers::Patience patience(scene);
     const ViewKind* kind = figure.paint ? nullptr : findView(*scene.run, figure.view);
     if (!kind && !figure.paint) {
@@ -68,9 +69,11 @@ void paintFigure(QPainter& painter, Scene scene, const Figure& figure)
     }
     const QRectF page({}, figure.size);
     painter.fillRect(page, figure.theme->card);
-    ViewState state = figure.paint ? ViewState() : kind->completed(figure.state, *scene.run);
+    ViewState state = figure.paint ? ViewState() : kind->completed(figure.state, scene, true);
     state.pointer.reset();
-    Canvas canvas(painter, page.adjusted(0, 6, 0, -2), scene, state, true);
+    Canvas canvas(painter, page.adjusted(0, figure.heading.isEmpty() ? 6 : 30, 0, -2), scene, state, true);
+    if (!figure.heading.isEmpty())
+        canvas.text({12, 16}, Qt::AlignLeft | Qt::AlignVCenter, figure.heading, figure.theme->text, 14);
     figure.paint ? figure.paint(canvas) : kind->paint(canvas);
 }
 

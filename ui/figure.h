@@ -17,6 +17,7 @@ struct Figure {
     ViewState state;
     QVariantMap arrangement;            ///< For the window.
     std::function<void(Canvas&)> paint; ///< If set, in place of a run's view.
+    QString heading;                    ///< Above a view, if set.
 };
 
 /// "window", then the views that suit the run.

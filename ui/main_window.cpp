@@ -33,8 +33,11 @@ MainWindow::MainWindow(const std::vector<Example>& examples, const Theme& theme)
     setCentralWidget(new QWidget);
     auto* layout = spaced(new QVBoxLayout(centralWidget()));
     layout->setContentsMargins(8, 0, 8, 0);
-    layout->addWidget(m_banner);
     layout->addWidget(m_pages, 1);
+    m_banner->setParent(centralWidget());
+    m_banner->hide();
+    for (QWidget* anchor : {centralWidget(), static_cast<QWidget*>(&m_cards->stage())})
+        anchor->installEventFilter(this);
 
     buildToolBar();
     setStatusBar(m_status);
@@ -56,34 +59,61 @@ QWidget* MainWindow::buildWatch()
     controls->addWidget(timeline, 1);
     controls->addWidget(buttonFor(m_actions.live, Qt::ToolButtonTextOnly));
 
-    m_readouts = {new Headline(m_scene), timeline};
-    auto* stage = new QWidget;
-    auto* layout = spaced(new QVBoxLayout(stage));
-    layout->addWidget(m_readouts.front());
-    auto* middle = spaced(new QHBoxLayout);
-    middle->addWidget(m_cards, 1);
-    middle->addWidget(m_inspector);
-    layout->addLayout(middle, 1);
-    layout->addWidget(transport);
+    controls->addWidget(m_pace);
 
-    m_columns = new QSplitter;
-    m_columns->setChildrenCollapsible(false);
-    m_columns->addWidget(m_sidePanel);
-    m_columns->addWidget(stage);
-    m_columns->setStretchFactor(1, 1);
-    m_columns->setSizes({1, 10'000});
-    return m_columns;
+    m_readouts = {new Headline(m_scene), timeline};
+    m_panels = new QStackedWidget;
+    m_panels->addWidget(m_sidePanel);
+    m_panels->addWidget(m_inspector);
+    m_cards->surround(m_readouts.front(), transport, m_panels);
+    return m_cards;
+}
+
+void MainWindow::placeBanner()
+{
+    const QWidget& stage = m_cards->stage();
+    const bool isOnStage = m_pages->currentWidget() == m_cards && !stage.isHidden();
+    const QRect room =
+        isOnStage ? QRect(stage.mapTo(centralWidget(), QPoint()), stage.size()) : centralWidget()->rect();
+    m_banner->floatWithin(room.adjusted(0, 0, 0, isOnStage ? -36 : -12));
+}
+
+bool MainWindow::eventFilter(QObject*, QEvent* event)
+{
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Show || event->type() == QEvent::Hide)
+        placeBanner();
+    return false;
+}
+
+/// A member belongs to its generation, so the timeline stays there until the selection ends.
+void MainWindow::choose(const Focus& focus)
+{
+    m_scene.focus = focus;
+    if (focus.generation) {
+        m_wasLive = focus.member && (m_wasLive || !m_scene.cursor || m_scene.isReviewing);
+        m_playhead.moveTo(focus.generation);
+    } else if (focus == Focus() && std::exchange(m_wasLive, false)) {
+        m_playhead.moveTo({});
+    }
+    refresh();
+}
+
+void MainWindow::freezeAt(const Scene& scene)
+{
+    m_actions.reduceMotion->setChecked(true);
+    m_scene.focus = scene.focus;
+    m_scene.replaySeconds = scene.replaySeconds;
+    m_playhead.moveTo(scene.cursor);
 }
 
 void MainWindow::buildToolBar()
 {
     QToolBar* bar = addToolBar("Run");
     bar->setMovable(false);
-    bar->setIconSize({20, 16}); // The spare width parts an icon from its text.
+    bar->setIconSize({26, 16}); // The spare width parts an icon from its text.
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar->addActions({m_actions.run, m_actions.step, m_actions.restart, m_actions.branch});
-    bar->widgetForAction(m_actions.run)->setMinimumWidth(78);
-    bar->addWidget(m_pace);
+    bar->widgetForAction(m_actions.run)->setMinimumWidth(98);
     const auto addGap = [bar] {
         auto* gap = new QWidget;
         gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -96,8 +126,13 @@ void MainWindow::buildToolBar()
     bar->addWidget(m_devices);
     for (QAction* action : {m_actions.palette, m_actions.welcome, m_actions.open, m_actions.save})
         bar->addWidget(buttonFor(action));
-    m_actions.exportView->setIconText("Export");
-    bar->addAction(m_actions.exportView);
+    auto* exports = new QToolButton;
+    exports->setText("Export");
+    exports->setFocusPolicy(Qt::TabFocus);
+    exports->setPopupMode(QToolButton::InstantPopup);
+    exports->setMenu(new QMenu(exports));
+    exports->menu()->addActions({m_actions.exportView, m_actions.exportData, m_actions.copyView, m_actions.screenshot});
+    bar->addWidget(exports);
     bar->addWidget(buttonFor(m_actions.dark));
 
     mirrorInMenu(m_devices, m_actions.devices);
@@ -118,7 +153,12 @@ void MainWindow::connectViewActions()
     on(m_actions.maximise, [this] { m_cards->toggleMaximised(m_cards->activeCard()); });
     fillOnShow(m_actions.cardViews, [this](QMenu& menu) { m_cards->activeCard().listViews(menu); });
     fillOnShow(m_actions.cardOptions, [this](QMenu& menu) { m_cards->activeCard().listOptions(menu); });
+    on(m_actions.deselect, [this] {
+        m_playhead.endReview();
+        choose({});
+    });
     on(m_actions.numbers, [this] {
+        m_playhead.endReview();
         const ViewKind& kind = *m_cards->activeView().kind();
         showGrid(this, m_scene.run->name + " – " + kind.title, gridOf(m_scene, kind));
     });
@@ -139,17 +179,22 @@ void MainWindow::connectViewActions()
         QMessageBox::about(this, "Evoscope",
                            "Evoscope " EVOSCOPE_VERSION "\nWatch evolution run on a GPU.\nMIT licence.");
     });
-    connect(m_actions.sidePanel, &QAction::toggled, m_sidePanel, &QWidget::setVisible);
+    connect(m_actions.sidePanel, &QAction::toggled, this, &MainWindow::refresh);
+    connect(m_actions.allSettings, &QAction::toggled, m_cards, &CardGrid::setPanelTall);
+    connect(m_actions.largeText, &QAction::toggled, this, [this](bool isLarge) {
+        Theme::setLargeText(isLarge);
+        setTheme(*m_scene.theme);
+        m_sidePanel->fold();
+        refresh();
+    });
+    connect(m_actions.reduceMotion, &QAction::toggled, &m_playhead, &Playhead::endReview);
     connect(m_actions.reduceMotion, &QAction::toggled, &m_replayClock, &ReplayClock::setStill);
     connect(&m_replayClock, &ReplayClock::ticked, m_cards, &CardGrid::refreshAnimated);
     connect(&m_playhead, &Playhead::moved, this, &MainWindow::refresh);
     connect(m_sidePanel, &SidePanel::lookChanged, this, &MainWindow::refresh);
     connect(m_welcome, &Welcome::recentChosen, this, &MainWindow::fileChosen);
     connect(m_cards, &CardGrid::erased, this, &MainWindow::describeDraft);
-    connect(m_cards, &CardGrid::focusChosen, this, [this](const Focus& focus) {
-        m_scene.focus = focus;
-        refresh();
-    });
+    connect(m_cards, &CardGrid::focusChosen, this, &MainWindow::choose);
 }
 
 void MainWindow::connectExperimentActions()
@@ -167,9 +212,11 @@ void MainWindow::setRuns(std::vector<std::shared_ptr<RunData>> runs, std::shared
 {
     m_scene.runs = std::move(runs);
     if (front != m_scene.run) {
+        m_scene.focus = {};
         setEditing(false);
         m_playhead.moveTo({});
-        m_scene.focus = {};
+        m_scene.playing = nullptr;
+        m_wasLive = false;
         m_scene.run = std::move(front);
     }
     m_sidePanel->listRuns();
@@ -209,8 +256,14 @@ void MainWindow::refresh()
     }
     enableActions();
     m_status->describe(run);
-    m_inspector->refresh();
+    if (m_scene.focus.member && !m_scene.member()) {
+        m_scene.focus = {};
+        m_wasLive = false;
+    }
     m_replayClock.follow();
+    const bool isInspecting = m_inspector->refresh();
+    m_panels->setCurrentIndex(int(isInspecting));
+    m_panels->setVisible(isInspecting || m_actions.sidePanel->isChecked());
     m_cards->refresh();
     for (QWidget* readout : m_readouts)
         readout->update();
@@ -224,6 +277,7 @@ void MainWindow::enableActions()
         action->setEnabled(isLoaded && !workspace());
     for (QAction* action : {m_actions.exportView, m_actions.zoomIn, m_actions.zoomOut, m_actions.fit})
         action->setEnabled(workspace() ? !workspace()->isEmpty() : isLoaded);
+    m_actions.exportData->setEnabled(m_actions.exportView->isEnabled());
     m_actions.run->setEnabled(isLoaded); // A run goes on computing under Compare and Tune.
     m_actions.runs->setEnabled(!m_scene.runs.empty());
     m_actions.closeRun->setEnabled(run && !workspace());
@@ -253,6 +307,9 @@ void MainWindow::setEditing(bool isEditing)
     m_actions.editCities->setChecked(isEditing);
     m_actions.undo->setEnabled(isEditing);
     m_actions.evolveAgain->setEnabled(isEditing);
+    m_playhead.endReview();
+    if (isEditing)
+        m_cards->stage().view().setFocus();
     m_scene.editor = isEditing ? uiOf(*m_scene.run).edit(m_scene) : nullptr;
     isEditing ? describeDraft() : m_banner->withdraw(m_editingNotice);
     m_cards->refresh();
@@ -296,17 +353,13 @@ void MainWindow::setRecent(const std::vector<RecentRun>& runs)
 
 QVariantMap MainWindow::arrangement() const
 {
-    return {{"cards", m_cards->layouts()},
-            {"columns", m_columns->saveState()},
-            {"hidesPanel", !m_actions.sidePanel->isChecked()}};
+    return {{"cards", m_cards->layouts()}, {"hidesPanel", !m_actions.sidePanel->isChecked()}};
 }
 
 void MainWindow::setArrangement(const QVariantMap& arrangement)
 {
     m_cards->setLayouts(arrangement.value("cards").toMap());
     m_actions.sidePanel->setChecked(!arrangement.value("hidesPanel").toBool());
-    if (!m_columns->restoreState(arrangement.value("columns").toByteArray()))
-        m_columns->setSizes({1, 10'000});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -38,6 +38,12 @@ public:
     CompareWorkspace& compare() const { return *m_compare; }
     TuneWorkspace& tune() const { return *m_tune; }
 
+    const Inspector& inspector() const { return *m_inspector; }
+    DeviceBox& devices() const { return *m_devices; }
+
+    /// For a picture of another window's scene: the same moment and selection, standing still.
+    void freezeAt(const Scene& scene);
+
     void showWatch();
     void showWorkspace(const Workspace& workspace);
 
@@ -66,6 +72,7 @@ Q_SIGNALS:
     void draftFinished();
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -78,12 +85,14 @@ private:
     void enableActions();
     void setEditing(bool isEditing);
     void describeDraft();
+    void choose(const Focus& focus);
+    void placeBanner();
 
     Scene m_scene;
     Actions m_actions;
     Playhead m_playhead;
-    ReplayClock m_replayClock{m_scene, m_actions.replay};
-    Inspector* m_inspector = new Inspector(m_scene);
+    ReplayClock m_replayClock{m_scene, m_actions};
+    Inspector* m_inspector = new Inspector(m_scene, m_actions);
     Banner* m_banner;
     Welcome* m_welcome;
     SidePanel* m_sidePanel;
@@ -94,7 +103,8 @@ private:
     DeviceBox* m_devices = new DeviceBox;
     StatusBar* m_status = new StatusBar;
     QStackedWidget* m_pages;
-    QSplitter* m_columns = nullptr;
+    QStackedWidget* m_panels = nullptr; ///< The side panel, or in its place the inspector.
+    bool m_wasLive = false;             ///< Before a selection held the timeline.
     QList<QWidget*> m_readouts;
     std::weak_ptr<RunData> m_arrangedFor;
     Banner::Ticket m_editingNotice = 0;

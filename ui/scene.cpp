@@ -22,6 +22,19 @@ const Snapshot* Scene::previousSnapshot() const
     return std::prev(shownSnapshot(*this))->second.get();
 }
 
+std::optional<int> Scene::member() const
+{
+    const Snapshot* shown = snapshot();
+    return shown && focus.generation == shown->generation && focus.member < std::ssize(shown->members) ? focus.member
+                                                                                                       : std::nullopt;
+}
+
+bool Scene::showsResult() const
+{
+    const bool isAtEnd = !snapshot() || snapshot() == run->snapshots.rbegin()->second.get();
+    return isAtEnd && (run->state == RunState::Finished || run->state == RunState::Failed);
+}
+
 i64 Scene::generation() const
 {
     if (!run)

@@ -40,6 +40,8 @@ struct RunData {
     double pace = 0; ///< The most generations a second; 0 is flat out.
     QString saveState;
 
+    mutable std::map<int, int> groupShades; ///< What groupColour() has given out.
+
     bool isLoaded() const { return problem.family != nullptr; }
     bool hasProblemOf(const RunData& other) const
     {
@@ -49,11 +51,25 @@ struct RunData {
     QString diversityName() const { return QString::fromStdString(algorithm.diversityName); }
 };
 
-/// What the user has clicked on. Among networks, these are a species, a neuron and a connection.
+/// What the user has clicked on. Among networks, the first three are a species, a neuron and a connection.
 struct Focus {
     std::optional<int> group;
     std::optional<u32> node;
     std::optional<u64> edge;
+
+    std::optional<int> member;     ///< Of that generation's sample.
+    std::optional<i64> generation; ///< Choosing it moves the timeline there.
+
+    static Focus onMember(const Snapshot& snapshot, int member)
+    {
+        return {.member = member, .generation = snapshot.generation};
+    }
+
+    /// Within the same member or species.
+    Focus onPart(std::optional<u32> otherNode, std::optional<u64> otherEdge = {}) const
+    {
+        return {group, otherNode, otherEdge, member, member ? generation : std::nullopt};
+    }
 
     bool operator==(const Focus&) const = default;
 };
@@ -65,13 +81,23 @@ struct Scene {
     std::shared_ptr<RunData> run; ///< The one in front, which is among `runs`.
     std::optional<i64> cursor;    ///< Empty while the newest generation is followed.
     Focus focus;
-    std::optional<double> replaySeconds; ///< Empty while the replay stands still.
+    std::optional<double> replaySeconds;     ///< Empty while the replay stands still.
+    std::shared_ptr<const Snapshot> playing; ///< Its episode goes on while newer ones come. Null for the one shown.
+    bool isReviewing = false;                ///< A run that ended at once is playing itself back.
     bool overlaysAnyProblem = false;
     std::shared_ptr<Editor> editor; ///< Null unless the problem of the run in front is being edited.
 
     /// The last snapshot at or before the cursor, or else the first; null if there is none.
     const Snapshot* snapshot() const;
     const Snapshot* previousSnapshot() const;
+
+    const Snapshot* episodeSnapshot() const { return playing ? playing.get() : snapshot(); }
+
+    /// The one in focus, if it is of the snapshot that is shown.
+    std::optional<int> member() const;
+
+    /// Whether this is the end of a run that has ended.
+    bool showsResult() const;
 
     /// The generation that is shown.
     i64 generation() const;

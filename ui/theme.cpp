@@ -17,6 +17,8 @@ namespace evoscope {
 namespace {
 
 const Theme* appliedTheme = nullptr;
+int textPixels = 13;
+int appliedTextPixels = 0;
 
 QByteArray resource(const QString& path)
 {
@@ -77,6 +79,18 @@ QColor Theme::diverging(double value) const
     return mixed(card, series[value < 0 ? 1 : 0], std::isfinite(value) ? std::min(std::abs(value), 1.0) : 0);
 }
 
+QColor Theme::sequential(double share) const
+{
+    const std::array<QColor, 3> stops = this == &dark() ? std::array<QColor, 3>{0x7560C9, 0x2AA198, 0xE8DF4A}
+                                                        : std::array<QColor, 3>{0xE0B020, 0x21918C, 0x46327E};
+    return share < 0.5 ? mixed(stops[0], stops[1], 2 * share) : mixed(stops[1], stops[2], 2 * share - 1);
+}
+
+void Theme::setLargeText(bool isLarge)
+{
+    textPixels = isLarge ? 16 : 13;
+}
+
 QIcon Theme::icon(const QString& name) const
 {
     QIcon icon;
@@ -90,8 +104,10 @@ QIcon Theme::icon(const QString& name) const
 void Theme::applyToApplication() const
 {
     ofDesktop(); // Before our own palette hides the desktop's.
-    if (std::exchange(appliedTheme, this) == this)
+    if (appliedTheme == this && appliedTextPixels == textPixels)
         return;
+    appliedTheme = this;
+    appliedTextPixels = textPixels;
     QPalette palette(text, card, card, grid, grid, text, card, card, window);
     palette.setColor(QPalette::AlternateBase, window);
     palette.setColor(QPalette::Highlight, accent());
@@ -110,9 +126,10 @@ void Theme::applyToApplication() const
     for (const auto& [name, colour] : colours)
         style.replace(name, colour.name());
 
+    style.replace("@size", QString::number(textPixels)).replace("@small", QString::number(textPixels - 2));
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create("Fusion"));
-    QApplication::setFont(interfaceFont());
+    QApplication::setFont(interfaceFont(textPixels));
     QApplication::setPalette(palette);
     qApp->setStyleSheet(style);
 }

@@ -24,10 +24,16 @@ struct Theme {
     /// From series two at -1, through the card's colour, to series one at +1.
     QColor diverging(double value) const;
 
+    /// From the worst at 0 to the best at 1, in colours that show on the card.
+    QColor sequential(double share) const;
+
     /// A Bootstrap icon, by name, in the text's colour.
     QIcon icon(const QString& name) const;
 
     void applyToApplication() const;
+
+    /// Of menus, forms and tables, from the next applyToApplication() on. Plots keep their own sizes.
+    static void setLargeText(bool isLarge);
 
     /// The last one that was; null before that.
     static const Theme* applied();

@@ -101,7 +101,7 @@ void printComparison(Json keys, const Comparison& comparison, bool asJson)
         printTable(tableOf(comparison));
 }
 
-void exportComparison(const Comparison& comparison, const Output& output)
+void exportComparison(Comparison comparison, const Output& output)
 {
     const std::string extension = extensionOf(output.path);
     requireWritable(output.path);
@@ -112,12 +112,13 @@ void exportComparison(const Comparison& comparison, const Output& output)
     const Against against = output.against.value_or(comparison.cost);
     if (!comparison.counts(against))
         throw InputError(fmt::format("These runs hold no count of {}.", measureOf(against).name));
+    requireLabelCount(output, comparison.groups.size(), "groups");
+    for (std::size_t group = 0; group < output.labels.size(); ++group)
+        comparison.groups[group].label = output.labels[group];
     if (extension == ".csv") {
-        if (!output.view.empty())
-            throw InputError(output.path, 0,
-                             "for a folder of runs, a .csv holds the table of groups, and takes no --view.");
-        writeFile(output.path, writeComparisonCsv(comparison));
-    } else if (isPicturePath(output.path) && extension != ".gif") {
+        writeFile(output.path,
+                  output.view.empty() ? writeComparisonCsv(comparison) : writeCurvesCsv(comparison, against));
+    } else if (isPicturePath(output.path) && !isAnimationPath(output.path)) {
         writeFile(output.path, graphics().draw(output, comparison, against));
     } else {
         throw InputError(output.path, 0, "for a folder of runs, the name must end in one of .csv .pdf .png .svg.");

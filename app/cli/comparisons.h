@@ -12,7 +12,7 @@ Comparison compareFolder(const Path& folder, int baseline = 0);
 
 void printComparison(Json keys, const Comparison& comparison, bool asJson);
 
-/// The figure, or the table as CSV.
-void exportComparison(const Comparison& comparison, const Output& output);
+/// The figure, or as CSV the table or the curves.
+void exportComparison(Comparison comparison, const Output& output);
 
 }

@@ -77,25 +77,32 @@ int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wan
                                       error.what(), file.string()));
     }
     const Entry last = run->rest(reason);
-    const Problem problem = run->setup().problem;
-    const FamilyIo& family = ioOf(problem);
-    const Snapshot* champion = last.snapshots.empty() ? nullptr : last.snapshots.begin()->second.get();
-    if (champion && family.review)
-        std::ranges::for_each(family.review(problem, *champion), complain);
     const bool wasRescued = needsRescue(*run);
-    const Manifest manifest = run->manifest();
     const Path file = run->recorder()->path();
-
-    const RunRecord record = outputs.empty() ? RunRecord() : run->record();
+    const RunRecord record =
+        outputs.empty() ? RunRecord{run->setup(), run->manifest(), {}, last.snapshots} : run->record();
     run = nullptr;
-    if (champion && family.requireSolution && !wasInterrupted())
-        family.requireSolution(problem, *champion);
-    const bool areWritten = writeAll(outputs, record, file);
-    printSummary(manifest, file, wantsJson, false,
-                 wantsBound ? boundKeys(problem, manifest.best) : familyKeys(problem, last.snapshots, wantsJson));
+    const bool areWritten = reportResult(record, file, outputs, wantsJson, wantsBound);
     return wasRescued || !areWritten ? exit_status::failure
            : wasInterrupted()        ? exit_status::interrupted
                                      : exit_status::done;
+}
+
+bool reportResult(const RunRecord& record, const Path& file, const std::vector<Output>& outputs, bool wantsJson,
+                  bool wantsBound)
+{
+    const Problem& problem = record.setup.problem;
+    const FamilyIo& family = ioOf(problem);
+    const Snapshot* champion = record.snapshots.empty() ? nullptr : record.snapshots.rbegin()->second.get();
+    if (champion && family.review)
+        std::ranges::for_each(family.review(problem, *champion), complain);
+    if (champion && family.requireSolution && !wasInterrupted())
+        family.requireSolution(problem, *champion);
+    const bool areWritten = writeAll(outputs, record, file);
+    printSummary(record.manifest, file, wantsJson, false,
+                 wantsBound ? boundKeys(problem, record.manifest.best)
+                            : familyKeys(problem, record.snapshots, wantsJson));
+    return areWritten;
 }
 
 std::unique_ptr<Run> begin(Setup setup, const StopRules& rules, const DeviceRequest& device, const Path& output)

@@ -9,6 +9,11 @@ namespace evoscope {
 /// Returns the exit status.
 int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wantsJson, bool wantsBound = false);
 
+/// The end of that, for a run that rests. Without outputs, the record needs only its last snapshot. Returns whether all
+/// outputs were written.
+bool reportResult(const RunRecord& record, const Path& file, const std::vector<Output>& outputs, bool wantsJson,
+                  bool wantsBound);
+
 /// Says what the user should know, and starts the run's file.
 std::unique_ptr<Run> begin(Setup setup, const StopRules& rules, const DeviceRequest& device, const Path& output);
 

@@ -16,12 +16,15 @@ public:
     {
         arguments.positionals("RUN.evo", m_runs,
                               "Runs, which export as one comparison; or a study; or a sweep's folder");
-        arguments.option(
-            "-o,--output", "FILE", m_output,
-            "The extension picks the format: .png .svg .pdf .gif .csv .tour .geojson .gpx .onnx .h .json .dot .toml");
+        arguments.option("-o,--output", "FILE", m_output,
+                         "The extension picks the format: .png .svg .pdf .gif .mp4 .webm .csv .tour .geojson .gpx "
+                         ".onnx .h .json .dot .toml");
         arguments.option("--view", "NAME", m_view,
-                         "window, fitness, tour, network, species, …; in a .csv, the view's numbers");
+                         "window, fitness, population, gallery, ancestry, tour, …; in a .csv, the view's numbers");
         arguments.option("--generation", "N", m_generation, "By default the last");
+        arguments.option("--member", "N", m_member,
+                         "In place of the champion, the one with this number in --view population");
+        arguments.repeated("--label", "TEXT", m_labels, "A name for each of the runs, or for each group of a folder");
         arguments.option("--size", "WxH", m_size, "By default 1280x720 for the window, and 800x500 for a view");
         arguments.option("--scale", "N", m_scale, "Enlarges everything, for sharper pixels");
         arguments.option("--theme", "NAME", m_theme, "light or dark");
@@ -43,6 +46,9 @@ public:
                       .scale = parseReal(scale.canonical(m_scale)).value_or(1),
                       .isDark = theme.canonical(m_theme) == "dark",
                       .trust = m_trust.trust()};
+        output.labels = m_labels;
+        if (!m_member.empty())
+            output.member = int(wholeNumber("--member", m_member, 1, 1e6)) - 1;
         if (!m_against.empty())
             output.against = chosenMeasure();
         if (!m_generation.empty())
@@ -84,8 +90,8 @@ private:
         exportComparison(comparison, output);
     }
 
-    std::vector<std::string> m_runs;
-    std::string m_output, m_view, m_generation, m_size, m_trial, m_against;
+    std::vector<std::string> m_runs, m_labels;
+    std::string m_member, m_output, m_view, m_generation, m_size, m_trial, m_against;
     std::string m_baseline = "1";
     TrustOption m_trust;
     std::string m_scale = "1";

@@ -32,6 +32,12 @@ DeviceRequest DeviceOptions::request() const
     return {name, threads.empty() ? 0 : int(wholeNumber("--threads", threads, 1, 4096))};
 }
 
+void ComputerOptions::declare(Arguments& arguments)
+{
+    arguments.option("--on", "HOST", host, "Evolve on that computer, through ssh");
+    arguments.option("--via", "COMMAND", via, "The same through another command, such as srun, in place of ssh HOST");
+}
+
 void StopOptions::declare(Arguments& arguments)
 {
     arguments.option("--generations", "N", generations, "Stop at this generation");

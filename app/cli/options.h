@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/families/request.h"
+#include "app/runs/run_link.h"
 
 // Groups of options that several commands share.
 namespace evoscope {
@@ -19,6 +20,14 @@ struct DeviceOptions {
 
     void declare(Arguments& arguments);
     DeviceRequest request() const;
+};
+
+struct ComputerOptions {
+    std::string host;
+    std::string via;
+
+    void declare(Arguments& arguments);
+    Computer computer() const { return Computer::of(host, via); }
 };
 
 struct StopOptions {

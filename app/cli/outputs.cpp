@@ -18,6 +18,15 @@ std::string describeProblem(const Setup& setup)
     return setup.problem.name + (setup.spec.input->isProgram() ? " in " + setup.spec.input->content : "");
 }
 
+std::optional<DataFormat> formatOfView(const Output& output, const Problem& problem)
+{
+    for (const DataFormat& format : dataFormats(problem)) {
+        if (!format.view.empty() && format.view == output.view && format.extension == extensionOf(output.path))
+            return format;
+    }
+    return std::nullopt;
+}
+
 /// The runs that one output is made of. The first is in front.
 class RunExport {
 public:
@@ -33,7 +42,7 @@ public:
             complain(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.", file.string(),
                                  describeProblem(record.setup), describeProblem(setup())));
         const std::string name = file.empty() ? record.setup.spec.input->stem() : file.stem().string();
-        m_runs.push_back({name, std::move(record)});
+        m_runs.push_back({m_output.labels.empty() ? name : m_output.labels[m_runs.size()], std::move(record)});
     }
 
     i64 write() const
@@ -49,10 +58,16 @@ public:
 
         const Path& path = m_output.path;
         const i64 shown = asked && snapshot() ? snapshot()->generation : asked.value_or(last);
+        const i64 members = snapshot() ? std::ssize(snapshot()->members) : 0;
+        if (m_output.member >= members)
+            throw InputError(
+                fmt::format("--member must be at most {}, the size of this generation's sample.", members));
         if (isPicturePath(path))
             return save(graphics().draw(m_output, m_runs), shown);
-        const DataFormat format =
-            chooseDataFormat(path, setup().problem, m_output.wantsChampion || (grid && grid->isChampion));
+        if (const auto own = formatOfView(m_output, setup().problem); own && members > 0 && m_runs.size() == 1)
+            return save(own->write({setup(), {}, *snapshot(), m_file}), shown);
+        const DataFormat format = chooseDataFormat(
+            path, setup().problem, m_output.wantsChampion || m_output.member || (grid && grid->isChampion));
         if (!m_output.view.empty() && !holdsView(format, grid))
             return save(numbersOf(format, grid), shown);
         return save(m_runs.size() == 1 ? dataOfOne(format) : dataOfAll(format),
@@ -66,6 +81,13 @@ private:
     {
         const Snapshots& all = m_runs.front().record.snapshots;
         return all.empty() ? nullptr : snapshotAt(all, m_output.generation)->second.get();
+    }
+
+    Snapshot selection() const
+    {
+        if (m_output.member)
+            return withChampion(*snapshot(), *m_output.member, setup().problem);
+        return snapshot() ? *snapshot() : Snapshot();
     }
 
     std::span<const Statistics> historyOf(const NamedRun& run) const
@@ -104,8 +126,11 @@ private:
         if (m_runs.size() > 1)
             throw InputError("For several runs, --view must be fitness, diversity or window.");
 
-        const DataGrid grid = view->make(
-            {setup().problem, setup().algorithm(), snapshot() ? *snapshot() : Snapshot(), {}, setup().problem.answer});
+        const DataGrid grid = view->make({setup().problem,
+                                          setup().algorithm(),
+                                          view->isOfOneMember() || !snapshot() ? selection() : *snapshot(),
+                                          {},
+                                          setup().problem.answer});
         if (grid.rows == 0)
             throw InputError(m_output.path, 0, "the view " + name + " has no numbers at this generation.");
         return gridCsv(grid);
@@ -115,7 +140,7 @@ private:
     {
         if (!snapshot() && format.isChampion)
             throw InputError(m_file.empty() ? m_output.path : m_file, 0, "the run has no champion yet.");
-        return format.write({setup(), historyOf(m_runs.front()), snapshot() ? *snapshot() : Snapshot(), m_file});
+        return format.write({setup(), historyOf(m_runs.front()), selection(), m_file});
     }
 
     std::string dataOfAll(const DataFormat& format) const
@@ -142,12 +167,19 @@ void checkOutput(const Output& output, const Setup& setup)
     requireWritable(output.path, setup.spec.input->name);
     if (isPicturePath(output.path))
         graphics();
-    else
+    else if (!formatOfView(output, setup.problem))
         chooseDataFormat(output.path, setup.problem, output.wantsChampion);
+}
+
+void requireLabelCount(const Output& output, std::size_t count, const char* things)
+{
+    if (!output.labels.empty() && output.labels.size() != count)
+        throw InputError(fmt::format("Give --label once for each of the {} {}, in their order.", count, things));
 }
 
 i64 writeOutput(const Output& output, const std::vector<Path>& runs)
 {
+    requireLabelCount(output, runs.size(), "runs");
     const bool mayRunCode = isPicturePath(output.path) || !output.view.empty();
     RunExport all(output);
     for (const Path& run : runs)

@@ -1,7 +1,9 @@
 #include "app/cli/bound.h"
 #include "app/cli/drive.h"
+#include "app/cli/drive_remotely.h"
 #include "app/cli/options.h"
 #include "app/cli/studies.h"
+#include "app/cli/sweeps.h"
 #include "app/cli/terminal.h"
 #include "app/experiments/jobs/runner.h"
 #include "app/families/code/untrusted_code.h"
@@ -11,11 +13,12 @@ namespace {
 
 class ResumeCommand final : public Command {
 public:
-    ResumeCommand() : Command("resume", "Go on with a stored run or study") {}
+    ResumeCommand() : Command("resume", "Go on with a stored run, study or sweep") {}
 
     void declare(Arguments& arguments) override
     {
-        arguments.positional("RUN.evo", m_path, "The run, which is continued in place");
+        arguments.positional("RUN.evo", m_path,
+                             "The run, the study or the sweep's folder, which is continued in place");
         m_settings.declare(arguments);
         m_device.declare(arguments);
         m_stop.declare(arguments);
@@ -28,13 +31,36 @@ public:
 
     int execute() override
     {
-        return leadOrServe([this] { return isStudyFile(m_path) ? resumeStudy() : resumeRun(); });
+        return leadOrServe([this] {
+            return is_directory(Path(m_path)) ? resumeSweep() : isStudyFile(m_path) ? resumeStudy() : resumeRun();
+        });
     }
 
 private:
+    bool changesRun() const { return !m_settings.assignments.empty() || !m_stop.settings().empty(); }
+
+    int resumeSweep() const
+    {
+        if (changesRun() || !m_trials.empty())
+            throw InputError("A sweep keeps its settings and its budget. For more seeds, give its command again.");
+        SweepPlan plan = readSweepPlan(m_path, m_trust.trust());
+        plan.request.device = m_device.request();
+        return driveSweep(plan, m_path, {.places = m_places.count(), .wantsJson = wantsJson});
+    }
+
+    int joinRun(const RunLink& link) const
+    {
+        if (changesRun())
+            throw InputError("This run is under way on " + link.computer.name +
+                             ". Join it without new settings or rules, or give --device to go on here.");
+        complain("Joining the run on " + link.computer.name + ".");
+        return driveRemotely(command::Open{m_path, m_trust.trust()},
+                             {link.computer, m_device.request(), m_best.paths, wantsJson, m_wantsBound});
+    }
+
     int resumeStudy() const
     {
-        if (!m_settings.assignments.empty() || !m_stop.settings().empty())
+        if (changesRun())
             throw InputError("A study keeps its settings and its budget. Only --trials can change.");
         StudyWriter writer(m_path);
         Study study = readStudy(m_path, m_trust.trust());
@@ -51,6 +77,8 @@ private:
     {
         if (!m_trials.empty())
             throw InputError("--trials is for a study, and this is a run.");
+        if (const auto link = findLink(m_path); link && !link->isComplete && m_device.name == "auto")
+            return joinRun(*link);
         parseStopRules(m_stop.settings()); // A slip is reported before anything is changed.
         std::vector<Output> outputs;
         i64 stored = 0;

@@ -1,14 +1,15 @@
 #include "app/cli/bound.h"
 #include "app/cli/drive.h"
+#include "app/cli/drive_remotely.h"
 #include "app/cli/options.h"
 #include "app/cli/watch.h"
 
 namespace evoscope {
 namespace {
 
-class RunCommand final : public Command {
+class EvolveCommand final : public Command {
 public:
-    RunCommand() : Command("run", "Evolve a problem, and keep the run") {}
+    EvolveCommand() : Command("run", "Evolve a problem, and keep the run") {}
 
     void declare(Arguments& arguments) override
     {
@@ -18,6 +19,7 @@ public:
         arguments.option("-o,--output", "RUN.evo", m_output, "Where to keep the run; by default in your data folder");
         arguments.flag("--force", m_force, "Replace the run file if there is one");
         m_options.declare(arguments);
+        m_computer.declare(arguments);
         m_best.declare(arguments);
         arguments.flag("--bound", m_wantsBound, boundHelp);
         arguments.flag("--window", m_wantsWindow, "Watch it in the window");
@@ -29,7 +31,10 @@ public:
         const Request request = m_options.request(m_input, m_output);
         checkOutputs();
         if (m_wantsWindow)
-            return watchRun(request, {m_best.paths, m_screenshot, wantsJson});
+            return watchRun(request, {m_best.paths, m_screenshot, wantsJson, m_computer.computer()});
+        if (m_computer.computer().isRemote())
+            return driveRemotely(command::Start{request},
+                                 {m_computer.computer(), request.device, m_best.paths, wantsJson, m_wantsBound});
 
         const Plan plan = makePlan(request);
         if (m_wantsBound)
@@ -59,6 +64,7 @@ private:
 
     std::string m_input, m_output, m_screenshot;
     BestOption m_best;
+    ComputerOptions m_computer;
     bool m_force = false;
     bool m_wantsBound = false;
     bool m_wantsWindow = false;
@@ -69,7 +75,7 @@ private:
 
 std::unique_ptr<Command> runCommand()
 {
-    return std::make_unique<RunCommand>();
+    return std::make_unique<EvolveCommand>();
 }
 
 }

@@ -92,7 +92,7 @@ void exportStudy(const Study& study, const Path& file, const Output& output, int
         writeFile(output.path, writeTrialToml(study, file, trial > 0 ? trial - 1 : study.favourite()));
     } else if (extension == ".csv") {
         writeFile(output.path, writeTrialsCsv(study));
-    } else if (isPicturePath(output.path) && extension != ".gif") {
+    } else if (isPicturePath(output.path) && !isAnimationPath(output.path)) {
         writeFile(output.path, graphics().draw(output, study));
     } else {
         throw InputError(output.path, 0, "for a study, the name must end in one of .csv .pdf .png .svg .toml.");

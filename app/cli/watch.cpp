@@ -18,20 +18,24 @@ int exitStatusOf(WindowOutcome::End end)
 
 }
 
-int openWindow(const DeviceRequest& device, const std::vector<std::string>& inputs, Trust trust)
+int openWindow(const Computer& computer, const DeviceRequest& device, const std::vector<std::string>& inputs,
+               Trust trust)
 {
     catchInterrupts();
-    return exitStatusOf(graphics().showWindow({device, interruptDescriptor(), inputs, trust}, {}).end);
+    return exitStatusOf(graphics().showWindow({computer, device, interruptDescriptor(), inputs, trust}, {}).end);
 }
 
 int watchRun(const Request& request, const WatchOptions& options)
 {
-    const std::vector<Output> outputs = championOutputs(options.best, makePlan(request).setup);
+    if (!options.computer.isRemote() || !gatherPlan(request).setup.spec.input->isProgram())
+        championOutputs(options.best, makePlan(request).setup); // A slip is reported before the run.
     bool hasReported = false;
     const auto report = [&](const Manifest& manifest, const Path& file) {
         hasReported = true;
-        for (const Output& output : outputs)
-            writeOutput(output, {file});
+        for (const std::string& path : options.best) {
+            if (!path.empty())
+                writeOutput({.path = path, .wantsChampion = true}, {file});
+        }
         const RunRecord record = file.empty() ? RunRecord() : RunReader(file).record();
         printSummary(manifest, file, options.wantsJson, false,
                      familyKeys(record.setup.problem, record.snapshots, options.wantsJson));
@@ -40,7 +44,7 @@ int watchRun(const Request& request, const WatchOptions& options)
     const WatchedRun watched{request, options.screenshot, !graphics().hasScreen() || options.wantsJson, report,
                              complain};
     catchInterrupts();
-    const auto [end, file] = graphics().showWindow({request.device, interruptDescriptor()}, watched);
+    const auto [end, file] = graphics().showWindow({options.computer, request.device, interruptDescriptor()}, watched);
     if (!hasReported && !file.empty() && (end == WindowOutcome::End::Closed || end == WindowOutcome::End::Interrupted))
         report(RunFile(file).manifest(), file);
     return exitStatusOf(end);

@@ -16,6 +16,7 @@ public:
     {
         arguments.positionals("INPUT", m_inputs, "A problem to evolve at once, or runs (.evo) to open", false);
         m_device.declare(arguments);
+        m_computer.declare(arguments);
         m_trust.declare(arguments);
     }
 
@@ -23,7 +24,7 @@ public:
     {
         if (!lentGraphics || !lentGraphics->hasScreen())
             return withoutScreen();
-        return openWindow(m_device.request(), m_inputs, m_trust.trust());
+        return openWindow(m_computer.computer(), m_device.request(), m_inputs, m_trust.trust());
     }
 
 private:
@@ -31,6 +32,8 @@ private:
     {
         if (m_inputs.size() != 1 || isRunPath(m_inputs.front()))
             throw InputError("There is no display for the window. See evoscope --help for what works without one.");
+        if (m_computer.computer().isRemote())
+            throw InputError("There is no display for the window. To evolve there without one, use `evoscope run`.");
         Plan plan = makePlan({.input = m_inputs.front(), .trust = m_trust.trust()});
         complain("There is no display, so this runs in the terminal, for at most 20 seconds.");
         plan.rules.seconds = std::min(plan.rules.seconds.value_or(20), 20.0);
@@ -48,6 +51,7 @@ private:
 
     std::vector<std::string> m_inputs;
     DeviceOptions m_device;
+    ComputerOptions m_computer;
     TrustOption m_trust;
 };
 

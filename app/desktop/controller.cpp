@@ -26,7 +26,7 @@ double paceFor(const std::string& input)
 
 }
 
-Controller::Controller(DeviceRequest device)
+Controller::Controller(DeviceRequest device, const Computer& computer)
     : m_window(examples(), Theme::ofDesktop()), m_device(std::move(device)),
       m_notices(std::make_unique<RunNotices>(*this))
 {
@@ -34,6 +34,8 @@ Controller::Controller(DeviceRequest device)
     m_eventTimer.setInterval(25);
     connect(&m_eventTimer, &QTimer::timeout, this, &Controller::receiveEvents);
     connectWindow();
+    if (computer.isRemote())
+        useComputer(computer, m_device.name);
     connectRunControls(*this);
     m_sweeps = makeSweepController(*this);
     m_studies = makeStudyController(*this);
@@ -53,9 +55,10 @@ void Controller::connectWindow()
     connect(&m_window, &MainWindow::fileChosen, this, [this](const QString& path) { open(path.toStdString()); });
     connect(&m_window, &MainWindow::draftFinished, this, [this] { evolveDraft(m_window.scene().editor->draft()); });
     connect(&m_window, &MainWindow::deviceChosen, this, [this](const std::string& id) {
-        m_device.name = id;
-        for (const auto& session : m_sessions)
-            session->send(command::SetDevice{m_device});
+        if (id == DeviceBox::remoteId)
+            useComputer(m_lastRemote);
+        else if (id != DeviceBox::askId)
+            useComputer({}, id);
     });
     connect(m_window.commands().welcome, &QAction::triggered, this, [this] {
         const auto open = std::ranges::find_if(m_sessions, [](const auto& session) { return !session->isClosed; });
@@ -74,6 +77,16 @@ void Controller::connectWindow()
         if (index >= 0 && index < int(runs.size()))
             bringToFront(sessionOf(runs[index]));
     });
+}
+
+void Controller::useComputer(const Computer& computer, const std::string& device)
+{
+    m_computer = computer;
+    m_device.name = device;
+    if (computer.isRemote())
+        m_window.devices().setComputer(QString::fromStdString((m_lastRemote = computer).name));
+    for (const auto& session : m_sessions)
+        session->setDevice(m_computer, m_device);
 }
 
 Session* Controller::sessionOf(const std::shared_ptr<RunData>& run) const
@@ -105,9 +118,9 @@ void Controller::withConsent(const std::function<void()>& work)
     });
 }
 
-Session& Controller::addSession(const QString& name, double pace)
+Session& Controller::addSession(const QString& name, double pace, std::optional<Computer> computer)
 {
-    auto session = std::make_unique<Session>([this] {
+    auto session = std::make_unique<Session>(computer.value_or(m_computer), [this] {
         QMetaObject::invokeMethod(&m_eventTimer, [this] {
             if (!m_eventTimer.isActive())
                 m_eventTimer.start();
@@ -118,7 +131,7 @@ Session& Controller::addSession(const QString& name, double pace)
     session->data->pace = pace;
     while (std::ranges::count(m_window.scene().runs, session->data->colour, &RunData::colour) > 0)
         ++session->data->colour;
-    session->send(command::SetDevice{m_device});
+    session->setDevice(computer && computer->isRemote() ? *computer : m_computer, m_device);
     session->send(command::SetPace{pace});
 
     m_notices->expect(session->data);
@@ -160,7 +173,10 @@ void Controller::open(const std::string& argument, Trust trust)
         bringToFront(found->get());
         return;
     }
-    Session& session = addSession(titleOf(argument), 0);
+    // A run that is under way elsewhere is joined there. Any other is opened here, and moves when it goes on.
+    const std::optional<RunLink> link = findLink(argument);
+    Session& session = addSession(
+        titleOf(argument), 0, link && !link->isComplete && !RunWriter::isInUse(argument) ? link->computer : Computer());
     session.openedFrom = absolute(Path(argument));
     session.send(command::Open{session.openedFrom, trust});
 }
@@ -263,7 +279,15 @@ void Controller::receiveFrom(Session& session)
 {
     const QString name = session.data->name;
     const QString remark = session.setup ? QString() : session.remark;
+    const RunState before = session.status.state;
     const std::vector<UserMessage> messages = session.receive();
+    constexpr double tooBriefToWatch = 2;
+    const bool hasEnded = session.status.state == RunState::Finished && before <= RunState::Running;
+    const bool wasBrief =
+        session.manifest && session.manifest->seconds < tooBriefToWatch && session.manifest->segments.size() == 1;
+    if (hasEnded && wasBrief && &session == m_front && session.openedFrom.empty() &&
+        (session.data->pace == 0 || double(session.data->history.generations()) / session.data->pace < tooBriefToWatch))
+        m_window.playhead().review();
     m_notices->present(session, messages, remark);
 
     if (session.status.state == RunState::Failed && !session.setup && !session.isClosed) {

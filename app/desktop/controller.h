@@ -15,11 +15,16 @@ class Controller : public QObject {
     Q_OBJECT
 
 public:
-    explicit Controller(DeviceRequest device = {});
+    explicit Controller(DeviceRequest device = {}, const Computer& computer = {});
     ~Controller() override;
 
     MainWindow& window() { return m_window; }
     const DeviceRequest& device() const { return m_device; }
+
+    const Computer& computer() const { return m_computer; }
+
+    /// The open runs move there, and new ones start there.
+    void useComputer(const Computer& computer, const std::string& device = "auto");
 
     /// Null while the welcome screen shows.
     Session* front() const { return m_front; }
@@ -67,7 +72,7 @@ private:
     };
 
     void connectWindow();
-    Session& addSession(const QString& name, double pace);
+    Session& addSession(const QString& name, double pace, std::optional<Computer> computer = {});
     void evolveDraft(const std::any& draft);
     void listRuns();
     void receiveEvents();
@@ -76,6 +81,8 @@ private:
 
     MainWindow m_window;
     DeviceRequest m_device;
+    Computer m_computer;
+    Computer m_lastRemote;
     QTimer m_eventTimer;
     std::vector<std::unique_ptr<Session>> m_sessions;
     Session* m_front = nullptr;

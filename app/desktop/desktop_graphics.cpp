@@ -5,6 +5,7 @@
 #include "app/desktop/exports.h"
 #include "app/desktop/picture_files.h"
 #include "app/desktop/run_data.h"
+#include "app/families/data_formats.h"
 #include "ui/compare/comparison_plot.h"
 #include "ui/tune/study_plots.h"
 
@@ -31,7 +32,7 @@ QString viewFor(const Output& output, const RunData& run, bool isComparison)
     if (output.view.empty() && (isComparison || output.against))
         return "fitness";
     if (output.view.empty())
-        return output.wantsChampion || extensionOf(output.path) == ".gif" ? names[1] : "window";
+        return output.wantsChampion || isAnimationPath(output.path) || output.member ? names[1] : "window";
     if (!names.contains(QString::fromStdString(output.view)))
         throw InputError(fmt::format("For this run, --view must be one of {}, not {}.", names.join(", ").toStdString(),
                                      inQuotes(output.view)));
@@ -83,8 +84,10 @@ void watch(Controller& controller, const WatchedRun& watched, Path& file)
                          if (!isComplete)
                              return;
                          try {
-                             if (!watched.screenshot.empty())
+                             if (!watched.screenshot.empty()) {
+                                 controller.window().playhead().endReview();
                                  saveScreenshot(controller.window(), watched.screenshot);
+                             }
                              watched.onComplete(*session->manifest, file);
                              if (watched.closesWindow)
                                  closeWindow(End::Closed);
@@ -106,6 +109,8 @@ public:
             scene.runs.back()->colour = int(scene.runs.size()) - 1;
         }
         scene.run = scene.runs.front();
+        if (output.member)
+            scene.focus = Focus::onMember(*scene.snapshot(), *output.member);
         const QString view = viewFor(output, *scene.run, runs.size() > 1);
         Figure figure = figureFor(output, view, view == "window" ? QSize(1280, 720) : QSize(800, 500));
         if (output.against)
@@ -137,7 +142,7 @@ public:
                          [] { closeWindow(WindowOutcome::End::Interrupted); });
 
         Path file;
-        Controller controller(request.device);
+        Controller controller(request.device, request.computer);
         const Documents documents(controller);
         controller.window().show();
         for (const std::string& input : request.inputs)

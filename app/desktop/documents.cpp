@@ -5,6 +5,7 @@
 #include "app/families/family_io.h"
 #include "app/runs/run_folder.h"
 #include "ui/labels.h"
+#include "ui/panels/computer_dialog.h"
 #include "ui/panels/settings_dialog.h"
 
 #include <QCoreApplication>
@@ -63,6 +64,12 @@ Documents::Documents(Controller& controller)
     on(actions.dark, [](bool isDark) { preferences().setValue("dark", isDark); });
     actions.reduceMotion->setChecked(stored.value("still").toBool());
     on(actions.reduceMotion, [](bool isStill) { preferences().setValue("still", isStill); });
+    actions.largeText->setChecked(stored.value("large").toBool());
+    on(actions.largeText, [](bool isLarge) { preferences().setValue("large", isLarge); });
+    connect(&m_window, &MainWindow::deviceChosen, this, [this](const std::string& id) {
+        if (id == DeviceBox::askId)
+            askToMove();
+    });
     on(actions.open, [this] { askToOpen(); });
     on(actions.learnTable, [this] {
         const QString path =
@@ -171,8 +178,23 @@ bool Documents::mayDrop(const std::vector<Session*>& sessions)
     });
 }
 
+void Documents::askToMove()
+try {
+    m_window.devices().revert();
+    const auto choice =
+        askForComputer(&m_window, {preferences().value("host").toString(), preferences().value("via").toString()});
+    if (!choice)
+        return;
+    m_controller.useComputer(Computer::of(choice->host.toStdString(), choice->command.toStdString()));
+    preferences().setValue("host", choice->host);
+    preferences().setValue("via", choice->command);
+} catch (const InputError&) {
+    m_window.banner().present({"That is not a computer's name. For options of ssh, choose “By the command”.", true});
+}
+
 void Documents::askToBranch()
 {
+    m_window.playhead().endReview();
     const Session& session = *m_controller.front();
     const i64 generation = m_window.scene().generation();
     Parameters live;

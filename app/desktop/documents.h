@@ -15,6 +15,7 @@ private:
     bool askToSave(Session& session);
     bool mayDrop(const std::vector<Session*>& sessions);
     void askToBranch();
+    void askToMove();
     void trackRecent();
     void showRecent();
     void offerRecovery(const std::vector<Path>& crashed);

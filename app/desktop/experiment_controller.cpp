@@ -4,6 +4,8 @@
 #include "app/desktop/picture_files.h"
 #include "app/families/data_formats.h"
 #include "ui/labels.h"
+#include "ui/panels/consent_dialog.h"
+#include "ui/window_words.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -80,7 +82,6 @@ void ExperimentController::open(const Path& path)
         return;
     if (absolute(path) != m_path)
         m_workspace.plots().fit();
-    m_isCutShort = m_isCutShort && absolute(path) == m_path;
     m_path = absolute(path);
     if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.empty())
         m_watcher.removePaths(watched);
@@ -145,8 +146,13 @@ void ExperimentController::askToStart()
         QStringList problem{QString::fromStdString(front->status.path), "--algorithm",
                             front->data->algorithm.name.c_str(),        "--device",
                             m_controller.device().name.c_str(),         "--trust"};
-        for (const auto& [key, value] : front->data->settings)
-            problem << "--set" << QString::fromStdString(key + "=" + value);
+        for (const Parameter& parameter : front->data->parameters) { // Another algorithm has other defaults.
+            if (const std::string& value = front->data->settings.at(parameter.key);
+                value != parameter.initial || parameter.key == "seed" || parameter.group == "Problem")
+                problem << "--set" << QString::fromStdString(parameter.key + "=" + value);
+        }
+        if (m_controller.computer().isRemote())
+            window.banner().present({"Sweeps and studies run on this computer."});
         askForExperiment(&window, m_kind, *front->data,
                          freeNameFor(QString::fromStdString(front->setup->spec.input->stem()), m_kind),
                          [this, problem](const ExperimentPlan& plan) { begin(plan, problem); });
@@ -162,15 +168,18 @@ void ExperimentController::begin(const ExperimentPlan& plan, const QStringList& 
           QStringList{"-o", QString::fromStdString(m_path)});
 }
 
-void ExperimentController::resume()
+void ExperimentController::resumeAfterConsent(const std::string& code)
 {
-    start(m_command.arguments());
+    const QStringList command{"resume", QString::fromStdString(m_path), "--device", m_controller.device().name.c_str()};
+    if (code.empty())
+        start(command);
+    else
+        askForConsent(&m_workspace, code, [this, command] { start(command + QStringList("--trust")); });
 }
 
 void ExperimentController::start(const QStringList& arguments)
 {
     m_errors.clear();
-    m_isCutShort = false;
     m_controller.window().banner().hide();
     m_command.start(QCoreApplication::applicationDirPath() + "/evoscope", arguments);
     open(m_path);
@@ -179,11 +188,10 @@ void ExperimentController::start(const QStringList& arguments)
 void ExperimentController::commandEnded(int status)
 {
     constexpr int interrupted = 130;
-    m_isCutShort = status != 0;
     if (status != 0 && status != interrupted) {
         const QString last = QString::fromUtf8(m_errors).section("evoscope: ", -1).trimmed();
         m_controller.window().banner().present(
-            {last.isEmpty() ? "It ended unexpectedly." : shortened(last, 600), true});
+            {last.isEmpty() ? "It ended unexpectedly." : inWindowWords(shortened(last, 600)), true});
     }
     refresh();
 }
@@ -191,9 +199,10 @@ void ExperimentController::commandEnded(int status)
 void ExperimentController::exportFile()
 {
     MainWindow& window = m_controller.window();
+    qsizetype chosen = 0;
     const Path output =
         askForOutput(&window, "Export", QString::fromStdString(m_path.stem()),
-                     QStringList{"PNG image (*.png)", "SVG drawing (*.svg)", "PDF (*.pdf)"} + dataFilters());
+                     QStringList{"PNG image (*.png)", "SVG drawing (*.svg)", "PDF (*.pdf)"} + dataFilters(), &chosen);
     if (output.empty())
         return;
     try {
@@ -204,9 +213,9 @@ void ExperimentController::exportFile()
                       .theme = window.scene().theme};
         figure.paint = [this](Canvas& canvas) { m_workspace.paint(canvas); };
         const bool isData = dataFilters().join(' ').contains(QString::fromStdString("*" + extension + ")"));
-        if (!isData && (!isPicturePath(output) || extension == ".gif"))
+        if (!isData && (!isPicturePath(output) || isAnimationPath(output)))
             throw InputError(output, 0, "choose one of the listed kinds of file.");
-        writeFile(output, isData ? dataFor(extension) : renderPicture(extension, {}, figure));
+        writeFile(output, isData ? dataFor(extension, chosen - 3) : renderPicture(extension, {}, figure));
         window.statusBar()->showMessage(QString::fromStdString("Wrote " + output.string()), 5000);
     } catch (const std::exception& error) {
         window.banner().present({QString::fromStdString(messageOf(error)), true});

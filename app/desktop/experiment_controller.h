@@ -26,18 +26,21 @@ protected:
     virtual std::function<void()> read(const Path& path) = 0;
 
     virtual QString askWhatToOpen() = 0;
-    virtual void resume();
+    virtual void resume() = 0;
 
     /// What is not a picture. The filters end in "(*.extension)".
     virtual QStringList dataFilters() const = 0;
-    virtual std::string dataFor(const std::string& extension) const = 0;
+    virtual std::string dataFor(const std::string& extension, qsizetype filter) const = 0;
 
     void start(const QStringList& arguments);
+
+    /// Runs `evoscope resume` on what is open. The user is first shown any code that this would run.
+    void resumeAfterConsent(const std::string& code);
+
     void refresh();
     void showStatus(const QString& status, bool isComplete);
     Controller& controller() const { return m_controller; }
     const Path& path() const { return m_path; }
-    bool isCutShort() const { return m_isCutShort; }
 
 private:
     bool objectsAsBusy() const;
@@ -52,7 +55,6 @@ private:
     Path m_path;
     QProcess m_command;
     QByteArray m_errors;
-    bool m_isCutShort = false;
     QFileSystemWatcher m_watcher;
     QTimer m_refreshTimer;
     std::future<void> m_reading;

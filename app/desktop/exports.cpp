@@ -22,7 +22,7 @@ namespace {
 Figure activeFigure(MainWindow& window)
 {
     const ViewWidget& view = window.cards().activeView();
-    return {view.kind()->name,   view.size().expandedTo({480, 320}), 2, window.scene().theme, view.state(),
+    return {view.kind()->name,   view.size().expandedTo({480, 320}), 2, window.scene().theme, view.chosenState(),
             window.arrangement()};
 }
 
@@ -88,7 +88,7 @@ std::vector<Statistics> historyUpTo(const Session& session, i64 generation)
 /// What is shown when Export Data is chosen. The run goes on while the user picks a file.
 struct DataToExport {
     explicit DataToExport(const Scene& scene)
-        : selection(selectionOf(scene)), generation(scene.generation()),
+        : selection(selectionOf(scene)), generation(scene.generation()), whole(*scene.snapshot()),
           isLatestChampion(selection.name.isEmpty() && generation == scene.run->history.generations())
     {
     }
@@ -101,6 +101,8 @@ struct DataToExport {
 
     QString contentOf(const DataFormat& format) const
     {
+        if (!format.view.empty())
+            return "the population of generation " + formatNumber(double(whole.generation));
         return format.isChampion ? individual()
                                  : "the " + QString::fromStdString(format.title).toLower() + " up to generation " +
                                        formatNumber(double(generation));
@@ -108,11 +110,16 @@ struct DataToExport {
 
     ShownMember selection;
     i64 generation;
+    Snapshot whole;
     bool isLatestChampion;
 };
 
 void exportData(Controller& controller)
 {
+    if (Workspace* workspace = controller.window().workspace()) {
+        Q_EMIT workspace->exportRequested();
+        return;
+    }
     const Session& session = *controller.front();
     const Scene& scene = controller.window().scene();
     if (!session.setup || !scene.snapshot())
@@ -127,11 +134,15 @@ void exportData(Controller& controller)
                                    session.stem() + "-result", filters, &chosen);
     if (path.empty())
         return;
-    const DataFormat format =
-        chooseDataFormat(path, session.data->problem, formats[std::max<qsizetype>(chosen, 0)].isChampion);
+    const DataFormat& listed = formats[std::max<qsizetype>(chosen, 0)];
+    const DataFormat format = listed.extension == extensionOf(path)
+                                  ? listed
+                                  : chooseDataFormat(path, session.data->problem, listed.isChampion);
     const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : shown.generation);
     const QString report =
-        write(controller, path, format.write({*session.setup, history, shown.selection.snapshot, session.status.path}),
+        write(controller, path,
+              format.write({*session.setup, history, format.view.empty() ? shown.selection.snapshot : shown.whole,
+                            session.status.path}),
               shown.contentOf(format));
     if (!shown.isLatestChampion) // That is easily overlooked.
         controller.window().banner().present(
@@ -162,6 +173,7 @@ void connectExports(Controller& controller)
     const auto on = [&controller](QAction* action, void (*work)(Controller&)) {
         QObject::connect(action, &QAction::triggered, &controller, [&controller, work] {
             try {
+                controller.window().playhead().endReview();
                 work(controller);
             } catch (const std::exception& error) {
                 controller.window().banner().present({QString::fromStdString(messageOf(error)), true});

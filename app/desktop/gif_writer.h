@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QImage>
+#include "app/desktop/frame_writer.h"
 #include <memory>
 
 struct GifFileType;
@@ -8,14 +8,14 @@ struct GifFileType;
 namespace evoscope {
 
 /// An animated GIF that loops. Each frame has its own palette, of its most frequent colours.
-class GifWriter {
+class GifWriter final : public FrameWriter {
 public:
     explicit GifWriter(QSize size);
     GifWriter(const GifWriter&) = delete;
     GifWriter& operator=(const GifWriter&) = delete;
 
-    void add(const QImage& frame, double seconds);
-    std::string finish();
+    void add(const QImage& frame, double seconds) override;
+    std::string finish() override;
 
 private:
     std::string m_bytes;

@@ -5,7 +5,7 @@
 
 namespace evoscope {
 
-/// The bytes of a PNG, SVG or PDF of the scene, or of a GIF of it over time. `proceed` is told the share that is done,
+/// The bytes of a PNG, SVG or PDF of the scene, or of an animation of it. `proceed` is told the share that is done,
 /// and may cancel, which gives an empty result.
 std::string renderPicture(
     const std::string& extension, const Scene& scene, const Figure& figure,

@@ -28,6 +28,7 @@ public:
             if (takeInForm())
                 restart(front().data->algorithm.name, m_window.sidePanel().settings());
         });
+        connect(actions.startFromSelection, &QAction::triggered, this, &RunControls::startFromSelection);
         connect(&controller, &Controller::started, this, [this](const Request& request) {
             m_chosenFiles.insert(absolute(Path(request.input)).lexically_normal());
         });
@@ -102,6 +103,18 @@ private:
             askForConsent(&m_window, UntrustedCode(input).code, start);
         else
             start();
+    }
+
+    void startFromSelection()
+    {
+        m_window.playhead().endReview();
+        const Scene& scene = m_window.scene();
+        if (!scene.snapshot() || scene.snapshot()->generation == 0 || !takeInForm())
+            return;
+        const Problem& problem = scene.run->problem;
+        Settings settings = m_window.sidePanel().settings();
+        settings["warm_start"] = ioOf(problem).warmStartOf(problem, selectionOf(scene).snapshot);
+        restart(scene.run->algorithm.name, settings);
     }
 
     void switchAlgorithm(const std::string& name)

@@ -31,7 +31,7 @@ void describe(RunData& data, const Setup& setup)
     data.algorithm = setup.algorithm();
     data.parameters = setup.parameters;
     data.settings = setup.spec.settingsAfter(std::numeric_limits<i64>::max());
-    data.awaitsTrust = setup.spec.input->format == formats::source && !setup.spec.input->isTrusted;
+    data.awaitsTrust = setup.spec.input->holdsCode() && !setup.spec.input->isTrusted;
 }
 
 void absorb(RunData& data, const Entry& entry)

@@ -3,6 +3,7 @@
 #include "app/desktop/column_picker.h"
 #include "ui/labels.h"
 #include "ui/panels/consent_dialog.h"
+#include "ui/window_words.h"
 
 #include <QCoreApplication>
 #include <QProcess>
@@ -25,9 +26,14 @@ void RunNotices::present(const Session& session, const std::vector<UserMessage>&
 
     QStringList notes(remark.isEmpty() ? 0 : 1, remark);
     for (const UserMessage& message : messages) {
-        const QString text = QString::fromStdString(message.text);
+        const QString text = inWindowWords(QString::fromStdString(message.text));
         if (message.kind == Kind::Note) {
-            m_banner.present({(notes << text).join('\n')});
+            Notice notice{(notes << text).join('\n')};
+            if (text != QString::fromStdString(message.text)) {
+                notice.remedy = "Show parameters";
+                notice.onRemedy = [this] { m_controller.window().commands().allSettings->setChecked(true); };
+            }
+            m_banner.present(notice);
             continue;
         }
         if ((message.preview || message.untrustedCode) && session.request)
@@ -38,7 +44,7 @@ void RunNotices::present(const Session& session, const std::vector<UserMessage>&
             offerToGoOn(session, text);
         else
             m_banner.present({(notes + QStringList(text)).join('\n'), true});
-        Q_EMIT m_controller.failed(message.kind == Kind::BadInput, text);
+        Q_EMIT m_controller.failed(message.kind == Kind::BadInput, QString::fromStdString(message.text));
     }
 }
 
@@ -56,7 +62,7 @@ void RunNotices::askAndRetry(const Session& session, const UserMessage& message)
     if (message.untrustedCode)
         askForConsent(window, *message.untrustedCode, [=] { retry(asked.settings, Trust::Given); });
     else
-        pickColumns(window, QString::fromStdString(message.text), *message.preview, asked.settings,
+        pickColumns(window, inWindowWords(QString::fromStdString(message.text)), *message.preview, asked.settings,
                     [=](const Settings& settings) { retry(settings, asked.trust); });
 }
 
@@ -115,10 +121,12 @@ void RunNotices::offerToCancel(const std::shared_ptr<RunData>& run)
     if (!m_controller.sessionOf(run) || run->isLoaded() || !m_banner.isHidden())
         return;
     m_slowToLoad = run;
-    m_loadingNotice = m_banner.present({"Reading " + shortened(run->name, 80) + "…", false, "Cancel", [this, run] {
-                                            if (Session* session = m_controller.sessionOf(run))
-                                                m_controller.close(*session);
-                                        }});
+    m_loadingNotice = m_banner.present(
+        {(m_controller.computer().isRemote() ? "Starting " : "Reading ") + shortened(run->name, 80) + "…", false,
+         "Cancel", [this, run] {
+             if (Session* session = m_controller.sessionOf(run))
+                 m_controller.close(*session);
+         }});
 }
 
 }

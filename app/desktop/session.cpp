@@ -5,8 +5,18 @@
 
 namespace evoscope {
 
-Session::Session(const std::function<void()>& announceEvent) : m_channel(openLocalChannel(announceEvent))
+Session::Session(Computer computer, std::function<void()> announceEvent)
+    : m_announce(std::move(announceEvent)), m_wantedComputer(std::move(computer))
 {
+    connect();
+}
+
+void Session::connect()
+{
+    m_computer = m_wantedComputer;
+    m_channel = m_computer.isRemote() ? openRemoteChannel(m_computer, m_announce) : openLocalChannel(m_announce);
+    m_commandsSent = 0;
+    std::exchange(data->answers, std::make_shared<Answers>())->ask = nullptr;
     data->answers->ask = [this](const Archive& question) { m_channel->ask(question); };
     data->answers->awaitAny = [this] {
         m_channel->awaitEvent();
@@ -21,8 +31,45 @@ Session::~Session()
 
 void Session::send(RunCommand command)
 {
+    const bool goesOn =
+        std::holds_alternative<command::Continue>(command) || std::holds_alternative<command::Step>(command);
+    if (goesOn && m_wantedComputer != m_computer && !status.path.empty() && status.state != RunState::Following &&
+        !std::exchange(m_isMoving, true))
+        m_channel->end();
+    if (m_isMoving) {
+        m_heldCommands.push_back(std::move(command));
+        return;
+    }
     ++m_commandsSent;
     m_channel->send(std::move(command));
+}
+
+void Session::setDevice(const Computer& computer, const DeviceRequest& device)
+{
+    m_wantedComputer = computer;
+    m_device = device;
+    if (computer == m_computer)
+        send(command::SetDevice{device});
+    else if (status.state == RunState::Running)
+        send(command::Continue());
+}
+
+void Session::arrive()
+{
+    m_isMoving = status.hasEnded = false;
+    status.commandsDone = 0;
+    connect();
+    Settings live;
+    for (const Parameter& parameter : data->parameters) {
+        if (parameter.live)
+            live[parameter.key] = data->settings.at(parameter.key);
+    }
+    send(command::SetDevice{m_device});
+    send(command::SetPace{data->pace});
+    send(command::Open{status.path, Trust(setup && setup->spec.input->isTrusted)});
+    send(command::ChangeSettings{live});
+    for (RunCommand& command : std::exchange(m_heldCommands, {}))
+        send(std::move(command));
 }
 
 void Session::fetch()
@@ -45,11 +92,16 @@ std::vector<UserMessage> Session::receive()
     if (event.entry.manifest && setup) {
         manifest = event.entry.manifest;
         setup->spec.changes = manifest->spec.changes;
+        if (m_computer.isRemote())
+            data->device = QString::fromStdString(m_computer.name) + ": " + data->device;
     }
     if (event.lowerBound)
         data->lowerBound = event.lowerBound;
-    if (event.status)
+    // A new channel knows nothing of the run until it has opened the file.
+    if (event.status && (event.status->state != RunState::Loading || status.state == RunState::Loading))
         adopt(*event.status, event.messages);
+    if (m_isMoving && status.hasEnded)
+        arrive();
     return event.messages;
 }
 
@@ -74,7 +126,7 @@ void Session::adopt(const RunStatus& latest, std::vector<UserMessage>& messages)
     data->generationsPerSecond = status.generationsPerSecond;
     data->saveState = !status.saveFailure.empty() || status.path.empty() ? "Not saved"
                       : isNamed ? QString::fromStdString("Saved in " + status.path.filename().string())
-                                : "Kept for now; not saved under a name";
+                                : "Autosaved among the recent runs. Save to keep it.";
 }
 
 QString Session::stem() const

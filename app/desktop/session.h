@@ -8,19 +8,26 @@ namespace evoscope {
 /// The window's end of the channel to one run, and what it has heard through it.
 class Session {
 public:
-    explicit Session(const std::function<void()>& announceEvent);
+    Session(Computer computer, std::function<void()> announceEvent);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();
 
     void send(RunCommand command);
-    bool hasDoneAllCommands() const { return status.commandsDone >= m_commandsSent; }
+    /// A run moves to another computer through its file: at once if it is running, and otherwise when it goes on.
+    void setDevice(const Computer& computer, const DeviceRequest& device);
+
+    bool hasDoneAllCommands() const { return !m_isMoving && status.commandsDone >= m_commandsSent; }
 
     /// Takes the run's events in, and returns the messages for the user.
     std::vector<UserMessage> receive();
 
     /// Returns at once. Its status says when it has ended.
-    void end() { m_channel->end(); }
+    void end()
+    {
+        m_isMoving = false;
+        m_channel->end();
+    }
 
     /// Waits until the run is saved.
     void join() { m_channel->join(); }
@@ -41,9 +48,17 @@ public:
     bool isClosed = false;
 
 private:
+    void connect();
+    void arrive();
     void fetch();
     void adopt(const RunStatus& latest, std::vector<UserMessage>& messages);
 
+    std::function<void()> m_announce;
+    Computer m_computer;
+    Computer m_wantedComputer;
+    DeviceRequest m_device;
+    bool m_isMoving = false; ///< Its channel is ending, to make way for another.
+    std::vector<RunCommand> m_heldCommands;
     std::unique_ptr<RunChannel> m_channel;
     RunEvent m_fetched; ///< But not taken in yet, because something was being painted.
     i64 m_commandsSent = 0;

@@ -3,7 +3,6 @@
 #include "app/experiments/studies/study_file.h"
 #include "app/families/code/untrusted_code.h"
 #include "gpu/core/text.h"
-#include "ui/panels/consent_dialog.h"
 #include "ui/tune/tune_workspace.h"
 
 #include <QFileDialog>
@@ -45,15 +44,9 @@ private:
     void resume() override
     {
         const Input* input = m_study.spec.input.get();
-        const QStringList command{"resume", QString::fromStdString(path()), "--device",
-                                  controller().device().name.c_str()};
-        if (input && !input->holdsCode())
-            start(command);
-        else
-            askForConsent(&m_workspace,
-                          input ? UntrustedCode(*input).code
-                                : m_study.commandText() + "\n\nin the folder " + m_study.folder.string(),
-                          [this, command] { start(command + QStringList("--trust")); });
+        resumeAfterConsent(!input               ? m_study.commandText() + "\n\nin the folder " + m_study.folder.string()
+                           : input->holdsCode() ? UntrustedCode(*input).code
+                                                : "");
     }
 
     QString askWhatToOpen() override
@@ -62,7 +55,7 @@ private:
     }
     QStringList dataFilters() const override { return {"The winner's settings (*.toml)", "The trials (*.csv)"}; }
 
-    std::string dataFor(const std::string& extension) const override
+    std::string dataFor(const std::string& extension, qsizetype) const override
     {
         return extension == ".csv" ? writeTrialsCsv(m_study) : writeTrialToml(m_study, path(), m_study.favourite());
     }

@@ -1,5 +1,7 @@
 #include "app/desktop/experiment_controller.h"
 #include "app/experiments/sweeps/compare.h"
+#include "app/experiments/sweeps/sweep_plan.h"
+#include "app/families/code/untrusted_code.h"
 #include "gpu/core/text.h"
 #include "ui/compare/compare_workspace.h"
 #include "ui/labels.h"
@@ -32,7 +34,10 @@ private:
             m_folder.emplace(path);
         std::vector<std::string> warnings;
         const RunCourses runs = m_folder->read(warnings);
-        return [this, runs, warnings] {
+        const i64 planned = plannedRuns(path);
+        return [this, runs, warnings, planned, isBusy = FileLock::isHeld(path / "summary.csv")] {
+            m_planned = planned;
+            m_isBusy = isBusy;
             if (!warnings.empty() && std::exchange(m_warnings, warnings) != warnings)
                 controller().window().banner().present(
                     {shortened(QString::fromStdString(joined(warnings, "\n")), 600), true});
@@ -49,16 +54,36 @@ private:
         m_workspace.present(baseline == comparison.groups.end()
                                 ? comparison
                                 : compare(m_runs, int(baseline - comparison.groups.begin())));
-        showStatus(QString(m_runs.size() == 1 ? "%1 run" : "%1 runs").arg(m_runs.size()), !isCutShort());
+        const bool isShort = std::ssize(m_runs) < m_planned;
+        showStatus(isShort ? QString("%1 of %2 runs").arg(m_runs.size()).arg(m_planned)
+                           : QString(m_runs.size() == 1 ? "%1 run" : "%1 runs").arg(m_runs.size()),
+                   !isShort || m_isBusy);
+    }
+
+    void resume() override
+    try {
+        readSweepPlan(path(), Trust::Withheld);
+        resumeAfterConsent({});
+    } catch (const UntrustedCode& refusal) {
+        resumeAfterConsent(refusal.code);
+    } catch (const std::exception& error) {
+        controller().window().banner().present({QString::fromStdString(messageOf(error)), true});
     }
 
     QString askWhatToOpen() override { return QFileDialog::getExistingDirectory(&m_workspace, "Open Sweep"); }
-    QStringList dataFilters() const override { return {"The table (*.csv)"}; }
-    std::string dataFor(const std::string&) const override { return writeComparisonCsv(m_workspace.comparison()); }
+    QStringList dataFilters() const override { return {"The table (*.csv)", "The curves (*.csv)"}; }
+
+    std::string dataFor(const std::string&, qsizetype filter) const override
+    {
+        return filter == 1 ? writeCurvesCsv(m_workspace.comparison(), m_workspace.against())
+                           : writeComparisonCsv(m_workspace.comparison());
+    }
 
     CompareWorkspace& m_workspace;
     std::optional<SweepFolder> m_folder; ///< Only read() touches it.
     RunCourses m_runs;
+    i64 m_planned = 0;
+    bool m_isBusy = false; ///< Some program is working on it.
     std::vector<std::string> m_baseline;
     std::vector<std::string> m_warnings;
 };

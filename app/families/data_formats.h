@@ -21,6 +21,7 @@ struct DataFormat {
     bool isChampion = true;                  ///< As opposed to the run's course.
     bool (*suits)(const Problem&) = nullptr; ///< Null if it suits all of its family's problems.
     std::string needs;                       ///< What the others lack.
+    std::string view; ///< Set if it holds that view of a generation. An extension alone never chooses it.
 };
 
 /// Those that suit the problem.
@@ -30,5 +31,6 @@ std::vector<DataFormat> dataFormats(const Problem& problem);
 DataFormat chooseDataFormat(const Path& path, const Problem& problem, bool wantsChampion);
 
 bool isPicturePath(const Path& path);
+bool isAnimationPath(const Path& path);
 
 }

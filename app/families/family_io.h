@@ -52,6 +52,10 @@ struct FamilyIo {
     /// Measures a solution afresh. The result has at least `score`.
     Json (*score)(const Scoring&, const Setup&);
 
+    // Of a snapshot's champion.
+    Json (*genomeOf)(const Problem&, const Snapshot&);
+    std::string (*warmStartOf)(const Problem&, const Snapshot&);
+
     // The rest may be null.
 
     /// For a solution that is measured on an input which is no problem by itself. Empty for any other.

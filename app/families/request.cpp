@@ -2,7 +2,7 @@
 
 #include "app/families/code/untrusted_code.h"
 #include "app/families/inputs.h"
-#include "app/runs/run_file.h"
+#include "app/families/run_reader.h"
 
 #include <fmt/format.h>
 
@@ -33,6 +33,8 @@ std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile
     input->isTrusted = isNamedByUser || request.trust == Trust::Given;
     if (file.input.starts_with(programPrefix) && !isNamedByUser)
         input->content = absolute(Path(request.input)).parent_path();
+    else if (file.input.starts_with(programPrefix) && !request.programFolder.empty())
+        input->content = request.programFolder;
     if (input->holdsCode() && !input->isTrusted)
         throw UntrustedCode(*input);
     return input;
@@ -56,9 +58,7 @@ void include(SettingsFile& base, const Path& path)
     base.warnings.insert(base.warnings.end(), file.warnings.begin(), file.warnings.end());
 }
 
-}
-
-Plan makePlan(const Request& request)
+SettingsFile settingsOfFiles(const Request& request)
 {
     SettingsFile file;
     if (extensionOf(request.input) == ".toml" && !request.input.starts_with(programPrefix)) {
@@ -75,8 +75,30 @@ Plan makePlan(const Request& request)
             file.places.erase(setting.first);
     }
 
-    const RunSpec spec{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
-                       overridden(file.settings, request.settings), file.changes};
+    return file;
+}
+
+RunSpec specFor(const Request& request, const SettingsFile& file)
+{
+    RunSpec spec{inputFor(request, file), request.algorithm.empty() ? file.algorithm : request.algorithm,
+                 overridden(file.settings, request.settings), file.changes};
+    for (const std::string& key : request.omittedKeys)
+        spec.settings.erase(key);
+    return spec;
+}
+
+}
+
+Plan gatherPlan(const Request& request)
+{
+    const SettingsFile file = settingsOfFiles(request);
+    return {.setup = {specFor(request, file)}, .stop = overridden(file.stop, request.stop)};
+}
+
+Plan makePlan(const Request& request)
+{
+    const SettingsFile file = settingsOfFiles(request);
+    const RunSpec spec = specFor(request, file);
     try {
         const Settings stop = overridden(file.stop, request.stop);
         const StopRules rules = parseStopRules(stop);
@@ -104,6 +126,14 @@ Setup prepareWithFiles(RunSpec spec)
     const Problem problem = prepare(spec).problem; // It refuses the setting if the family has no warm starts.
     warm->second = ioOf(problem).readWarmStart(path, problem);
     return prepare(spec);
+}
+
+void readWarmStartFromRun(Settings& settings)
+{
+    if (const auto warm = settings.find("warm_start"); warm != settings.end() && namesFile(warm->second)) {
+        const Problem problem = RunReader(warm->second).setup().problem;
+        warm->second = ioOf(problem).readWarmStart(warm->second, problem);
+    }
 }
 
 bool isSweepFolder(const std::string& argument)

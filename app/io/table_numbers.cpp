@@ -161,7 +161,10 @@ std::optional<Amount> parseAmount(std::string_view cell)
 
 std::optional<i64> parseOrdinal(std::string_view text)
 {
-    return parseInteger(text.substr(text.starts_with('#')));
+    for (const std::string_view mark : {"#", "column ", "stop "})
+        if (text.starts_with(mark))
+            return parseInteger(text.substr(mark.size()));
+    return parseInteger(text);
 }
 
 bool isNumber(std::string_view cell)

@@ -30,7 +30,7 @@ struct Amount {
 /// for a plain number.
 std::optional<Amount> parseAmount(std::string_view cell);
 
-/// The number of a column or a stop, as 3 or #3.
+/// The number of a column or a stop, as 3, #3, "column 3" or "stop 3".
 std::optional<i64> parseOrdinal(std::string_view text);
 
 /// With either mark.

@@ -36,7 +36,8 @@ StoredManifest storedManifestFrom(const StoredJson& json)
                       .rules = json.value("rules", ""),
                       .rulesFrom = json.value("rules_from", 0.0),
                       .episodes = numberOr(json.value("episodes", StoredJson()), NAN),
-                      .steps = numberOr(json.value("steps", StoredJson()), NAN)};
+                      .steps = numberOr(json.value("steps", StoredJson()), NAN),
+                      .goal = numberOr(json.value("goal", StoredJson()), NAN)};
     // In the first run files, only a problem with the setting `goal` can minimise.
     const Settings& settings = manifest.spec.settings;
     manifest.maximizes = json.value("maximize", !settings.contains("goal") || settings.at("goal") == "maximize");
@@ -67,6 +68,7 @@ std::string toJson(const StoredManifest& stored)
               {"seconds", manifest.seconds},
               {"best", manifest.best},
               {"maximize", manifest.maximizes},
+              {"goal", manifest.goal},
               {"stopped", manifest.stopped},
               {"rules", manifest.rules},
               {"rules_from", manifest.rulesFrom},

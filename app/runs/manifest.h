@@ -27,6 +27,7 @@ struct Manifest {
     double episodes = NAN;
     double steps = NAN;
     bool maximizes = false;
+    double goal = NAN;                   ///< The problem's optimum, or the mark that solves it.
     std::vector<NamedColumn> ownColumns; ///< For writing the history, which holds its own headings.
 };
 

@@ -23,13 +23,13 @@ std::vector<Statistics> RunFile::history(i64 after)
     return naming(m_path, [&] { return m_tables.readHistory(after, manifest().generations); });
 }
 
-Snapshots RunFile::snapshots(const Problem& problem, i64 after)
+Snapshots RunFile::snapshots(const Problem& problem, i64 after, i64 last)
 {
     return naming(m_path, [&] {
         Snapshots snapshots;
         i64 bytes = 0;
         for (const i64 generation : m_stored.snapshots) {
-            if (generation <= after)
+            if (generation <= after || generation > last)
                 continue;
             const Archive archive = m_tables.readArchive("picture", generation);
             for (const auto& [name, array] : archive)

@@ -25,7 +25,7 @@ public:
     i64 inputChecksum() { return m_tables.checksumOfArchive("input"); }
 
     std::vector<Statistics> history(i64 after = 0);
-    Snapshots snapshots(const Problem& problem, i64 after = -1);
+    Snapshots snapshots(const Problem& problem, i64 after = -1, i64 last = std::numeric_limits<i64>::max());
 
     /// The newest one at or before `generation`; empty if there is none.
     Archive checkpoint(i64 generation);

@@ -2,6 +2,7 @@
 
 #include "app/io/pattern.h"
 #include "app/runs/run_file.h"
+#include "app/runs/run_link.h"
 #include "app/runs/run_writer.h"
 
 #include <atomic>
@@ -49,6 +50,7 @@ void removeOldRuns()
     for (std::size_t age = runsKept; age < paths.size(); ++age) {
         if (RunWriter::isInUse(paths[age]) || (age < crashesKept && wasLeftOpen(paths[age])))
             continue;
+        forgetLink(paths[age]);
         std::error_code ignored;
         for (const char* extension : {".evo", ".evo-journal", ".evo-wal", ".evo-shm", ".png", ".open"})
             remove(Path(paths[age]).replace_extension(extension), ignored);
@@ -73,17 +75,32 @@ Path newKeptPath(const std::string& title)
                                      fmt::localtime(std::time(nullptr)), getpid(), ++made);
 }
 
+Path servedPath(const std::string& id)
+{
+    std::error_code ignored;
+    create_directories(runFolder(), ignored);
+    Path path = runFolder() / ("served-" + id + ".evo");
+    if (!exists(path, ignored))
+        removeOldRuns();
+    return path;
+}
+
 bool isKeptPath(const Path& path)
 {
     std::error_code ignored;
     return path.empty() || equivalent(absolute(path).parent_path(), runFolder(), ignored);
 }
 
+void leaveOpen(const Path& path)
+{
+    std::ofstream(markOf(path)).close();
+}
+
 std::shared_ptr<void> markOpen(const Path& path)
 {
     if (path.empty() || !isKeptPath(path))
         return nullptr;
-    std::ofstream(markOf(path)).close();
+    leaveOpen(path);
     return {nullptr, [mark = markOf(path)](void*) { std::remove(mark.c_str()); }};
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/families/request.h"
 #include "app/families/run_reader.h"
+#include "app/runs/run_link.h"
 #include "gpu/tuning/comparison.h"
 #include "gpu/tuning/study_data.h"
 
@@ -17,8 +18,10 @@ struct Output {
     double scale = 0;
     bool isDark = false;
     bool wantsChampion = false;
-    Trust trust = Trust::Withheld;  ///< Some views run the problem's code.
-    std::optional<Against> against; ///< The axis of a fitness plot; empty for the usual one.
+    Trust trust = Trust::Withheld;   ///< Some views run the problem's code.
+    std::optional<Against> against;  ///< The axis of a fitness plot; empty for the usual one.
+    std::optional<int> member;       ///< Of the snapshot's sample, in place of the champion.
+    std::vector<std::string> labels; ///< For the runs or the groups that are compared, in their order.
 };
 
 struct NamedRun {
@@ -27,6 +30,7 @@ struct NamedRun {
 };
 
 struct WindowRequest {
+    Computer computer;
     DeviceRequest device;
     int interruptDescriptor = -1; ///< The window closes when this becomes readable.
     std::vector<std::string> inputs;

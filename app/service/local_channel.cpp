@@ -1,4 +1,4 @@
-#include "app/service/blocking_queue.h"
+#include "app/service/mailbox.h"
 #include "app/service/run_channel.h"
 #include "app/service/run_driver.h"
 #include "gpu/core/activity.h"
@@ -8,26 +8,15 @@
 namespace evoscope {
 namespace {
 
-/// One thread alone touches the run and its device, and sleeps when there is nothing to do. Another answers questions.
+/// One thread alone touches the run and its device, and sleeps when there is nothing to do.
 class LocalChannel final : public RunChannel {
 public:
-    explicit LocalChannel(std::function<void()> announce) : m_announce(std::move(announce)) {}
+    explicit LocalChannel(std::function<void()> announce) : m_mailbox(std::move(announce)) {}
 
     void send(RunCommand command) override { m_commands.push(std::move(command)); }
-    void ask(Archive question) override { m_questions.push(std::move(question)); }
-
-    std::optional<RunEvent> receive() override
-    {
-        const std::scoped_lock lock(m_mutex);
-        return std::exchange(m_event, std::nullopt);
-    }
-
-    void awaitEvent() override
-    {
-        std::unique_lock lock(m_mutex);
-        m_posted.wait(lock, [&] { return m_event.has_value(); });
-    }
-
+    void ask(Archive question) override { m_mailbox.ask(std::move(question)); }
+    std::optional<RunEvent> receive() override { return m_mailbox.take(); }
+    void awaitEvent() override { m_mailbox.await(); }
     void end() override { m_worker.request_stop(); }
 
     void join() override
@@ -38,23 +27,9 @@ public:
     }
 
 private:
-    void post(RunEvent event)
-    {
-        const std::scoped_lock lock(m_mutex);
-        if (event.setup)
-            m_answer = event.setup->problem.answer;
-        if (m_event) {
-            m_event->append(std::move(event));
-            return;
-        }
-        m_event = std::move(event);
-        m_posted.notify_one();
-        m_announce();
-    }
-
     void drive(const std::stop_token& stop)
     {
-        RunDriver driver([this](RunEvent event) { post(std::move(event)); });
+        RunDriver driver([this](RunEvent event) { m_mailbox.post(std::move(event)); });
         const Supervisor supervisor([&] { return stop.stop_requested(); },
                                     [&](const std::string& text) { driver.showActivity(text); });
         for (;;) {
@@ -68,31 +43,8 @@ private:
         driver.finish();
     }
 
-    void answerQuestions(const std::stop_token& stop)
-    {
-        while (auto question = m_questions.pop(stop)) {
-            std::unique_lock lock(m_mutex);
-            const Answerer answerer = m_answer;
-            lock.unlock();
-            Archive answer;
-            try {
-                answer = answerer(*question);
-            } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): an empty answer says that it failed.
-            }
-            post({.answers = {{std::move(*question), std::move(answer)}}});
-        }
-    }
-
-    std::function<void()> m_announce;
+    Mailbox m_mailbox;
     BlockingQueue<RunCommand> m_commands;
-    BlockingQueue<Archive> m_questions;
-
-    std::mutex m_mutex;
-    std::condition_variable m_posted;
-    std::optional<RunEvent> m_event;
-    Answerer m_answer;
-
-    std::jthread m_answering{[this](const std::stop_token& stop) { answerQuestions(stop); }};
     std::jthread m_worker{[this](const std::stop_token& stop) { drive(stop); }};
 };
 

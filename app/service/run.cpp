@@ -1,6 +1,7 @@
 #include "app/service/run.h"
 
 #include "app/runs/run_folder.h"
+#include "app/runs/run_link.h"
 #include "gpu/core/algorithms.h"
 
 #include <fmt/format.h>
@@ -60,6 +61,9 @@ Run::Run(RunReader& reader, i64 generation, const DeviceRequest& device)
         rewind(generation > 0 ? reader.history(generation - 1).front() : Statistics());
     m_evolution->apply(m_setup.spec.settingsAfter(restored));
     m_lastSnapshot = generation;
+    if (const auto shown = std::ranges::upper_bound(reader.snapshotGenerations(), generation);
+        shown != reader.snapshotGenerations().begin())
+        m_mapAxes = reader.snapshots(m_setup.problem, *std::prev(shown) - 1, generation).begin()->second->mapAxes;
     m_secondsAtCheckpoint = m_secondsAtGeneration = m_manifest.seconds;
 }
 
@@ -84,6 +88,7 @@ void Run::start(const DeviceRequest& device)
     m_manifest.segments.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
 
     m_manifest.maximizes = m_setup.problem.objective.maximizes;
+    m_manifest.goal = m_setup.problem.objective.goal.value_or(NAN);
     m_manifest.ownColumns = m_setup.algorithm().columns;
     if (info.isGpu() && m_setup.problem.compile)
         m_setup.problem.compile(*opened.stream);
@@ -111,6 +116,7 @@ std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, 
         run = std::make_unique<Run>(reader, reader.manifest().generations, device);
     }
     run->m_recorder = std::make_unique<Recorder>(RunWriter::reopen(path, run->manifest()), path);
+    forgetLink(path);
     return run;
 }
 
@@ -121,6 +127,12 @@ void Run::recordTo(const Path& file)
                                                                      .rules = m_manifest.rules,
                                                                      .maximizes = m_manifest.maximizes}),
                                             file);
+}
+
+void Run::skipSnapshots()
+{
+    m_snapshotSeconds = INFINITY;
+    m_evolution->skipAncestry();
 }
 
 void Run::keepPrivately()
@@ -139,6 +151,7 @@ std::optional<std::string> Run::keep(const Path& path, Entry past)
         warning = std::string("The run is not being kept. ") + error.what();
         recordTo({});
     }
+    forgetLink(path);
     publish(std::move(past));
     return warning;
 }
@@ -278,7 +291,9 @@ bool Run::isSnapshotDue() const
 void Run::takeSnapshot(Entry& entry)
 {
     m_sinceSnapshot.restart();
-    const auto snapshot = std::make_shared<const Snapshot>(m_evolution->snapshot());
+    const auto snapshot = std::make_shared<Snapshot>(m_evolution->snapshot(m_sampleSize));
+    placeOnMap(*snapshot, m_setup.problem, m_mapAxes);
+    m_mapAxes = snapshot->mapAxes;
     entry.snapshots[snapshot->generation] = snapshot;
     m_manifest.best = snapshot->best;
     m_lastSnapshot = snapshot->generation;

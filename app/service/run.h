@@ -35,7 +35,10 @@ public:
     void keepPrivately();
 
     /// For a run of which only the result counts.
-    void skipSnapshots() { m_snapshotSeconds = INFINITY; }
+    void skipSnapshots();
+
+    /// For one run of many, whose files must stay small.
+    void sampleFewMembers() { m_sampleSize = 8; }
 
     /// Null until then.
     Recorder* recorder() const { return m_recorder.get(); }
@@ -88,6 +91,8 @@ private:
     Stopwatch m_age;
     double m_snapshotSeconds = 0; ///< Spent on all snapshots so far.
     i64 m_lastSnapshot = 0;
+    int m_sampleSize = fullSample;
+    std::vector<float> m_mapAxes;
     Stopwatch m_sinceSnapshot;
     double m_checkpointCost = 0;
     double m_secondsAtCheckpoint = 0;

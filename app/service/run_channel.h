@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/runs/run_link.h"
 #include "app/service/run_command.h"
 #include "app/service/run_event.h"
 
@@ -31,5 +32,8 @@ public:
 
 /// A run on threads of this process. `announce` is called, on one of them, when there is something new to receive.
 std::unique_ptr<RunChannel> openLocalChannel(std::function<void()> announce);
+
+/// A run on another computer. Its events name a copy of its file here, which is kept up to date.
+std::unique_ptr<RunChannel> openRemoteChannel(Computer computer, std::function<void()> announce);
 
 }

@@ -18,6 +18,8 @@ struct Start {
 /// The settings are those that the user has just given, so a warm start may name a file.
 struct StartFromSpec {
     RunSpec spec;
+    Settings stop;
+    Path output; ///< Empty keeps the run in the user's data folder.
 };
 
 struct Open {
@@ -31,6 +33,7 @@ struct Branch {
     i64 generation = 0;
     Settings settings;
     Trust trust = Trust::Withheld;
+    Path output;
 };
 
 /// From now on, the code in its file may run.

@@ -1,6 +1,5 @@
 #include "app/service/run_driver.h"
 
-#include "app/families/code/untrusted_code.h"
 #include "app/runs/run_folder.h"
 #include "gpu/core/activity.h"
 
@@ -26,7 +25,7 @@ void RunDriver::handle(const command::Start& start)
 
 void RunDriver::handle(const command::StartFromSpec& start)
 {
-    begin({prepareWithFiles(start.spec)}, {});
+    begin({prepareWithFiles(start.spec), parseStopRules(start.stop)}, start.output);
 }
 
 void RunDriver::begin(Plan plan, const Path& output)
@@ -62,7 +61,7 @@ void RunDriver::handle(const command::Open& open)
 
 void RunDriver::handle(const command::Branch& branch)
 {
-    const auto& [path, generation, settings, trust] = branch;
+    const auto& [path, generation, settings, trust, output] = branch;
     m_trust = trust;
     if (path.empty())
         throw InputError("Save this run first; a branch starts from its file.");
@@ -78,7 +77,7 @@ void RunDriver::handle(const command::Branch& branch)
     past.checkpoint = std::make_shared<Archive>(reader.checkpoint(m_run->manifest().generations));
     if (past.checkpoint->empty())
         past.checkpoint = nullptr;
-    record({}, std::move(past));
+    record(output, std::move(past));
     handle(command::Continue());
 }
 
@@ -280,15 +279,7 @@ void RunDriver::fail(const std::exception& error)
         m_run = nullptr; // Its recorder writes what it has, and Run takes it up from the last checkpoint.
         m_status.state = RunState::Failed;
     }
-    UserMessage message{dynamic_cast<const InputError*>(&error)   ? UserMessage::Kind::BadInput
-                        : dynamic_cast<const DeviceLost*>(&error) ? UserMessage::Kind::DeviceLost
-                                                                  : UserMessage::Kind::Failure,
-                        messageOf(error)};
-    if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
-        message.preview = doubt->preview;
-    if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))
-        message.untrustedCode = refusal->code;
-    report({.messages = {message}});
+    report({.messages = {UserMessage::of(error)}});
 }
 
 void RunDriver::finish()

@@ -1,6 +1,21 @@
 #include "app/service/run_event.h"
 
+#include "app/families/code/untrusted_code.h"
+
 namespace evoscope {
+
+UserMessage UserMessage::of(const std::exception& error)
+{
+    UserMessage message{dynamic_cast<const InputError*>(&error)   ? Kind::BadInput
+                        : dynamic_cast<const DeviceLost*>(&error) ? Kind::DeviceLost
+                                                                  : Kind::Failure,
+                        messageOf(error)};
+    if (const auto* doubt = dynamic_cast<const AmbiguousTable*>(&error))
+        message.preview = doubt->preview;
+    if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))
+        message.untrustedCode = refusal->code;
+    return message;
+}
 
 void RunEvent::append(RunEvent later)
 {

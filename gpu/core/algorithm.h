@@ -7,12 +7,20 @@
 
 namespace evoscope {
 
+/// What follows a count of changes, such as "link added" and "links added".
+struct ChangeName {
+    const char* one;
+    const char* many;
+};
+
 struct Algorithm {
     std::string name;
     std::string summary;
     std::string diversityName;        ///< What its Statistics::diversity measures.
     std::vector<NamedColumn> columns; ///< Its own columns of the history.
     int populationStep = 1;           ///< Its population is a multiple of this.
+
+    std::vector<ChangeName> changes; ///< The kinds that its ancestry counts. Empty if its members have no parents.
 
     Parameters (*parameters)(const Problem&) = nullptr;
 

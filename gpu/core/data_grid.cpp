@@ -3,6 +3,7 @@
 #include "gpu/core/family.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace evoscope {
 namespace {
@@ -17,6 +18,48 @@ DataGrid histogramGrid(const GridSource& source)
                 };
                 return DataGrid::Row{edge(bin), edge(bin + 1), double(histogram.counts[bin])};
             }};
+}
+
+DataGrid gridOfMembers(const Snapshot& snapshot, const std::vector<int>& places)
+{
+    const bool hasSpecies = !places.empty() && snapshot.members.front().group >= 0;
+    std::vector<std::string> headings{"Member", "Rank", "Score", "Map x", "Map y"};
+    if (hasSpecies)
+        headings.emplace_back("Species");
+    std::vector<DataGrid::Row> rows;
+    for (const int place : places) {
+        const Member& member = snapshot.members[place];
+        rows.push_back({place + 1.0, member.rank < 0 ? NAN : member.rank + 1.0, member.score, member.x, member.y});
+        if (hasSpecies)
+            rows.back().emplace_back(member.group + 1.0);
+    }
+    return gridOfRows(headings, rows);
+}
+
+DataGrid populationGrid(const GridSource& source)
+{
+    std::vector<int> all(source.snapshot.members.size());
+    std::iota(all.begin(), all.end(), 0);
+    return gridOfMembers(source.snapshot, all);
+}
+
+DataGrid galleryGrid(const GridSource& source)
+{
+    return gridOfMembers(source.snapshot, representatives(source.snapshot, fullSample));
+}
+
+DataGrid ancestryGrid(const GridSource& source)
+{
+    std::vector<std::string> headings{"Generation", "Score"};
+    for (const ChangeName& kind : source.algorithm.changes)
+        headings.emplace_back(kind.many).front() += 'A' - 'a';
+    std::vector<DataGrid::Row> rows;
+    for (const Ancestor& step : source.snapshot.ancestry) {
+        rows.push_back({double(step.generation), step.score});
+        for (std::size_t kind = 0; kind < source.algorithm.changes.size(); ++kind)
+            rows.back().emplace_back(double(step.changes.counts[kind]));
+    }
+    return gridOfRows(headings, rows);
 }
 
 }
@@ -48,7 +91,12 @@ DataGrid historyGrid(const GridSource& source)
 std::vector<ViewGrid> gridsOf(const Problem& problem)
 {
     std::vector<ViewGrid> grids = problem.family->grids;
-    grids.insert(grids.end(), {{"fitness"}, {"diversity"}, {"histogram", histogramGrid}});
+    grids.insert(grids.end(), {{"fitness"},
+                               {"diversity"},
+                               {"histogram", histogramGrid},
+                               {"population", populationGrid},
+                               {"gallery", galleryGrid},
+                               {"ancestry", ancestryGrid}});
     return grids;
 }
 

@@ -39,6 +39,9 @@ struct ViewGrid {
     DataGrid (*make)(const GridSource&) = historyGrid;
     bool isChampion = false; ///< The view shows what an export of the champion holds.
     bool runsCode = false;
+    bool followsSelection = false; ///< Like those two kinds, it is of one member.
+
+    bool isOfOneMember() const { return isChampion || runsCode || followsSelection; }
 };
 
 /// The family's own, and those that every family has.

@@ -25,6 +25,8 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
     const bool needsPopulation = before == 0 || m_progress.status != PopulationStatus::Evolving;
     Shared* const shared = m_shared.data();
 
+    if (m_lineage)
+        generations = std::min(generations, m_lineage->makeRoom(before));
     i64 queued = 0;
     bool isSliced = false;
     m_stream->setGate(&shared->gate.isClosed);
@@ -80,10 +82,12 @@ void Evolution::apply(const Settings& settings)
     adopt(settings);
 }
 
-Snapshot Evolution::snapshot()
+Snapshot Evolution::snapshot(int mostMembers)
 {
     Snapshot snapshot{.generation = m_progress.generation, .best = m_progress.best};
-    fillSnapshot(snapshot);
+    fillSnapshot(snapshot, mostMembers);
+    if (m_lineage)
+        snapshot.ancestry = m_lineage->championsLine();
     return snapshot;
 }
 
@@ -93,6 +97,8 @@ Archive Evolution::checkpoint()
     store(archive, "progress", m_progress);
     store(archive, "steps", m_steps);
     save(archive);
+    if (m_lineage && m_progress.generation > 0)
+        m_lineage->save(archive, m_progress.generation);
     return archive;
 }
 
@@ -108,6 +114,8 @@ void Evolution::restore(const Archive& checkpoint)
     ++m_attempt;
     m_isResumed = false;
     load(checkpoint);
+    if (m_lineage)
+        m_lineage->load(checkpoint, m_progress.generation);
 }
 
 }

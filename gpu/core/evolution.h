@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/archive.h"
+#include "gpu/core/lineage.h"
 #include "gpu/core/parameters.h"
 #include "gpu/core/progress.h"
 #include "gpu/core/snapshot.h"
@@ -23,7 +24,10 @@ public:
     const Stream& stream() const { return *m_stream; }
     bool maximizes() const { return m_maximize; }
 
-    Snapshot snapshot();
+    Snapshot snapshot(int mostMembers = fullSample);
+
+    /// For a run of which only the result counts.
+    void skipAncestry() { m_lineage = nullptr; }
 
     /// Takes the live parameters from `settings`, for the generations after the last finished one.
     void apply(const Settings& settings);
@@ -40,6 +44,10 @@ protected:
     Evolution(std::unique_ptr<Stream> stream, bool maximize);
 
     Stream& queue() const { return *m_stream; }
+
+    /// An algorithm whose members have parents calls this once, and writes each generation to births().
+    void keepAncestry(std::unique_ptr<Lineage> lineage) { m_lineage = std::move(lineage); }
+    BirthRecords births() const { return m_lineage ? m_lineage->records() : BirthRecords(); }
 
     /// Waits for the device, and says whether the generation that was just queued ran out of time.
     bool isCutShort();
@@ -65,7 +73,7 @@ private:
     /// Called after each batch, with the device idle.
     virtual void settle() {}
 
-    virtual void fillSnapshot(Snapshot& snapshot) = 0;
+    virtual void fillSnapshot(Snapshot& snapshot, int mostMembers) = 0;
     virtual void save(Archive& archive) = 0;
     virtual void load(const Archive& archive) = 0;
 
@@ -79,6 +87,7 @@ private:
     Progress m_progress;
     DeviceArray<Shared> m_shared;
     DeviceArray<Statistics> m_rows;
+    std::unique_ptr<Lineage> m_lineage;
     i64 m_batch = 1;
     double m_steps = 0;
     u32 m_attempt = 1; ///< At the next generation.

@@ -2,6 +2,7 @@
 
 #include "gpu/core/algorithm.h"
 #include "gpu/core/data_grid.h"
+#include "gpu/core/population_map.h"
 
 namespace evoscope {
 
@@ -12,8 +13,13 @@ struct Family {
     /// The first is the default.
     std::vector<Algorithm> (*algorithmsOn)(const DeviceInfo&);
 
-    /// Throws an InputError for details that do not fit the problem.
-    SnapshotDetails (*loadDetails)(const Archive&, const Problem&);
+    /// Throws an InputError for details that do not fit the problem or the members. For a snapshot without a sample, it
+    /// makes members of any genomes that there are.
+    SnapshotDetails (*loadDetails)(const Archive&, const Problem&, std::vector<Member>&);
+
+    /// Details whose champion is that member of the sample.
+    SnapshotDetails (*detailsOfMember)(const Snapshot&, int member);
+    Traits (*traitsOf)(const Snapshot&, int member);
 
     std::vector<ViewGrid> grids;
     bool backEndsAgree = false;    ///< A seed gives the same run on the CPU and on a GPU.

@@ -31,7 +31,8 @@ struct Parameter {
     double low = 0;
     double high = 0;
     std::vector<std::string> choices;
-    bool live = false; ///< Whether it may change during a run.
+    bool live = false;    ///< Whether it may change during a run.
+    std::string detected; ///< What a reader has found for a setting that was left to it.
 
     /// For example "a whole number from 2 to 100".
     std::string accepted() const;
@@ -71,6 +72,9 @@ public:
     {
         value = Enum(choose(key, int(value), names, help));
     }
+
+    /// For a parameter that has been declared.
+    void noteDetected(const std::string& key, const std::string& value);
 
     const Parameters& parameters() const { return m_parameters; }
 

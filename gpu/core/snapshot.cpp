@@ -1,6 +1,9 @@
 #include "gpu/core/snapshot.h"
 
 #include "gpu/core/family.h"
+#include "gpu/core/population_map.h"
+
+#include <set>
 
 namespace evoscope {
 
@@ -20,8 +23,38 @@ Snapshot snapshotFrom(const Archive& archive, const Problem& problem)
     requireSound(histogram.range.size() == (histogram.counts.empty() ? 0 : 2) &&
                      histogram.counts.size() <= Histogram::bins,
                  "a snapshot's histogram");
-    snapshot.details = problem.family->loadDetails(archive, problem);
+    requireSound(snapshot.members.size() <= 10'000 &&
+                     std::ranges::none_of(snapshot.members,
+                                          [](const Member& member) {
+                                              return member.group < -1 ||
+                                                     std::max(member.group, member.rank) > 2'000'000'000;
+                                          }),
+                 "a snapshot's members");
+    snapshot.details = problem.family->loadDetails(archive, problem, snapshot.members);
+    if (snapshot.mapAxes.empty())
+        placeOnMap(snapshot, problem, {});
     return snapshot;
+}
+
+Snapshot withChampion(const Snapshot& snapshot, int member, const Problem& problem)
+{
+    Snapshot chosen{snapshot.generation, snapshot.members.at(member).score, snapshot.histogram};
+    chosen.details = problem.family->detailsOfMember(snapshot, member);
+    return chosen;
+}
+
+std::vector<int> representatives(const Snapshot& snapshot, int most)
+{
+    const int count = int(snapshot.members.size());
+    std::vector<int> chosen;
+    std::set<int> groups;
+    for (int member = 0; member < count && int(chosen.size()) < most; ++member) {
+        if (const int group = snapshot.members[member].group; group >= 0 && groups.insert(group).second)
+            chosen.push_back(member);
+    }
+    for (int place = 0; groups.empty() && place < std::min(most, count); ++place)
+        chosen.push_back(sampledRank(place, std::min(most, count), count));
+    return chosen;
 }
 
 Snapshots::const_iterator snapshotAt(const Snapshots& snapshots, std::optional<i64> generation)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/archive.h"
+#include "gpu/core/members.h"
 
 #include <any>
 #include <memory>
@@ -50,6 +51,9 @@ struct Snapshot {
     double best = NAN;
     Histogram histogram;
     SnapshotDetails details;
+    std::vector<Member> members; ///< A sample of this generation, from the best down.
+    std::vector<float> mapAxes;
+    std::vector<Ancestor> ancestry; ///< The champion's line, from its founder on. Empty if none is kept.
 
     /// The family's details, which are blank before the first generation.
     template <class Shape>
@@ -71,6 +75,9 @@ struct Snapshot {
         visit("generation", self.generation...);
         visit("best", self.best...);
         visit("histogram", self.histogram...);
+        visit("sample", self.members...);
+        visit("map_axes", self.mapAxes...);
+        visit("ancestry", self.ancestry...);
     }
 };
 
@@ -78,6 +85,12 @@ Archive archiveOf(const Snapshot& snapshot);
 
 /// Throws an InputError unless it is a sound snapshot of this problem.
 Snapshot snapshotFrom(const Archive& archive, const Problem& problem);
+
+/// The same generation, with one of its members in the champion's place.
+Snapshot withChampion(const Snapshot& snapshot, int member, const Problem& problem);
+
+/// Those to show side by side: each species' best, or else an even spread of at most `most`.
+std::vector<int> representatives(const Snapshot& snapshot, int most);
 
 /// By generation.
 using Snapshots = std::map<i64, std::shared_ptr<const Snapshot>>;

@@ -64,14 +64,14 @@ public:
 private:
     void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
 
-    /// At a random place, but not too near a bound.
+    /// Without a warm start, at a random place that is not too near a bound.
     Cma startIn(i64 generation) const
     {
-        std::vector<double> centre(dimensions());
-        for (int index = 0; index < dimensions(); ++index)
-            centre[index] =
-                0.1 +
-                0.8 * double(drawOnHost(m_options.common.seed, generation, index, Purpose::Birth) >> 11) * 0x1p-53;
+        std::vector<double> centre = warmStartOf(generation);
+        for (int index = int(centre.size()); index < dimensions(); ++index)
+            centre.push_back(0.1 +
+                             0.8 * double(drawOnHost(m_options.common.seed, generation, index, Purpose::Birth) >> 11) *
+                                 0x1p-53);
         return Cma::around(std::move(centre), m_options.sigma);
     }
 

@@ -67,6 +67,8 @@ private:
             m_search.askAnew(context.generation, asked.coordinates, m_options.variation);
         else
             m_search.ask(context.generation, members().coordinates, ranking(), asked.coordinates, m_options.variation);
+        if (const std::vector<double> warm = warmStartOf(context.generation); !warm.empty())
+            queue().uploadAsync(asked.coordinates.data, warm.data(), i64(warm.size() * sizeof(double)));
         if (!evaluate(count, context))
             return false;
         acceptValues(count, context.isFirst);

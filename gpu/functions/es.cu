@@ -85,6 +85,10 @@ private:
         const StrategyOptions strategy = m_options.strategyAt(age);
         if (context.isFirst) {
             forEach<drawCentre>(queue(), dimensions(), centre(generation), u64(m_options.common.seed), generation);
+            const std::vector<double> warm = warmStartOf(generation);
+            const std::vector<float> given(warm.begin(), warm.end());
+            if (!given.empty())
+                queue().uploadAsync(centre(generation).data, given.data(), i64(given.size() * sizeof(float)));
         } else {
             forEach<fitnessFromRank>(queue(), count, rankedCosts(), ranking(), view(m_fitness));
             m_strategy.tell(generation - 1, age, {view(m_fitness), ranking()}, centre(generation - 1),

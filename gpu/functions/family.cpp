@@ -18,7 +18,7 @@ std::vector<Algorithm> functionAlgorithms(const DeviceInfo& device)
             EVO_FOR_DEVICE(device, functionDeAlgorithm)()};
 }
 
-SnapshotDetails loadFunctionSnapshot(const Archive& archive, const Problem& problem)
+SnapshotDetails loadFunctionSnapshot(const Archive& archive, const Problem& problem, std::vector<Member>& members)
 {
     auto details = loadedOrDefault<FunctionSnapshot>(archive, snapshotPrefix);
     const Function& function = problem.as<Function>();
@@ -27,10 +27,36 @@ SnapshotDetails loadFunctionSnapshot(const Archive& archive, const Problem& prob
     requireSound(holds(details.champion, size) &&
                      details.excesses.size() == (details.champion.empty() ? 0 : function.constraints.size()),
                  "a snapshot's champion");
-    requireSound(details.members.size() % size == 0, "a snapshot's members");
+    requireSound(details.members.size() == members.size() * details.champion.size() &&
+                     details.memberValues.size() == members.size() && members.empty() == details.champion.empty(),
+                 "a snapshot's members");
     requireSound(holds(details.mean, size) && holds(details.covariance, details.mean.size() * size),
                  "a snapshot's distribution");
     return details;
+}
+
+Span<double> pointOfMember(const FunctionSnapshot& details, int member)
+{
+    return view(details.members).row(member, std::ssize(details.champion));
+}
+
+/// Only the sum of a member's excesses is kept.
+SnapshotDetails detailsOfPoint(const Snapshot& snapshot, int member)
+{
+    FunctionSnapshot details = snapshot.as<FunctionSnapshot>();
+    const Span<double> point = pointOfMember(details, member);
+    details.champion.assign(point.begin(), point.end());
+    details.value = details.memberValues[member];
+    std::ranges::fill(details.excesses, NAN);
+    return details;
+}
+
+Traits traitsOfPoint(const Snapshot& snapshot, int member)
+{
+    Traits traits;
+    for (int index = 0; const double coordinate : pointOfMember(snapshot.as<FunctionSnapshot>(), member))
+        traits.values[index++ % Traits::count] += float(coordinate - 0.5);
+    return traits;
 }
 
 DataGrid variableGrid(const GridSource& source)
@@ -67,10 +93,9 @@ DataGrid memberGrid(const GridSource& source)
 
 const Family& functionFamily()
 {
-    static const Family family{"functions",
-                               functionAlgorithms,
-                               loadFunctionSnapshot,
-                               {{"landscape", memberGrid}, {"variables", variableGrid}}};
+    static const Family family{"functions",          functionAlgorithms,
+                               loadFunctionSnapshot, detailsOfPoint,
+                               traitsOfPoint,        {{"landscape", memberGrid}, {"variables", variableGrid}}};
     return family;
 }
 

@@ -11,8 +11,9 @@ namespace evoscope {
 struct FunctionSnapshot {
     std::vector<double> champion;
     FunctionValue value{NAN, 0};
-    std::vector<double> excesses;  ///< Of the champion, for each constraint.
-    std::vector<double> members;   ///< A row each for some, of evenly spaced rank and the best first.
+    std::vector<double> excesses; ///< Of the champion, for each constraint.
+    std::vector<double> members;  ///< A row for each of the snapshot's members.
+    std::vector<FunctionValue> memberValues;
     std::vector<double> mean;      ///< Of the distribution that the next generation is drawn from, if there is one.
     std::vector<float> covariance; ///< Empty if it is large.
 
@@ -22,6 +23,7 @@ struct FunctionSnapshot {
         visit("value", self.value...);
         visit("excesses", self.excesses...);
         visit("members", self.members...);
+        visit("member_values", self.memberValues...);
         visit("mean", self.mean...);
         visit("covariance", self.covariance...);
     }

@@ -31,6 +31,8 @@ struct Function {
     std::optional<double> mark; ///< A feasible value as good as this solves it.
     bool isCostly = false;      ///< It is evaluated only where the search asks, and never for a view.
 
+    std::vector<double> warmStart; ///< Where in the unit cube the first search begins. Empty for anywhere.
+
     std::function<std::unique_ptr<FunctionEvaluator>(Stream&)> makeEvaluator;
 
     /// On the host, from the variables in their own units. It also fills in each constraint's excess. It is empty while

@@ -144,11 +144,14 @@ EVO_DEVICE void concludeSearch(const Block& team, int, const Tally& tally, const
     context.record(statistics, population, status);
 }
 
-EVO_DEVICE void sampleCoordinate(i64 cell, Span<double> coordinates, Span<int> ranking, Span<double> samples)
+EVO_DEVICE void sampleCoordinate(i64 cell, const RatedPoints<View>& points, Span<int> ranking, Span<double> samples,
+                                 Span<FunctionValue> values)
 {
-    const i64 dimensions = coordinates.size / ranking.size;
-    const i64 rank = cell / dimensions * ranking.size / (samples.size / dimensions);
-    samples[cell] = foldIntoUnit(coordinates[ranking[rank] * dimensions + cell % dimensions]);
+    const i64 dimensions = samples.size / values.size;
+    const int point = ranking[sampledRank(int(cell / dimensions), int(values.size), int(ranking.size))];
+    samples[cell] = foldIntoUnit(points.coordinates[point * dimensions + cell % dimensions]);
+    if (cell % dimensions == 0)
+        values[cell / dimensions] = points.values[point];
 }
 
 RatedPoints<Device> allocatePoints(Stream& stream, i64 count, i64 dimensions)
@@ -218,15 +221,19 @@ void FunctionEvolution::conclude(const GenerationContext& context, const Generat
     forEachBlock<concludeSearch>(queue(), {}, tally, context, end);
 }
 
-void FunctionEvolution::fillSnapshot(Snapshot& snapshot)
+void FunctionEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
 {
     if (snapshot.generation == 0)
         return;
-    const int shown = std::min(m_size, std::clamp(16'000 / dimensions(), 16, 400));
+    const int shown = std::min({m_size, mostMembers, 16'000 / dimensions()});
+    const DeviceArray<FunctionValue> values(queue(), shown);
     const DeviceArray<double> samples(queue(), i64(shown) * dimensions());
-    forEach<sampleCoordinate>(queue(), samples.size(), members().coordinates, ranking(), view(samples));
+    forEach<sampleCoordinate>(queue(), samples.size(), members(), ranking(), view(samples), view(values));
     FunctionSnapshot details{download(m_champion, queue()), download(m_records, queue()).front().champion,
-                             std::vector<double>(m_function->constraints.size()), download(samples, queue())};
+                             std::vector<double>(m_function->constraints.size()), download(samples, queue()),
+                             download(values, queue())};
+    for (int place = 0; place < shown; ++place)
+        snapshot.members.push_back({scoreOfValue(details.memberValues[place]), sampledRank(place, shown, m_size)});
     if (!details.excesses.empty())
         m_function->measure(m_function->valuesAt(details.champion).data(), details.excesses.data());
     describeDistribution(details);

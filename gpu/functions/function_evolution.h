@@ -78,6 +78,12 @@ protected:
     Span<i64> rankedCosts() const { return view(m_rankedCosts).slice(0, m_size); }
     i64 restarts();
 
+    /// The point that the search of this generation is to begin from; empty for a random one.
+    std::vector<double> warmStartOf(i64 generation) const
+    {
+        return generation == 1 ? m_function->warmStart : std::vector<double>();
+    }
+
     /// Gives the trials their values and costs. Returns false if that needs another slice.
     bool evaluate(int count, const GenerationContext& context);
 
@@ -96,7 +102,7 @@ protected:
 
 private:
     RatedPoints<View> firstOf(const RatedPoints<Device>& points, int count) const;
-    void fillSnapshot(Snapshot& snapshot) final;
+    void fillSnapshot(Snapshot& snapshot, int mostMembers) final;
 
     std::shared_ptr<const Function> m_function;
     std::unique_ptr<FunctionEvaluator> m_evaluator;

@@ -63,7 +63,10 @@ try {
 
 Landscape landscapeFrom(const Archive& answer)
 {
-    return loadedOrDefault<Landscape>(answer, "landscape");
+    auto landscape = loadedOrDefault<Landscape>(answer, "landscape");
+    requireSound(landscape.cells.empty() || (landscape.columns > 0 && landscape.cells.size() % landscape.columns == 0),
+                 "a landscape");
+    return landscape;
 }
 
 Spread spreadOf(const std::vector<double>& members, int dimensions, int coordinate)

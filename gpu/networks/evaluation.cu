@@ -38,6 +38,12 @@ EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View
     steps[index] = played;
 }
 
+EVO_DEVICE void sampleNetwork(int place, int count, const Scores<View>& scores, Span<Sampled> sample)
+{
+    const int rank = sampledRank(place, count, int(scores.ranking.size));
+    sample[place] = {{scores(rank), rank}, scores.ranking[rank]};
+}
+
 /// By each network's first episode.
 EVO_DEVICE void measureShareDone(const Block& team, int, Span<EpisodeMark> marks, int episodes, u32 attempt,
                                  int longestEpisode, double* share)
@@ -108,6 +114,14 @@ void Evaluation::recallReturns(const int* contender)
 Histogram Evaluation::histogram(i64 generation)
 {
     return histogramOf(m_stream, int(m_keys.size()), scores(generation));
+}
+
+DeviceArray<Sampled> Evaluation::sample(i64 generation, int count, int spareRoom)
+{
+    count = int(std::min<i64>(count, m_keys.size()));
+    DeviceArray<Sampled> sampled(m_stream, count + spareRoom);
+    forEach<sampleNetwork>(m_stream, count, count, scores(generation), view(sampled));
+    return sampled;
 }
 
 void Evaluation::save(Archive& archive, i64 generation)

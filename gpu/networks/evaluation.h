@@ -76,6 +76,12 @@ struct Scores {
     }
 };
 
+/// A member of a snapshot, and its place in the population.
+struct Sampled {
+    Member member;
+    int index;
+};
+
 /// What a generation's training took.
 struct Effort {
     int episodes;    ///< Of each network.
@@ -123,6 +129,7 @@ public:
     double shareDone(u32 attempt);
 
     Histogram histogram(i64 generation);
+    DeviceArray<Sampled> sample(i64 generation, int count, int spareRoom = 0);
     void save(Archive& archive, i64 generation);
     void load(const Archive& archive);
 

@@ -13,6 +13,7 @@ namespace evoscope {
 
 struct Dataset;
 struct Replay;
+struct TaskModule;
 
 /// A network's accuracy, or its R², on a table's two kinds of rows.
 struct Quality {
@@ -52,6 +53,10 @@ struct Task {
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
     std::function<Replay(const Network&, u64 key)> replay;
+
+    /// Lends the task's code to `work`, and turns its crash into a TaskFailure. Empty for a simulator.
+    std::function<void(const std::function<void(const TaskModule&)>& work)> withModule;
+    double picturesPerSecond = 0; ///< Not 0 for a simulator that draws its own pictures.
     std::optional<Coding> coding; ///< These two are for a table.
     std::shared_ptr<const Dataset> data;
     Network warmStart; ///< What the first population descends from, if anything.

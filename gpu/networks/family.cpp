@@ -3,7 +3,10 @@
 #include "gpu/core/backends.h"
 #include "gpu/core/family.h"
 #include "gpu/networks/grids.h"
+#include "gpu/tasks/crowd.h"
 #include "gpu/tasks/replay.h"
+
+#include <numeric>
 
 namespace evoscope {
 
@@ -19,22 +22,51 @@ std::vector<Algorithm> networkAlgorithms(const DeviceInfo& device)
             EVO_FOR_DEVICE(device, cmaesAlgorithm)()};
 }
 
-SnapshotDetails loadNetworkSnapshot(const Archive& archive, const Problem& problem)
+SnapshotDetails loadNetworkSnapshot(const Archive& archive, const Problem& problem, std::vector<Member>& members)
 {
     auto details = loadedOrDefault<NetworkSnapshot>(archive, snapshotPrefix);
-    const int inputs = problem.as<Task>().inputCount();
-    const int outputs = problem.as<Task>().outputCount();
-    const auto isSpecies = [](const SpeciesSummary& species) { return species.id >= 0 && species.size > 0; };
-    requireSound(details.network.isEmpty() || isSound(details.network, inputs, outputs), "a snapshot's network");
-    requireSound(isSound(details.speciesChampions, inputs, outputs) &&
-                     details.speciesChampions.size() == i64(details.species.size()) &&
-                     std::ranges::all_of(details.species, isSpecies),
-                 "a snapshot's species");
+    requireSound(details, problem.as<Task>());
+    if (members.empty()) {
+        std::vector<int> slots(details.species.size());
+        std::iota(slots.begin(), slots.end(), 0);
+        std::ranges::stable_sort(slots, std::greater(),
+                                 [&](int slot) { return std::fmax(details.species[slot].top, -INFINITY); });
+        for (const int slot : slots) {
+            members.push_back({.score = details.species[slot].top, .group = details.species[slot].id});
+            details.graphs.append(details.speciesChampions[slot]);
+        }
+    }
+    requireSound(std::ssize(members) == details.memberCount(), "a snapshot's members");
     return details;
 }
 
-Archive answerWithReplay(const Task& task, const Archive& question)
+SnapshotDetails detailsOfNetwork(const Snapshot& snapshot, int member)
+{
+    return NetworkSnapshot{snapshot.as<NetworkSnapshot>().member(member)};
+}
+
+Traits traitsOfNetwork(const Snapshot& snapshot, int member)
+{
+    const auto& details = snapshot.as<NetworkSnapshot>();
+    Traits traits;
+    if (details.network.isDense()) { // A spread of the weights stands for them all.
+        const auto weights = std::ssize(details.network.weights);
+        for (int trait = 0; trait < std::min<i64>(Traits::count, weights); ++trait)
+            traits.values[trait] =
+                details.weight(member, int(trait * std::max<i64>(weights, Traits::count) / Traits::count));
+        return traits;
+    }
+    for (const Connection& link : details.graphs[member].connections) {
+        traits.add(link.innovation(), 1);
+        traits.add(~link.innovation(), link.enabled ? link.weight / (2 + std::abs(link.weight)) : 0);
+    }
+    return traits;
+}
+
+Archive answerWithEpisodes(const Task& task, const Archive& question)
 try {
+    if (isCrowdQuestion(question))
+        return answerWithCrowd(task, question);
     const auto network = loaded<Network>(question, "network");
     requireSound(isSound(network, task.inputCount(), task.outputCount()), "the network to replay");
     return archiveOf(task.replay(network, 1));
@@ -44,9 +76,50 @@ try {
 
 }
 
+float NetworkSnapshot::weight(int member, int index) const
+{
+    if (dense.sigma == 0)
+        return dense.weights[member * network.weights.size() + index];
+    return MirroredSamples{view(dense.weights), dense.sigma, dense.noiseKey}.at(dense.numbers[member], index);
+}
+
+Network NetworkSnapshot::member(int index) const
+{
+    if (!network.isDense())
+        return graphs.network(index);
+    Network chosen = network;
+    for (int place = 0; float& value : chosen.weights)
+        value = weight(index, place++);
+    chosen.inputMeans = dense.inputMeans;
+    chosen.inputScales = dense.inputScales;
+    return chosen;
+}
+
+void requireSound(const NetworkSnapshot& details, const Task& task)
+{
+    const int inputs = task.inputCount();
+    const int outputs = task.outputCount();
+    const Network& network = details.network;
+    const DenseSample& dense = details.dense;
+    const auto isSpecies = [](const SpeciesSummary& species) { return species.id >= 0 && species.size > 0; };
+    requireSound(network.isEmpty() || isSound(network, inputs, outputs), "a snapshot's network");
+    requireSound(isSound(details.speciesChampions, inputs, outputs) &&
+                     details.speciesChampions.size() == std::ssize(details.species) &&
+                     std::ranges::all_of(details.species, isSpecies) &&
+                     (details.speciesLives.empty() || details.speciesLives.size() == details.species.size()),
+                 "a snapshot's species");
+    requireSound(isSound(details.graphs, inputs, outputs), "a snapshot's members");
+    requireSound(dense.numbers.empty() ||
+                     (dense.weights.size() == network.weights.size() * (dense.sigma == 0 ? dense.numbers.size() : 1) &&
+                      dense.inputMeans.size() == network.inputMeans.size() &&
+                      dense.inputScales.size() == network.inputMeans.size()),
+                 "a snapshot's members");
+}
+
 const Family& networkFamily()
 {
-    static const Family family{"networks", networkAlgorithms, loadNetworkSnapshot, networkGrids()};
+    static const Family family{"networks",       networkAlgorithms, loadNetworkSnapshot,
+                               detailsOfNetwork, traitsOfNetwork,   networkGrids()};
     return family;
 }
 
@@ -66,7 +139,7 @@ Problem problemOf(std::string name, Task task)
                     .defaults = shared->defaults,
                     .longestEpisode = shared->steps};
     if (shared->replay)
-        problem.answer = [shared](const Archive& question) { return answerWithReplay(*shared, question); };
+        problem.answer = [shared](const Archive& question) { return answerWithEpisodes(*shared, question); };
     return problem;
 }
 

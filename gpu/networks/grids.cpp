@@ -55,7 +55,8 @@ DataGrid replayGrid(const GridSource& source)
     const Network& network = source.snapshot.as<NetworkSnapshot>().network;
     const Replay replay =
         replayFrom(source.ask && !network.isEmpty() ? source.ask(replayQuestion(network)) : Archive());
-    return {headings, i64(replay.frames.size()), [replay](i64 index) {
+    return {headings, replay.fits(task.inputCount(), task.outputCount()) ? std::ssize(replay.frames) : 0,
+            [replay](i64 index) {
                 const Frame& frame = replay.frames[index];
                 DataGrid::Row cells{double(index + 1)};
                 for (const auto& values : {frame.inputs, frame.outputs, {frame.total}})
@@ -66,10 +67,15 @@ DataGrid replayGrid(const GridSource& source)
 
 DataGrid speciesGrid(const GridSource& source)
 {
+    const auto& details = source.snapshot.as<NetworkSnapshot>();
+    const auto known = [](i64 number) { return number > 0 ? double(number) : NAN; };
     std::vector<DataGrid::Row> rows;
-    for (const SpeciesSummary& species : source.snapshot.as<NetworkSnapshot>().species)
-        rows.push_back({species.id + 1.0, double(species.size), species.top, species.mean});
-    return gridOfRows({"Species", "Members", "Best", "Mean"}, rows);
+    for (const SpeciesSummary& species : details.species) {
+        const SpeciesLife life = details.speciesLives.empty() ? SpeciesLife() : details.speciesLives[rows.size()];
+        rows.push_back({species.id + 1.0, double(species.size), species.top, species.mean, known(life.bornAt),
+                        known(life.improvedAt), life.parent < 0 ? NAN : double(life.parent) + 1});
+    }
+    return gridOfRows({"Species", "Members", "Best", "Mean", "Born", "Last improved", "Parent"}, rows);
 }
 
 DataGrid predictionGrid(const GridSource& source)
@@ -105,7 +111,7 @@ std::vector<ViewGrid> networkGrids()
             {.view = "weights", .make = weightGrid, .isChampion = true},
             {.view = "replay", .make = replayGrid, .runsCode = true},
             {.view = "plane", .make = planeGrid, .runsCode = true},
-            {"predictions", predictionGrid},
+            {.view = "predictions", .make = predictionGrid, .followsSelection = true},
             {"species", speciesGrid},
             {"learning"},
             {"complexity"}};

@@ -49,6 +49,7 @@ Task describeTask(const std::string& name, std::map<std::string, Settings> defau
     task.defaults = std::move(defaults);
 #ifndef __CUDACC__
     task.replay = [](const Network& network, u64 key) { return replayOf(moduleOf<Rules>(), network, key); };
+    task.withModule = [](const auto& work) { work(moduleOf<Rules>()); };
 #endif
 
     task.makeEvaluator = [](Stream& stream) { return std::make_unique<BuiltInEvaluator<Rules>>(stream); };

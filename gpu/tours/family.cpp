@@ -16,7 +16,7 @@ std::vector<Algorithm> tourAlgorithms(const DeviceInfo& device)
     return {EVO_FOR_DEVICE(device, eaxAlgorithm)(), EVO_FOR_DEVICE(device, gaAlgorithm)()};
 }
 
-SnapshotDetails loadTourSnapshot(const Archive& archive, const Problem& problem)
+SnapshotDetails loadTourSnapshot(const Archive& archive, const Problem& problem, std::vector<Member>& members)
 {
     auto details = loadedOrDefault<TourSnapshot>(archive, snapshotPrefix);
     const int cities = problem.as<TourProblem>().size();
@@ -28,7 +28,28 @@ SnapshotDetails loadTourSnapshot(const Archive& archive, const Problem& problem)
     requireSound(isSound(details.otherRoutes), "a snapshot's other routes");
     for (i64 other = 0; other < i64(details.otherRoutes.ends.size()); ++other)
         requireSound(isPermutation(rowOf(view(details.otherRoutes), other), cities), "a snapshot's other routes");
+    if (members.empty()) {
+        for (i64 other = 0; other < std::ssize(details.otherRoutes.ends); ++other)
+            members.push_back({problem.as<TourProblem>().length(rowOf(details.otherRoutes, other))});
+    }
+    requireSound(members.size() == details.otherRoutes.ends.size(), "a snapshot's members");
     return details;
+}
+
+SnapshotDetails detailsOfTour(const Snapshot& snapshot, int member)
+{
+    return TourSnapshot{rowOf(snapshot.as<TourSnapshot>().otherRoutes, member)};
+}
+
+Traits traitsOfTour(const Snapshot& snapshot, int member)
+{
+    const Span<int> route = rowOf(view(snapshot.as<TourSnapshot>().otherRoutes), member);
+    Traits traits;
+    for (int from = route[route.size - 1]; const int to : route) {
+        traits.add(u64(std::min(from, to)) << 32 | u32(std::max(from, to)), 1);
+        from = to;
+    }
+    return traits;
 }
 
 DataGrid routeGrid(const GridSource& source)
@@ -45,11 +66,27 @@ DataGrid routeGrid(const GridSource& source)
 
 }
 
+std::vector<int> differingLegs(const TourProblem& problem, Span<int> route, Span<int> other)
+{
+    std::vector<int> next(other.size, -1);
+    for (int leg = 0; leg < problem.legCount(); ++leg)
+        next[other[leg]] = other[(leg + 1) % other.size];
+    std::vector<int> legs;
+    for (int leg = 0; leg < problem.legCount(); ++leg) {
+        const int to = route[(leg + 1) % route.size];
+        if (next[route[leg]] != to && next[to] != route[leg])
+            legs.push_back(leg);
+    }
+    return legs;
+}
+
 const Family& tourFamily()
 {
     static const Family family{.name = "tours",
                                .algorithmsOn = tourAlgorithms,
                                .loadDetails = loadTourSnapshot,
+                               .detailsOfMember = detailsOfTour,
+                               .traitsOf = traitsOfTour,
                                .grids = {{.view = "tour", .make = routeGrid, .isChampion = true}},
                                .backEndsAgree = true,
                                .hasEarlyChampion = true};

@@ -16,8 +16,8 @@ struct DisputedEdge {
 };
 
 struct TourSnapshot {
-    std::vector<int> route; ///< The champion's cities, in the order of travel.
-    Ragged<Host, int> otherRoutes;
+    std::vector<int> route;        ///< The champion's cities, in the order of travel.
+    Ragged<Host, int> otherRoutes; ///< Of the snapshot's members.
     std::vector<DisputedEdge> disputedEdges;
 
     static void fields(auto visit, auto&... self)
@@ -27,6 +27,9 @@ struct TourSnapshot {
         visit("disputed_edges", self.disputedEdges...);
     }
 };
+
+/// Those of `route` that `other` lacks in either direction. Each is the place in `route` at which it begins.
+std::vector<int> differingLegs(const TourProblem& problem, Span<int> route, Span<int> other);
 
 const Family& tourFamily();
 Problem problemOf(std::string name, TourProblem tour);

@@ -52,6 +52,11 @@ struct GaOptions {
     }
 };
 
+struct Parentage {
+    int first;
+    int isCrossed;
+};
+
 struct Nursery {
     GaOptions options;
     CostModel<View> model;
@@ -60,6 +65,8 @@ struct Nursery {
     Span<int> ranking;
     Span<i64> wheel;
     Agenda<View> agenda;
+    Span<Parentage> parentage; ///< Of each child.
+    BirthRecords births;
 };
 
 EVO_DEVICE void mutate(const Warp& team, const GaOptions& options, const Tour& tour, Random& random)
@@ -85,10 +92,13 @@ EVO_DEVICE void breedTour(const Warp& team, int index, const Nursery& nursery, i
     };
 
     const bool isElite = index < lesser(options.elitism, population - 1);
-    const Tour a = nursery.parents[nursery.ranking[isElite ? index : chooseRank()]];
+    const int first = nursery.ranking[isElite ? index : chooseRank()];
+    const Tour a = nursery.parents[first];
     const bool isCrossed = !isElite && random.chance(options.crossoverRate);
     const Tour b = isCrossed ? nursery.parents[nursery.ranking[chooseRank()]] : a;
     const Tour child = nursery.children[index];
+    if (team.leads())
+        nursery.parentage[index] = {first, isCrossed};
     if (isCrossed && options.crossover == Crossover::Order)
         orderCrossover(team, a, b, randomStretch(a.size, random), child);
     else
@@ -106,6 +116,27 @@ EVO_DEVICE void breedTour(const Warp& team, int index, const Nursery& nursery, i
     }
 }
 
+/// After the local search, whose changes count too.
+EVO_DEVICE void recordGaBirth(const Warp& team, int index, const Nursery& nursery, i64 generation)
+{
+    const Parentage parentage = nursery.parentage[index];
+    const Tour parent = nursery.parents[parentage.first];
+    const Tour child = nursery.children[index];
+    int exchanged = 0;
+    for (const int i : team.share(child.size))
+        exchanged += !parent.joins(child.order[i], child.at(i + 1));
+    Changes changes;
+    changes.counts[TourCrossover] = parentage.isCrossed;
+    changes.counts[EdgeExchange] = team.sum(exchanged);
+    if (!team.leads())
+        return;
+    if (changes.counts[EdgeExchange] == 0)
+        nursery.births.carryOver(generation, index, parentage.first);
+    else
+        nursery.births.bear(generation, index, parentage.first,
+                            nursery.model.score(nursery.parents.costs[parentage.first]), changes);
+}
+
 EVO_DEVICE void replace(const Warp& team, int index, const Nursery& nursery)
 {
     const Tour child = nursery.children[index];
@@ -117,7 +148,8 @@ EVO_DEVICE void replace(const Warp& team, int index, const Nursery& nursery)
 EVO_DEVICE void concludeGa(const Block& team, int, const Nursery& nursery, const Standings<View>& standings,
                            const GenerationContext& context)
 {
-    const Statistics statistics = summariseTours(team, nursery.model, nursery.parents, standings, context);
+    const Statistics statistics =
+        summariseTours(team, nursery.model, nursery.parents, standings, nursery.births, context);
     if (team.leads())
         context.record(statistics, nursery.options.common.population,
                        context.stalledFor() >= nursery.options.patience ? PopulationStatus::Converged
@@ -142,7 +174,7 @@ public:
         : TourEvolution(problem.share<TourProblem>(), options.common, gaNeighbours, FirstTours::Random,
                         std::move(stream)),
           m_options(options), m_children(makeTours(queue(), options.common.population, model().nodes)),
-          m_wheel(queue(), options.common.population)
+          m_wheel(queue(), options.common.population), m_parentage(queue(), options.common.population)
     {
     }
 
@@ -174,6 +206,7 @@ private:
         m_hasChildren = !search().improve(model(), view(m_children), reach());
         if (m_hasChildren)
             return false;
+        forEachWarp<recordGaBirth>(queue(), {births().population()}, nursery(), generation);
         forEachWarp<replace>(queue(), each, nursery());
         measureTours();
         return true;
@@ -183,12 +216,14 @@ private:
 
     Nursery nursery()
     {
-        return {m_options, model(), tours(), view(m_children), standings().ranking, view(m_wheel), search().agenda()};
+        return {m_options,     model(),           tours(),           view(m_children), standings().ranking,
+                view(m_wheel), search().agenda(), view(m_parentage), births()};
     }
 
     GaOptions m_options;
     Tours<Device> m_children;
     DeviceArray<i64> m_wheel;
+    DeviceArray<Parentage> m_parentage;
     bool m_hasChildren = false; ///< Bred, and not yet through their local search.
 };
 
@@ -197,7 +232,9 @@ private:
 Algorithm gaAlgorithm()
 {
     return algorithmOf<Ga, GaOptions, TourProblem>(
-        {"ga", "The textbook genetic algorithm for paths, with optional local search"});
+        {.name = "ga",
+         .summary = "The textbook genetic algorithm for paths, with optional local search",
+         .changes = tourChanges()});
 }
 
 }

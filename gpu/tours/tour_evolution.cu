@@ -67,10 +67,9 @@ EVO_DEVICE void enterRanking(int index, const Tours<View>& tours, const Standing
     standings.costs[index] = tours.costs[index];
 }
 
-/// Copies tours of evenly spaced rank, the best first.
 EVO_DEVICE void sampleTour(const Block& team, int index, const Tours<View>& tours, Span<int> ranking, Span<int> samples)
 {
-    const i64 rank = index * ranking.size / (samples.size / tours.nodes);
+    const int rank = sampledRank(index, int(samples.size / tours.nodes), int(ranking.size));
     copyTogether(team, tours.orders.row(ranking[rank], tours.nodes), samples.row(index, tours.nodes).data);
 }
 
@@ -104,7 +103,8 @@ bool holdsTies(const CostModel<View>& model, const Tour& tour)
 double TourEvolution::bytesNeeded(const TourProblem& problem, int population, int breadth)
 {
     const double nodes = nodeCount(problem);
-    return population * (13 * nodes + 64) + nodes * (12 * breadth + 48) + 8.0 * double(problem.distances.matrix.size());
+    return lineageBytes(population) + population * (13 * nodes + 64) + nodes * (12 * breadth + 48) +
+           8.0 * double(problem.distances.matrix.size());
 }
 
 double TourEvolution::checkpointBytes(const TourProblem& problem, int population)
@@ -121,6 +121,7 @@ TourEvolution::TourEvolution(std::shared_ptr<const TourProblem> problem, CommonO
       m_standings{{queue(), options.population}, {queue(), options.population}, {queue(), m_model.nodes}, {queue(), 1}},
       m_search(queue(), options.population, m_model.nodes)
 {
+    keepAncestry(makeLineage(queue(), options.population));
     scatterTours(1);
 }
 
@@ -170,10 +171,10 @@ void TourEvolution::rankTours()
     sortByKeyAsync(queue(), standings().costs.slice(0, tourCount()), standings().ranking);
 }
 
-void TourEvolution::fillSnapshot(Snapshot& snapshot)
+void TourEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
 {
     const int nodes = m_tours.nodes;
-    const int samples = std::min(tourCount(), std::clamp(2'000 / nodes, 1, 13));
+    const int samples = std::min({tourCount(), mostMembers, std::max(16'000 / nodes, nodes > 20'000 ? 2 : 6)});
     const DeviceArray<int> sampled(queue(), i64(samples) * nodes);
     if (snapshot.generation == 0) {
         measureTours();
@@ -182,8 +183,11 @@ void TourEvolution::fillSnapshot(Snapshot& snapshot)
     forEachBlock<sampleTour>(queue(), {samples}, tours(), standings().ranking.slice(0, tourCount()), view(sampled));
     const std::vector<int> cycles = download(sampled, queue());
     TourSnapshot details{.disputedEdges = disputedEdges()};
-    for (int sample = 1; sample < samples; ++sample)
-        appendRow(details.otherRoutes, routeOf(*m_problem, view(cycles).row(sample, nodes)));
+    for (int sample = 0; sample < samples; ++sample) {
+        const std::vector<int> route = routeOf(*m_problem, view(cycles).row(sample, nodes));
+        appendRow(details.otherRoutes, route);
+        snapshot.members.push_back({m_problem->length(route), sampledRank(sample, samples, tourCount())});
+    }
 
     const std::vector<int> champion = snapshot.generation == 0 ? cycles : download(m_standings.champion, queue());
     details.route = routeOf(*m_problem, view(champion).row(0, nodes));

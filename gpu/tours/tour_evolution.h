@@ -64,7 +64,7 @@ protected:
     void load(const Archive& archive) override;
 
 private:
-    void fillSnapshot(Snapshot& snapshot) final;
+    void fillSnapshot(Snapshot& snapshot, int mostMembers) final;
     virtual std::vector<DisputedEdge> disputedEdges() { return {}; }
     void scatterTours(i64 generation);
 
@@ -85,14 +85,28 @@ private:
     int m_scattered = 0; ///< Of a new population, which is made a few tours at a time. 0 once it is complete.
 };
 
+/// The kinds of Changes.
+enum TourChange { TourCrossover, EdgeExchange };
+
+inline std::vector<ChangeName> tourChanges()
+{
+    return {{"crossover", "crossovers"}, {"edge exchanged", "edges exchanged"}};
+}
+
 /// Updates the champion from ranked tours, and returns the generation's statistics.
 EVO_DEVICE inline Statistics summariseTours(const Block& team, const CostModel<View>& model, const Tours<View>& tours,
-                                            const Standings<View>& standings, const GenerationContext& context)
+                                            const Standings<View>& standings, const BirthRecords& births,
+                                            const GenerationContext& context)
 {
     const int count = int(standings.costs.size);
     const Cost top = standings.costs[0];
     Records records = standings.records[0];
+    for (const int index : team.share(context.isFirst ? count : 0))
+        births.bear(context.generation, index);
+    team.sync();
     if (context.generation == 1 || top < records.champion) {
+        if (team.leads())
+            births.crown(context.generation, standings.ranking[0], model.score(top));
         records.champion = top;
         copyTogether(team, tours.orders.row(standings.ranking[0], tours.nodes), standings.champion.data);
     }

@@ -21,6 +21,8 @@ struct RunCourse {
     bool maximizes = false;
     std::vector<Record> records; ///< Where the champion changed, and the last generation. Never empty.
 
+    double target = NAN;
+
     bool counts(Against against) const
     {
         return std::isfinite(records.front().when[int(against)] + records.back().when[int(against)]);
@@ -30,6 +32,11 @@ struct RunCourse {
 /// The median that it takes to reach the target, and its 95% interval. A run that missed counts as infinite.
 struct CostToTarget {
     double median = NAN, low = NAN, high = NAN;
+};
+
+/// The quartiles of a group's best scores, at one point of their progress.
+struct Band {
+    double x, low, median, high;
 };
 
 /// The runs that differ only in their seed.
@@ -45,6 +52,12 @@ struct RunGroup {
     /// runs beats one of the baseline's.
     double p = NAN, correctedP = NAN, effect = NAN;
 
+    std::string label; ///< The user's own, if any.
+
+    /// At `pieces` even steps from `low` to `high`, as far as every run has a score. A run that has ended keeps its
+    /// last one.
+    std::vector<Band> bands(Against against, double low, double high, double pieces) const;
+
     bool counts(Against against) const
     {
         return std::ranges::all_of(runs, [&](const auto& run) { return run->counts(against); });
@@ -58,6 +71,14 @@ struct Comparison {
     Against cost = Against::Evaluations; ///< Episodes, where the groups play different numbers in one evaluation.
     bool testsCost = false; ///< Or else the best scores, when no run of the baseline's problem reached a target.
     std::string warning;    ///< Of a budget that favours some groups.
+
+    std::string labelOf(int group) const;
+
+    /// NaN unless all runs have the same one.
+    double target() const;
+
+    /// The furthest that any run has come.
+    double extent(Against against) const;
 
     /// Scripts rely on these words.
     const char* tested() const { return testsCost ? measureOf(cost).name : "best"; }

@@ -53,6 +53,34 @@ class ComparisonsTest : public QObject {
 private Q_SLOTS:
     void initTestCase() { writeSimulator("paid.sh"); }
 
+    void aSettingAppliesToTheAlgorithmsThatHaveIt()
+    {
+        const QString rest = " --vary algorithm=neat,es --set population=10 --seeds 3 --generations 4 -o mixed";
+        QCOMPARE(onCpu("sweep xor --set hiden=3" + rest).status, 2);
+        QCOMPARE(groupsOf(onCpu("sweep xor --set hidden=3 --vary survival=0.2,0.5" + rest)).size(), 3U);
+
+        std::vector<double> bests;
+        Path ofEs;
+        for (const auto& entry : std::filesystem::directory_iterator(scratchPath("mixed"))) {
+            if (entry.path().filename().string().starts_with("algorithm=es")) {
+                QCOMPARE(RunReader(ofEs = entry.path()).manifest().spec.settings.at("hidden"), "3");
+                bests.push_back(RunReader(ofEs).manifest().best);
+            }
+        }
+        remove(ofEs);
+        QCOMPARE(onCpu("resume mixed").number("kept"), 8);
+        QVERIFY(exists(ofEs));
+
+        QCOMPARE(runProgram({"export", "mixed", "-o", "curves.csv", "--view", "fitness", "--label", "one", "--label",
+                             "two", "--label", "three"})
+                     .status,
+                 0);
+        std::ranges::sort(bests);
+        const std::string curves = readFile(scratchPath("curves.csv"));
+        QVERIFY(curves.find("\nthree,") != std::string::npos);
+        QVERIFY2(curves.find(toText(Json(bests.at(1)))) != std::string::npos, curves.c_str());
+    }
+
     void programsAreToldApartByTheirWholeCommandAndTheirFolder()
     {
         const QString rest = " --set population=4 --generations 1 --threads 1 -o paid/";

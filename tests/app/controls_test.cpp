@@ -1,4 +1,5 @@
 #include "gpu/core/algorithms.h"
+#include "tests/app/layout_faults.h"
 #include "tests/app/window_driver.h"
 #include "ui/tours/tour_ui.h"
 
@@ -15,6 +16,53 @@ namespace evoscope {
 /// The window's menus, forms and layout.
 class ControlsTest : public WindowDriver {
     Q_OBJECT
+
+    void noteFaults(const QString& place, QWidget& widget)
+    {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        for (const QString& fault : LayoutFaults(widget))
+            m_faults << place + ": " + fault;
+        if (widget.width() > 1280 || widget.height() > 720)
+            m_faults << place + ": it is larger than a small screen";
+    }
+
+    void checkWindow(const QString& place)
+    {
+        QTest::qWait(1);
+        noteFaults(place, window());
+    }
+
+    void checkDialog(const QString& words)
+    {
+        bool wasSeen = false;
+        QVERIFY2(command(words,
+                         [&](QWidget& dialog) {
+                             noteFaults(words, dialog);
+                             dialog.close();
+                             wasSeen = true;
+                         }),
+                 qPrintable(words));
+        QVERIFY2(comes([&] { return wasSeen; }), qPrintable(words));
+    }
+
+    void checkEveryView(const Request& request)
+    {
+        m_controller->start(request, 0);
+        QVERIFY(reaches(State::Finished));
+        const QString place = QString::fromStdString(run().algorithm.name) + " on " + run().name.left(12);
+        for (const ViewKind* kind : viewsOf(run())) {
+            window().cards().stage().setKind(kind);
+            checkWindow(place);
+        }
+        Q_EMIT window().cards().focusChosen(Focus::onMember(*window().scene().snapshot(), 0));
+        checkWindow(place + ", inspecting");
+        press("Esc");
+        window().commands().allSettings->toggle();
+        checkWindow(place + ", with all parameters");
+        window().commands().allSettings->toggle();
+    }
+
+    QStringList m_faults;
 
 private Q_SLOTS:
     void init() { launch(); }
@@ -53,33 +101,62 @@ private Q_SLOTS:
 
     void nothingIsClippedInEitherLocale()
     {
-        const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
-        for (const QLocale::Language language : {QLocale::English, QLocale::German}) {
+        const std::string longName = "The stops of a very long and winding round through the whole of the county";
+        const Path stops =
+            scratchFile(longName + ".csv", "name,x,y\n" + longName + ",0,0\nMill,4,0\nFarm,5,3\nInn,1,4\n");
+        const Path sweep = scratchPath(longName);
+        const Path study = scratchPath(longName + ".evo");
+        QCOMPARE(runProgram({"sweep", "xor", "-o", sweep, "--vary", "algorithm=neat,es", "--vary", "population=10,20",
+                             "--seeds", "2", "--evaluations", "60", "--device", "cpu"})
+                     .status,
+                 0);
+        QCOMPARE(
+            runProgram({"tune", "xor", "-o", study, "--vary", "population=10:40:log", "--vary", "weight_power=0.1:3",
+                        "--trials", "9", "--seeds", "1", "--confirm", "2", "--evaluations", "60", "--device", "cpu"})
+                .status,
+            0);
+        const auto restore = qScopeGuard([before = QLocale()] {
+            QLocale::setDefault(before);
+            Theme::setLargeText(false);
+        });
+        for (const auto& [language, hasLargeText] : {std::pair(QLocale::English, false), {QLocale::German, true}}) {
             QLocale::setDefault(language);
-            for (const auto& [algorithm, input] : algorithmCases({"xor", "random:20"})) {
-                m_controller->start({.input = input, .algorithm = algorithm.name, .stop = {{"generations", "1"}}}, 0);
-                QVERIFY(reaches(State::Finished));
-                QTest::qWait(1);
-                QCOMPARE(window().size(), QSize(1280, 720));
-                for (const QWidget* widget : window().findChildren<QWidget*>()) {
-                    const auto* label = qobject_cast<const QLabel*>(widget);
-                    if (widget->isVisible() &&
-                        (label ? !label->wordWrap()
-                               : widget->inherits("QAbstractButton") || widget->inherits("QToolBar")))
-                        QVERIFY2(widget->sizeHint().width() <= widget->width() ||
-                                     widget->objectName().startsWith("qt_") || widget->inherits("QLineEditIconButton"),
-                                 qPrintable(widget->property("text").toString()));
-                }
-                for (const Parameter& parameter : run().parameters) {
-                    QVERIFY2(parameter.help.size() > 10, parameter.key.c_str());
-                    QVERIFY2(window()
-                                 .sidePanel()
-                                 .findChildren<QWidget*>(parameter.key.c_str())
-                                 .back()
-                                 ->toolTip()
-                                 .contains(QString::fromStdString(parameter.help).toHtmlEscaped()),
-                             parameter.key.c_str());
-                }
+            quit();
+            launch();
+            window().commands().largeText->setChecked(hasLargeText);
+            window().devices().setComputer("a-workstation.with-a-long-name.example.org");
+            checkWindow("welcome");
+            checkEveryView({.input = stops});
+            for (const auto& [algorithm, input] : algorithmCases({"cartpole", "random:200", "sphere"}))
+                checkEveryView({.input = input,
+                                .algorithm = algorithm.name,
+                                .settings = {{"population", "20"}},
+                                .stop = {{"generations", "3"}}});
+            for (const char* dialog :
+                 {"new sweep", "new study", "export picture", "branch", "show numbers", "another computer"})
+                checkDialog(dialog);
+            for (const Path& experiment : {sweep, study}) {
+                m_controller->open(experiment);
+                QVERIFY(comes([&] { return window().workspace() && window().workspace()->table().rowCount() > 0; }));
+                checkWindow(experiment == sweep ? "sweep" : "study");
+            }
+        }
+        m_faults.removeDuplicates();
+        for (const QString& fault : m_faults)
+            qWarning("%s", qPrintable(fault));
+        QCOMPARE(m_faults.size(), 0);
+    }
+
+    void everyParameterExplainsItself()
+    {
+        for (const auto& [algorithm, input] : algorithmCases({"xor", "random:20"})) {
+            m_controller->start({.input = input, .algorithm = algorithm.name, .stop = {{"generations", "1"}}}, 0);
+            QVERIFY(reaches(State::Finished));
+            for (const Parameter& parameter : run().parameters) {
+                QVERIFY2(parameter.help.size() > 10, parameter.key.c_str());
+                const QWidget* field = window().sidePanel().findChildren<QWidget*>(parameter.key.c_str()).back();
+                QVERIFY2(field->toolTip().contains(QString::fromStdString(parameter.help).toHtmlEscaped()),
+                         parameter.key.c_str());
             }
         }
     }

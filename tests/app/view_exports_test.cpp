@@ -1,5 +1,8 @@
 #include "app/cli/outputs.h"
+#include "app/io/json.h"
 #include "tests/support.h"
+
+#include <QStandardPaths>
 
 namespace evoscope {
 
@@ -31,7 +34,7 @@ private Q_SLOTS:
     {
         const auto snapshot = RunReader(scratchPath("viewed.evo")).champion();
         const auto species = exportedRows("species");
-        QCOMPARE(joined(species[0]), "Species, Members, Best, Mean");
+        QCOMPARE(joined(species[0]), "Species, Members, Best, Mean, Born, Last improved, Parent");
         QCOMPARE(species.size(), snapshot->as<NetworkSnapshot>().species.size() + 1);
         QVERIFY(parseReal(species[1][3]) == double(snapshot->as<NetworkSnapshot>().species[0].mean));
         QVERIFY(parseReal(exportedRows("weights")[1][2]) ==
@@ -42,6 +45,50 @@ private Q_SLOTS:
             members += parseReal(bin[2]).value_or(0);
         QCOMPARE(members, 30);
         QCOMPARE(exportedRows("fitness")[0][0], "generation");
+    }
+
+    void aPopulationExportsWithItsGenomes()
+    {
+        const auto rows = exportedRows("population");
+        QCOMPARE(joined(rows[0]), "Member, Rank, Score, Map x, Map y, Species");
+        QCOMPARE(rows.size(), 31U);
+        QCOMPARE(runProgram({"export", "viewed.evo", "-o", "all.json", "--view", "population"}).status, 0);
+        QCOMPARE(runProgram({"export", "viewed.evo", "-o", "last.json", "--member", "30"}).status, 0);
+        const Json last = Json::parse(readFile(scratchPath("all.json")))["members"][29];
+        QCOMPARE(last["score"].get<double>(), parseReal(rows[30][2]).value());
+        QVERIFY(last["genome"]["connections"] == Json::parse(readFile(scratchPath("last.json")))["connections"]);
+        QCOMPARE(runProgram({"export", "viewed.evo", "-o", "last.h", "--member", "31"}).status, 2);
+        QCOMPARE(exportedRows("ancestry")[1][0], "1");
+    }
+
+    void aVideoPlaysForAsLongAsItsFilm()
+    {
+        const auto withoutFfmpeg =
+            runCommand("env", {"PATH=/nowhere", programPath().toStdString(), "export", "viewed.evo", "-o", "no.mp4"});
+        QVERIFY(withoutFfmpeg.errors.contains("needs the program ffmpeg"));
+        if (QStandardPaths::findExecutable("ffprobe").isEmpty())
+            QSKIP("ffmpeg is not installed.");
+        for (const auto& [name, codec] : {std::pair{"film.mp4", "h264"}, {"film.webm", "vp9"}}) {
+            QCOMPARE(runProgram({"export", "viewed.evo", "-o", name, "--view", "fitness", "--size", "321x200"}).status,
+                     0);
+            const QStringList facts = runCommand("ffprobe", {"-of", "csv=p=0", "-show_entries",
+                                                             "stream=codec_name,width:format=duration", name})
+                                          .output.split('\n');
+            QCOMPARE(facts.value(0), QString(codec) + ",320");
+            QVERIFY(facts.value(1).toDouble() > 3);
+            QVERIFY(facts.value(1).toDouble() < 11);
+        }
+    }
+
+    void aComparisonTakesLabels()
+    {
+        const std::vector<std::string> command{"export", "viewed.evo", "viewed.evo", "-o",   "both.svg",
+                                               "--view", "fitness",    "--label",    "A <b>"};
+        QVERIFY(runProgram(command).errors.contains("once for each of the 2 runs"));
+        std::vector<std::string> whole = command;
+        whole.insert(whole.end(), {"--label", "B"});
+        QCOMPARE(runProgram(whole).status, 0);
+        QVERIFY(readFile(scratchPath("both.svg")).find("A &lt;b&gt;") != std::string::npos);
     }
 
     void aViewThatTheFormatCannotHoldIsRefused()

@@ -51,9 +51,12 @@ protected:
 
     static bool comes(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 60'000); }
 
+    /// It then skips the playing back of a run that ended at once.
     bool reaches(State state) const
     {
-        return comes([&] { return window().scene().run && run().state == state; });
+        const bool has = comes([&] { return window().scene().run && run().state == state; });
+        window().playhead().endReview();
+        return has;
     }
 
     void press(const QString& keys) const
@@ -83,11 +86,13 @@ protected:
         enter(window().sidePanel().findChildren<QLineEdit*>(key).back(), text);
     }
 
-    /// Through the command palette. False if nothing matches the words.
-    bool command(const QString& words) const
+    /// Through the command palette. False if nothing matches the words. `reply` is for a dialog that it opens.
+    bool command(const QString& words, std::function<void(QWidget&)> reply = {})
     {
         press("Ctrl+K");
         const QWidget* palette = QApplication::activeModalWidget();
+        if (reply)
+            answer(std::move(reply));
         enter(palette->findChild<QLineEdit*>(), words);
         const bool hasChosen = palette->isHidden();
         QTest::qWait(1);

@@ -15,14 +15,16 @@
 #include "app/families/networks/simulator.h"
 #include "app/families/tours/route_options.h"
 #include "app/families/tours/tour_file.h"
+#include "app/service/remote/update_reader.h"
+#include "app/service/remote/wire.h"
 #include "app/service/run.h"
 #include "gpu/core/text.h"
 #include "gpu/networks/family.h"
+#include "gpu/tasks/crowd.h"
 #include "gpu/tours/family.h"
 #include "tests/fuzz/sample.h"
 #include "tests/fuzz/seeds.h"
 
-#include <QTemporaryDir>
 #include <fmt/format.h>
 #include <numeric>
 
@@ -210,6 +212,33 @@ void fuzzOwnCode(const Sample& sample)
     findStructWith(decodeText("sample", sample[2]), "inputs");
 }
 
+void fuzzRemote(const Sample& sample)
+{
+    mayRefuse([&] { Wire().absorb(sample.whole()); });
+    Archive message;
+    for (std::size_t index = 2; !sample[index].empty(); index += 2)
+        message[sample[index]] = {"u1", sample[index + 1]};
+    mayRefuse([&] { remote::decodeForServer(message); });
+    const remote::ToViewer decoded = remote::decodeForViewer(message);
+    const auto* update = std::get_if<remote::Update>(&decoded);
+    if (!update || std::ranges::count(remoteInputs, sample[0]) == 0)
+        return;
+    if (update->answer) {
+        mayRefuse([&] { replayFrom(update->answer->answer); });
+        mayRefuse([&] {
+            const Crowd crowd = crowdFrom(update->answer->answer);
+            for (const CrowdFigure& figure : crowd.figures)
+                crowd.poseAt(figure, 1.5);
+        });
+    }
+    remote::UpdateReader reader(prepare({std::make_shared<Input>(readInput(sample[0])), sample[1]}));
+    for (const auto& [generation, snapshot] : reader.read(*update).entry.snapshots) {
+        exportChampion(reader.setup(), *snapshot);
+        for (const int member : representatives(*snapshot, 2))
+            exportChampion(reader.setup(), withChampion(*snapshot, member, reader.setup().problem));
+    }
+}
+
 struct FuzzTarget {
     std::string_view name;
     void (*consume)(const Sample&);
@@ -224,7 +253,8 @@ constexpr FuzzTarget fuzzTargets[] = {{"stops", fuzzStops, stopsSeeds},
                                       {"database", fuzzDatabase, databaseSeeds},
                                       {"run", fuzzRun, runSeeds},
                                       {"experiments", fuzzExperiments, runSeeds},
-                                      {"own-code", fuzzOwnCode, ownCodeSeeds}};
+                                      {"own-code", fuzzOwnCode, ownCodeSeeds},
+                                      {"remote", fuzzRemote, remoteSeeds}};
 
 const FuzzTarget* chosenTarget = nullptr;
 
@@ -244,8 +274,8 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) // NOLI
     if (!chosenTarget)
         std::exit(*count < 3 ? 0 : 2);
 
-    static const QTemporaryDir scratch;
-    current_path(Path(scratch.path().toStdString()));
+    static const TemporaryFolder scratch(std::filesystem::temp_directory_path() / "evoscope-fuzz-");
+    current_path(scratch.path());
     create_directory(Path(scratchRun).parent_path());
     if (const Path corpus = (*arguments)[2]; is_directory(corpus)) {
         int number = 0;

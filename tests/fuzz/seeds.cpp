@@ -1,5 +1,9 @@
 #include "tests/fuzz/seeds.h"
 
+#include "app/service/remote/protocol.h"
+#include "app/service/remote/wire.h"
+#include "app/service/run.h"
+#include "gpu/tasks/crowd.h"
 #include "tests/fuzz/sample.h"
 
 #include <fmt/format.h>
@@ -103,6 +107,32 @@ Seeds databaseSeeds()
 Seeds runSeeds()
 {
     return fromStoredRuns(Sample::ofRunFile);
+}
+
+Seeds remoteSeeds()
+{
+    Seeds seeds;
+    for (const std::string& input : remoteInputs) {
+        for (const Algorithm& algorithm : makePlan({.input = input}).setup.problem.family->algorithms) {
+            const Setup setup =
+                makePlan({.input = input, .algorithm = algorithm.name, .settings = {{"population", "4"}}}).setup;
+            Run run(setup, {"cpu", 1});
+            const std::vector<Statistics> rows = run.advance(1).rows;
+            const Snapshot snapshot = *run.rest({}).snapshots.rbegin()->second;
+            remote::Update update{
+                .manifest = run.manifest(), .rows = rows, .snapshot = archiveOf(snapshot), .status = RunStatus()};
+            if (setup.problem.is<Task>())
+                update.answer = {crowdQuestion(snapshot), setup.problem.answer(crowdQuestion(snapshot))};
+            const Archive message = remote::encode(remote::ToViewer(update));
+            std::vector<std::string> parts{input, algorithm.name};
+            for (const auto& [name, array] : message)
+                parts.insert(parts.end(), {name, array.bytes});
+            Wire wire;
+            wire.send(message);
+            seeds.insert(seeds.end(), {Sample::of(parts), wire.output()});
+        }
+    }
+    return seeds;
 }
 
 Seeds ownCodeSeeds()

@@ -6,6 +6,7 @@
 
 #include <QPaintEngine>
 #include <QPainterPath>
+#include <QWidget>
 
 namespace evoscope {
 
@@ -16,7 +17,10 @@ inline Scene sceneOf(const Setup& setup, int generations)
     const auto evolution = evolutionOf(setup);
     for (int generation = 0; generation <= generations; ++generation) {
         std::ranges::copy(evolve(*evolution, generation), std::back_inserter(record.history));
-        record.snapshots[generation] = std::make_shared<Snapshot>(evolution->snapshot());
+        const auto snapshot = std::make_shared<Snapshot>(evolution->snapshot());
+        placeOnMap(*snapshot, setup.problem,
+                   generation > 0 ? record.snapshots[generation - 1]->mapAxes : std::vector<float>());
+        record.snapshots[generation] = snapshot;
     }
     const auto run = runDataOf(record, "run");
     return {.runs = {run}, .run = run};
@@ -35,12 +39,22 @@ public:
     Drawn(const Scene& scene, const QString& view, const ViewState& given = {}) : QPaintEngine(AllFeatures)
     {
         const ViewKind& kind = *findView(*scene.run, view);
-        const ViewState completed = kind.completed(given, *scene.run);
+        const ViewState completed = kind.completed(given, scene, true);
         QPainter painter(this);
         Canvas canvas(painter, {0, 0, 600, 400}, scene, completed, true);
         kind.paint(canvas);
         mapping = canvas.mapping.value_or(Mapping());
+        focusAtPointer = canvas.focusAtPointer;
+        targets = canvas.targets;
     }
+
+    explicit Drawn(QWidget& widget) : QPaintEngine(AllFeatures)
+    {
+        QPainter painter(this);
+        widget.render(&painter, {}, {}, {});
+    }
+
+    QString allText() const { return texts.keys().join('\n'); }
 
     /// The shapes of one colour.
     static std::vector<Shape> in(const QColor& colour, std::vector<Shape> shapes)
@@ -63,22 +77,32 @@ public:
 
     std::vector<Shape> dots, rings, lines, areas, rectangles;
     QMultiMap<QString, QPointF> texts;
+    std::vector<std::pair<QString, QRectF>> textBoxes; ///< From the baseline to the top of a capital.
     Mapping mapping;
+    std::optional<Focus> focusAtPointer;
+    QList<QPointF> targets;
 
 private:
     QPaintEngine* paintEngine() const override { return const_cast<Drawn*>(this); }
     int metric(PaintDeviceMetric which) const override
     {
-        return which == PdmDevicePixelRatio         ? 1
-               : which == PdmDevicePixelRatioScaled ? int(devicePixelRatioFScale())
-                                                    : 96;
+        return which == PdmWidth || which == PdmHeight ? 4000
+               : which == PdmDevicePixelRatio          ? 1
+               : which == PdmDevicePixelRatioScaled    ? int(devicePixelRatioFScale())
+                                                       : 96;
     }
     bool begin(QPaintDevice*) override { return true; }
     bool end() override { return true; }
     Type type() const override { return User; }
     void updateState(const QPaintEngineState&) override {}
     void drawPixmap(const QRectF&, const QPixmap&, const QRectF&) override {}
-    void drawTextItem(const QPointF& place, const QTextItem& item) override { texts.insert(item.text(), place); }
+    void drawTextItem(const QPointF& place, const QTextItem& item) override
+    {
+        texts.insert(item.text(), place);
+        const double height = QFontMetricsF(item.font()).capHeight();
+        textBoxes.emplace_back(
+            item.text(), painter()->transform().mapRect(QRectF(place.x(), place.y() - height, item.width(), height)));
+    }
     void drawPath(const QPainterPath& path) override
     {
         lines.push_back({path.toFillPolygon(), painter()->pen().color()});

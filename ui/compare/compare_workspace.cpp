@@ -134,7 +134,12 @@ int CompareWorkspace::rowToWatch() const
 
 void CompareWorkspace::paint(Canvas& canvas) const
 {
-    paintComparison(canvas, m_comparison, Against(m_against->currentIndex()));
+    paintComparison(canvas, m_comparison, against());
+}
+
+Against CompareWorkspace::against() const
+{
+    return Against(m_against->currentIndex());
 }
 
 }

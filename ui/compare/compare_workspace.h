@@ -17,6 +17,7 @@ public:
 
     void present(Comparison comparison);
     const Comparison& comparison() const { return m_comparison; }
+    Against against() const;
     int rowToWatch() const override;
     void paint(Canvas& canvas) const override;
 

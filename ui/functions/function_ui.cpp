@@ -38,7 +38,43 @@ void paintRipples(Sketch& sketch, const Theme& theme)
 
 CardLayout functionLayout(const RunData&)
 {
-    return {"function", {{{"landscape"}, {}, {"fitness"}, {"variables"}}}, true, 0.52};
+    return {"function",
+            {{{"landscape"}, {"fitness"}, {"variables"}, {"histogram"}, {"diversity", "population"}}},
+            {"dimensions", "goal"}};
+}
+
+/// A bar for each variable, from the middle of its range.
+void paintPointThumbnail(Canvas& canvas, int member)
+{
+    const auto& details = canvas.scene.snapshot()->as<FunctionSnapshot>();
+    const Span<double> point = view(details.members).row(member, std::ssize(details.champion));
+    const QRectF room = canvas.area.adjusted(4, 4, -4, -4);
+    const double pitch = room.width() / double(point.size);
+    canvas.lines({{room.left(), room.center().y(), room.right(), room.center().y()}}, canvas.area, canvas.theme.grid,
+                 1);
+    for (int index = 0; index < point.size; ++index) {
+        const double height = std::isfinite(point[index]) ? (0.5 - clip(point[index], 0.0, 1.0)) * room.height() : 0;
+        canvas.painter.fillRect(
+            QRectF(room.left() + (index + 0.1) * pitch, room.center().y(), 0.8 * pitch, height).normalized(),
+            canvas.theme.seriesColour(canvas.scene.run->colour));
+    }
+}
+
+std::pair<QString, Facts> inspectPoint(const Scene& scene)
+{
+    constexpr int mostListed = 50;
+    const std::optional<int> member = scene.member();
+    if (!member)
+        return {};
+    const Function& function = scene.run->problem.as<Function>();
+    const FunctionSnapshot details = selectionOf(scene).snapshot.as<FunctionSnapshot>();
+    const std::vector<double> x = function.valuesAt(details.champion);
+    Facts facts;
+    if (details.value.violation != 0)
+        facts.emplace_back("Infeasible by", formatNumber(details.value.violation, 3));
+    for (int index = 0; index < std::min(function.dimensions(), mostListed); ++index)
+        facts.emplace_back(QString::fromStdString(function.variables[index].name), formatNumber(x[index]));
+    return {{}, facts};
 }
 
 Facts functionHeadline(const RunData& run, const Statistics& shown)
@@ -81,7 +117,10 @@ FamilyUi functionUi()
                           "rastrigin",
                           "de",
                           {{"dimensions", "2"}, {"instance", "1"}, {"population", "200"}}}},
-            .headline = functionHeadline};
+            .thumbnail = paintPointThumbnail,
+            .thumbnailNote = "a bar for each variable",
+            .headline = functionHeadline,
+            .inspect = inspectPoint};
 }
 
 }

@@ -1,5 +1,6 @@
 #include "gpu/functions/landscape.h"
 #include "ui/functions/function_ui.h"
+#include "ui/member_colours.h"
 #include "ui/numbers.h"
 #include "ui/plots/plot.h"
 
@@ -10,7 +11,7 @@ const QString acrossChoice = "Across";
 const QString upChoice = "Up";
 const QString followOption = "Follow the population";
 
-/// One variable as an axis: even in the unit interval, and labelled in the variable's own units or their logarithms.
+/// One variable as an axis: even in the unit interval, and labelled in the variable's own units.
 class VariableAxis {
 public:
     VariableAxis(const Function& function, int index)
@@ -26,10 +27,11 @@ public:
 
     Axis axis(Range units) const
     {
-        return {Canvas::elided((m_bounds.isLogarithmic ? "log₁₀ " : "") + name(), 160),
+        return {Canvas::elided(name(), 160),
                 {placeOf(units.low), placeOf(units.high)},
                 false,
-                m_bounds.isWhole};
+                m_bounds.isWhole,
+                m_bounds.isLogarithmic};
     }
 
     QString describe(double unit) const { return name() + " = " + formatNumber(m_bounds.valueAt(unit)); }
@@ -171,7 +173,7 @@ private:
         drawMembers(plot, m_details.members, 3, m_theme.series[1]);
         markChampion(plot, pixelOf(plot, m_details.champion.data()));
         plot.legend(legend);
-        if (landscape)
+        if (!pickMember(plot) && landscape)
             describePointer(plot, *landscape);
     }
 
@@ -191,10 +193,8 @@ private:
     /// An earlier answer may cover more than is now in view.
     void drawHeatMap(const Plot& plot, const Landscape& landscape)
     {
-        m_canvas.painter.save();
-        m_canvas.painter.setClipRect(plot.frame(), Qt::IntersectClip);
-        m_canvas.cells(boxOf(plot, landscape.slice), heatMapOf(landscape, m_theme, m_function.maximize), true);
-        m_canvas.painter.restore();
+        m_canvas.cells(boxOf(plot, landscape.slice), heatMapOf(landscape, m_theme, m_function.maximize), true,
+                       plot.frame());
     }
 
     void drawMembers(const Plot& plot, const std::vector<double>& members, double radius, const QColor& colour)
@@ -245,11 +245,29 @@ private:
     {
         if (!std::isfinite(place.x() + place.y()) || !plot.frame().adjusted(-1, -1, 1, 1).contains(place))
             return;
-        m_canvas.painter.setBrush(Qt::NoBrush);
-        for (const auto& [colour, width] : {std::pair(m_theme.card, 4.0), std::pair(m_theme.text, 2.0)}) {
-            m_canvas.painter.setPen(QPen(colour, width));
-            m_canvas.painter.drawEllipse(place, 7, 7);
+        m_canvas.ring(place, 7);
+    }
+
+    /// Marks the selected member. Returns whether one is under the pointer.
+    bool pickMember(const Plot& plot)
+    {
+        const Snapshot& snapshot = *m_canvas.scene.snapshot();
+        std::optional<int> hovered;
+        for (int member = 0; member < std::ssize(snapshot.members); ++member) {
+            const QPointF place = pixelOf(plot, &m_details.members[member * m_details.champion.size()]);
+            if (!std::isfinite(place.x() + place.y()) || !plot.frame().contains(place))
+                continue;
+            m_canvas.targets << place;
+            if (m_canvas.scene.member() == member)
+                m_canvas.dot(place, 5, m_theme.text);
+            if (!hovered && m_canvas.isNearPointer(place, 5))
+                hovered = member;
         }
+        if (hovered) {
+            m_canvas.focusAtPointer = Focus::onMember(snapshot, *hovered);
+            m_canvas.tooltip(memberDescription(m_canvas.scene, snapshot, *hovered));
+        }
+        return hovered.has_value();
     }
 
     void describePointer(const Plot& plot, const Landscape& landscape)

@@ -37,6 +37,39 @@ Facts connectionFacts(const Task& task, const Genome& genome, const Connection& 
             {"Recurrent", link.isRecurrent() ? "yes" : "no"}};
 }
 
+/// Empty unless it is alive.
+Facts speciesFacts(const Snapshot& snapshot, int id)
+{
+    const auto& details = snapshot.as<NetworkSnapshot>();
+    const auto species = std::ranges::find(details.species, id, &SpeciesSummary::id);
+    if (species == details.species.end())
+        return {};
+    Facts facts{{"Members", formatNumber(species->size)},
+                {"Best", formatNumber(species->top)},
+                {"Mean", formatNumber(species->mean)}};
+    const SpeciesLife life =
+        details.speciesLives.empty() ? SpeciesLife() : details.speciesLives[species - details.species.begin()];
+    const auto since = [&](i64 generation) {
+        const double count = double(snapshot.generation) - double(generation);
+        return formatNumber(count) + (count == 1 ? " generation" : " generations");
+    };
+    if (life.bornAt > 0)
+        facts.insert(facts.end(),
+                     {{"Age", since(life.bornAt)},
+                      {"Stagnant for", since(life.improvedAt)},
+                      {"Parent", life.parent < 0 ? "none" : "Species " + formatNumber(double(life.parent) + 1)}});
+    return facts;
+}
+
+Facts memberFacts(const Task& task, const Network& network, const Member& member)
+{
+    if (network.isDense())
+        return {{"Weights", formatNumber(double(network.weights.size()))}};
+    return {{"Species", formatNumber(member.group + 1)},
+            {"Hidden neurons", formatNumber(double(network.neurons.size()) - task.inputCount() - task.outputCount())},
+            {"Connections", formatNumber(double(std::ranges::count_if(network.connections, &Connection::enabled)))}};
+}
+
 }
 
 std::pair<QString, Facts> inspectNetwork(const Scene& scene)
@@ -50,13 +83,10 @@ std::pair<QString, Facts> inspectNetwork(const Scene& scene)
     if (focus.edge && holdsGene(genome.connections, *focus.edge))
         return {"Connection",
                 connectionFacts(task, genome, genome.connections[placeOf(genome.connections, *focus.edge)])};
-    for (const SpeciesSummary& species : scene.snapshot()->as<NetworkSnapshot>().species) {
-        if (species.id == focus.group)
-            return {QString("Species %1").arg(species.id + 1),
-                    {{"Members", formatNumber(species.size)},
-                     {"Best", formatNumber(species.top)},
-                     {"Mean", formatNumber(species.mean)}}};
-    }
+    if (const auto member = scene.member())
+        return {{}, memberFacts(task, networkOf(scene), scene.snapshot()->members[*member])};
+    if (const Facts facts = speciesFacts(*scene.snapshot(), focus.group.value_or(-1)); !facts.empty())
+        return {QString("Species %1").arg(focus.group.value_or(0) + 1), facts};
     return {"Not in this generation", {}};
 }
 

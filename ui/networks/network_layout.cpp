@@ -65,17 +65,22 @@ std::vector<NeuronPlace> layOut(const Genome& genome, bool isEven)
     for (int slot = 0; slot < genome.neurons.size; ++slot)
         layers[genome.neurons[slot].isOutput() ? deepest + 1 : depths[slot]].push_back(slot);
 
+    constexpr std::size_t mostInFile = 10;
     std::vector<NeuronPlace> places(genome.neurons.size);
     for (auto& [depth, slots] : layers) {
-        const bool isScattered = !isEven && depth > 0 && depth <= deepest;
+        const bool isHidden = depth > 0 && depth <= deepest;
+        const bool isScattered = !isEven && isHidden && slots.size() <= mostInFile / 2;
+        const std::size_t files =
+            isHidden && !isEven ? (slots.size() - 1) / mostInFile + 1 : 1; // A crowded layer is staggered.
         const auto wish = [&](int slot) { return double(scramble(genome.neurons[slot].id) >> 40) * 0x1p-24; };
-        if (isScattered)
+        if (!isEven && isHidden)
             std::ranges::sort(slots, {}, wish);
         for (std::size_t rank = 0; rank < slots.size(); ++rank) {
             // A hidden neuron stays near the height that its id wishes for, and clear of straight lines.
             const double even = (double(rank) + 0.5) / double(slots.size());
             const double height = isScattered ? (even + wish(slots[rank])) / 2 : even;
-            places[slots[rank]].place = {double(depth) / (deepest + 1),
+            places[slots[rank]].place = {(depth + 0.8 * ((double(rank % files) + 0.5) / double(files) - 0.5)) /
+                                             (deepest + 1),
                                          1 - (isScattered ? 0.5 + (height - 0.5) * 1.05 : height)};
         }
     }

@@ -24,11 +24,19 @@ void paintLearning(Canvas& canvas)
 
 CardLayout networkLayout(const RunData& run)
 {
+    const QStringList last{"ancestry", "diversity", "histogram"};
     if (datasetOf(run))
-        return {"table", {{{"plane", "network"}, {"predictions"}, {"learning"}, {"fitness"}}}};
+        return {"table",
+                {{{"plane", "predictions"}, {"learning"}, {"network"}, {"predictions", "fitness"}, last}},
+                {"label", "hidden"}};
     const char* behaviour = run.problem.as<Task>().hasFixedEpisodes ? "plane" : "replay";
-    return {"row",
-            {{{"network"}, {behaviour, "replay", "histogram"}, {"fitness"}, {"species", "diversity", "histogram"}}}};
+    return {"task",
+            {{{behaviour, "replay", "network"},
+              {"fitness"},
+              {"network", "population"},
+              {"species", "population", "histogram"},
+              last}},
+            {"hidden", "episodes"}};
 }
 
 Facts networkHeadline(const RunData& run, const Statistics& shown)
@@ -44,16 +52,16 @@ Facts networkHeadline(const RunData& run, const Statistics& shown)
 }
 
 /// The place of the species in focus, if it is alive.
-std::optional<i64> slotInFocus(const Scene& scene)
+std::optional<i64> slotInFocus(const Scene& scene, const Snapshot& snapshot)
 {
-    const std::vector<SpeciesSummary>& species = scene.snapshot()->as<NetworkSnapshot>().species;
+    const std::vector<SpeciesSummary>& species = snapshot.as<NetworkSnapshot>().species;
     const auto found = std::ranges::find(species, scene.focus.group.value_or(-1), &SpeciesSummary::id);
     return found == species.end() ? std::nullopt : std::optional(found - species.begin());
 }
 
 std::optional<ShownMember> selectSpecies(const Scene& scene)
 {
-    if (!slotInFocus(scene))
+    if (!slotInFocus(scene, *scene.snapshot()))
         return std::nullopt;
     ShownMember selection{*scene.snapshot(), QString("the best of species %1").arg(scene.focus.group.value_or(0) + 1)};
     NetworkSnapshot details = selection.snapshot.as<NetworkSnapshot>();
@@ -65,33 +73,58 @@ std::optional<ShownMember> selectSpecies(const Scene& scene)
 std::optional<Episode> networkEpisode(const Scene& scene)
 {
     const auto replay = replayOf(scene);
-    return replay ? std::optional(Episode{replay, double(replay->frames.size()) / replay->stepsPerSecond})
-                  : std::nullopt;
+    if (!replay)
+        return std::nullopt;
+    const auto crowd = crowdOf(scene);
+    const i64 steps = std::max<i64>(std::ssize(replay->frames), crowd ? crowd->longestEpisode() : 0);
+    return Episode{crowd ? std::shared_ptr<const void>(crowd) : replay, double(steps) / replay->stepsPerSecond};
+}
+
+Network networkIn(const Scene& scene, const Snapshot* snapshot)
+{
+    if (!snapshot)
+        return {};
+    const auto& details = snapshot->as<NetworkSnapshot>();
+    if (const auto member = scene.member(); member && snapshot == scene.snapshot())
+        return details.member(*member);
+    const auto slot = slotInFocus(scene, *snapshot);
+    return slot ? details.speciesChampions.network(*slot) : details.network;
 }
 
 }
 
 Network networkOf(const Scene& scene)
 {
-    if (!scene.snapshot())
-        return {};
-    const auto& details = scene.snapshot()->as<NetworkSnapshot>();
-    const auto slot = slotInFocus(scene);
-    return slot ? details.speciesChampions.network(*slot) : details.network;
+    return networkIn(scene, scene.snapshot());
+}
+
+Network playingNetwork(const Scene& scene)
+{
+    return networkIn(scene, scene.episodeSnapshot());
+}
+
+std::shared_ptr<const Crowd> crowdOf(const Scene& scene)
+{
+    const Snapshot* snapshot = scene.episodeSnapshot();
+    if (!snapshot || snapshot->members.empty() || !scene.run->problem.as<Task>().withModule)
+        return nullptr;
+    const auto crowd = scene.run->answers->get(crowdQuestion(*snapshot), crowdFrom, 1).content;
+    return crowd && !crowd->figures.empty() ? crowd : nullptr;
 }
 
 Answers::Reply<Replay> askForReplay(const Scene& scene)
 {
-    const Network network = networkOf(scene);
+    const Network network = playingNetwork(scene);
     if (network.isEmpty() || !scene.run->problem.answer)
         return {};
-    return scene.run->answers->get(replayQuestion(network), replayFrom);
+    return scene.run->answers->get(replayQuestion(network), replayFrom, 1);
 }
 
 std::shared_ptr<const Replay> replayOf(const Scene& scene)
 {
     const auto replay = askForReplay(scene).content;
-    return replay && !replay->frames.empty() ? replay : nullptr;
+    const Task& task = scene.run->problem.as<Task>();
+    return replay && replay->fits(task.inputCount(), task.outputCount()) ? replay : nullptr;
 }
 
 int replayStep(const Scene& scene, const Replay& replay)
@@ -115,6 +148,7 @@ FamilyUi networkUi()
                       {"complexity", "Complexity", paintComplexity, evolvesGraphs}},
             .layout = networkLayout,
             .examples = networkExamples(),
+            .thumbnail = paintNetworkThumbnail,
             .headline = networkHeadline,
             .inspect = inspectNetwork,
             .select = selectSpecies,

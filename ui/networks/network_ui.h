@@ -2,7 +2,7 @@
 
 #include "gpu/networks/family.h"
 #include "gpu/tables/dataset.h"
-#include "gpu/tasks/replay.h"
+#include "gpu/tasks/crowd.h"
 #include "ui/family_ui.h"
 
 namespace evoscope {
@@ -20,6 +20,9 @@ std::pair<QString, Facts> inspectNetwork(const Scene& scene);
 /// A heat map for each layer, which is also how the network view shows a large dense one.
 void paintWeights(Canvas& canvas);
 
+void paintFirstLayer(Canvas& canvas, const Network& network);
+void paintNetworkThumbnail(Canvas& canvas, int member);
+
 /// Null unless it learns a table.
 inline const Dataset* datasetOf(const RunData& run)
 {
@@ -32,14 +35,20 @@ inline bool evolvesGraphs(const RunData& run)
     return run.algorithm.records(neuronsColumn);
 }
 
-/// The champion of the species in focus, or else of the run.
+/// The member in focus, or the best of the species in focus, or else the champion.
 Network networkOf(const Scene& scene);
+
+/// The same in the generation whose episode is playing.
+Network playingNetwork(const Scene& scene);
 
 /// That network's episode. It has no frames if the task has crashed.
 Answers::Reply<Replay> askForReplay(const Scene& scene);
 
 /// The same, or while that is on its way an earlier one. Null unless it has frames.
 std::shared_ptr<const Replay> replayOf(const Scene& scene);
+
+/// Of that generation or, while that is on its way, of an earlier one. Null unless it has figures.
+std::shared_ptr<const Crowd> crowdOf(const Scene& scene);
 
 int replayStep(const Scene& scene, const Replay& replay);
 

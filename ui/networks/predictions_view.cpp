@@ -1,6 +1,7 @@
 #include "gpu/tasks/task.h"
 #include "ui/networks/network_ui.h"
 #include "ui/numbers.h"
+#include "ui/plots/cell_grid.h"
 #include "ui/plots/plot.h"
 
 namespace evoscope {
@@ -25,33 +26,26 @@ void paintConfusion(Canvas& canvas, const Sample& sample)
         ++totals[int(sample.labels[row])];
     }
 
-    double nameWidth = 0;
-    for (const std::string& name : classes)
-        nameWidth = std::clamp(Canvas::widthOf(QString::fromStdString(name)), nameWidth, canvas.area.width() / 4);
     const Theme& theme = canvas.theme;
-    const QRectF grid = canvas.area.adjusted(nameWidth + 20, 22, -12, -38);
-    const QSizeF cell = grid.size() / size;
+    const auto nameOf = [&](int index) { return QString::fromStdString(classes[index]); };
+    const CellGrid grid(canvas, canvas.area.adjusted(12, 22, -12, -18), size, nameOf, size, nameOf);
     canvas.text(canvas.area.topLeft() + QPointF(12, 10), Qt::AlignLeft | Qt::AlignVCenter,
                 Canvas::elided("Actual class, on " + sample.caption, canvas.area.width() - 24), theme.muted);
-    canvas.text({grid.center().x(), grid.bottom() + 28}, Qt::AlignCenter, "Predicted class", theme.muted);
-    for (int actual = 0; actual < size; ++actual) {
-        const QString name = QString::fromStdString(classes[actual]);
-        if (cell.height() >= 10)
-            canvas.text({grid.left() - 8, grid.top() + (actual + 0.5) * cell.height()},
-                        Qt::AlignRight | Qt::AlignVCenter, Canvas::elided(name, nameWidth + 1), theme.text);
-        canvas.text({grid.left() + (actual + 0.5) * cell.width(), grid.bottom() + 11}, Qt::AlignCenter,
-                    Canvas::elided(name, cell.width() - 2), theme.text);
-    }
+    canvas.text({grid.frame().center().x(), grid.frame().bottom() + 28}, Qt::AlignCenter, "Predicted class",
+                theme.muted);
+
     QStringList tip;
     for (int index = 0; index < size * size; ++index) {
         const int actual = index / size;
         const int predicted = index % size;
         const double shade = std::sqrt(double(counts[index]) / std::max(totals[actual], 1));
-        const QRectF box(grid.topLeft() + QPointF(predicted * cell.width(), actual * cell.height()), cell);
+        const QRectF box = grid.box(actual, predicted) & grid.frame();
+        if (box.isEmpty())
+            continue;
         const double gap = size > 30 ? 0 : 0.5;
         canvas.painter.fillRect(box.adjusted(gap, gap, -gap, -gap),
                                 mixed(theme.window, theme.series[actual == predicted ? 0 : 1], shade));
-        if (counts[index] > 0 && cell.height() >= 11 && cell.width() > Canvas::widthOf(formatNumber(counts[index])))
+        if (counts[index] > 0 && box.height() >= 12 && box.width() > Canvas::widthOf(formatNumber(counts[index])))
             canvas.text(box.center(), Qt::AlignCenter, formatNumber(counts[index]),
                         shade > 0.7 ? theme.card : theme.text);
         if (canvas.state.pointer && box.contains(*canvas.state.pointer))

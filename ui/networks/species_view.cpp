@@ -1,3 +1,4 @@
+#include "ui/member_colours.h"
 #include "ui/networks/network_ui.h"
 #include "ui/numbers.h"
 #include "ui/plots/plot.h"
@@ -72,6 +73,17 @@ void label(Canvas& canvas, const Plot& plot, int id, const Ribbon& ribbon, QList
                     10);
 }
 
+/// The generation in which it had the most members.
+i64 heydayOf(int id, const Snapshots& snapshots)
+{
+    std::pair<int, i64> largest;
+    for (const auto& [generation, snapshot] : snapshots) {
+        for (const SpeciesSummary& species : snapshot->as<NetworkSnapshot>().species)
+            largest = std::max(largest, {species.id == id ? species.size : 0, generation});
+    }
+    return largest.second;
+}
+
 void paintSpecies(Canvas& canvas)
 {
     const Snapshot* shown = canvas.scene.snapshot();
@@ -92,27 +104,32 @@ void paintSpecies(Canvas& canvas)
         const QPolygonF outline = ribbon.outline();
         if (canvas.state.pointer && outline.containsPoint(*canvas.state.pointer, Qt::OddEvenFill))
             canvas.focusAtPointer = Focus{.group = id};
-        const bool isLit = canvas.scene.focus.group == id || canvas.focusAtPointer == Focus{.group = id};
-        const double strength = isLit ? 0.85 : id / theme.series.size() % 2 ? 0.36 : 0.56;
+        const auto member = canvas.scene.member();
+        const bool isLit = canvas.scene.focus.group == id || canvas.focusAtPointer == Focus{.group = id} ||
+                           (member && shown->members[*member].group == id);
         canvas.painter.setPen(Qt::NoPen);
-        canvas.painter.setBrush(mixed(theme.card, theme.seriesColour(id), strength));
+        canvas.painter.setBrush(mixed(theme.card, groupColour(canvas.scene, id), isLit ? 0.95 : 0.58));
         canvas.painter.drawPolygon(outline);
     }
     QList<QPointF> labelled;
     for (const auto& [id, ribbon] : ribbons)
         label(canvas, plot, id, ribbon, labelled);
+    canvas.targets = labelled;
     if (canvas.scene.cursor)
         plot.marker(double(shown->generation), theme.text);
 
     if (canvas.focusAtPointer) {
         const int id = canvas.focusAtPointer->group.value_or(0);
         const auto alive = std::ranges::find(shown->as<NetworkSnapshot>().species, id, &SpeciesSummary::id);
-        if (alive == shown->as<NetworkSnapshot>().species.end())
+        if (alive == shown->as<NetworkSnapshot>().species.end()) {
+            canvas.focusAtPointer = Focus{.group = id, .generation = heydayOf(id, snapshots)};
             canvas.tooltip({QString("Species %1").arg(id + 1),
-                            "Not alive in generation " + formatNumber(double(shown->generation))});
-        else
+                            "Not alive in generation " + formatNumber(double(shown->generation)),
+                            "Click to go to when it lived"});
+        } else {
             canvas.tooltip({QString("Species %1").arg(id + 1), formatNumber(alive->size) + " members",
                             "Best " + formatNumber(alive->top), "Click to see its champion"});
+        }
     }
 }
 

@@ -2,6 +2,9 @@
 #include "ui/networks/network_layout.h"
 #include "ui/networks/network_ui.h"
 #include "ui/numbers.h"
+#include "ui/plots/cell_grid.h"
+
+#include <QRegularExpression>
 
 namespace evoscope {
 namespace {
@@ -40,32 +43,68 @@ std::vector<WeightMatrix> matricesOf(const Network& network, int inputs)
     return matrices;
 }
 
-std::string nameOfWeight(const Task& task, const Network& network, int layer, int from, int to)
+std::pair<std::string, std::string> endsOfWeight(const Task& task, const Network& network, int layer, int from, int to)
 {
-    if (network.isDense()) {
-        const auto [source, target] = denseEndNames(task, network.dense().shape, layer, from, to);
-        return source + " → " + target;
-    }
+    if (network.isDense())
+        return denseEndNames(task, network.dense().shape, layer, from, to);
     const Genome genome = network.genome();
-    return (from == genome.neurons.size ? "bias" : neuronName(task, genome, from)) + " → " +
-           neuronName(task, genome, task.inputCount() + to);
+    return {from == genome.neurons.size ? "bias" : neuronName(task, genome, from),
+            neuronName(task, genome, task.inputCount() + to)};
 }
 
-/// Transposed, so that the signal runs left to right: sources across, targets down.
-void drawMatrix(Canvas& canvas, const WeightMatrix& matrix, QRectF box, double largest)
+double largestWeight(const std::vector<WeightMatrix>& matrices)
 {
-    QImage shades(matrix.rows, matrix.columns, QImage::Format_RGB32);
+    Range sizes{0, 1e-9};
+    for (const WeightMatrix& matrix : matrices) {
+        for (const float weight : matrix.cells)
+            sizes.include(std::abs(weight));
+    }
+    return sizes.high;
+}
+
+QImage shadesOf(const WeightMatrix& matrix, double largest, const Theme& theme)
+{
+    QImage shades(matrix.columns, matrix.rows, QImage::Format_RGB32);
     for (int cell = 0; cell < int(matrix.cells.size()); ++cell)
-        shades.setPixelColor(cell / matrix.columns, cell % matrix.columns,
-                             canvas.theme.diverging(matrix.cells[cell] / largest));
-    canvas.cells(box, shades, false);
+        shades.setPixelColor(cell % matrix.columns, cell / matrix.columns,
+                             theme.diverging(matrix.cells[cell] / largest));
+    return shades;
+}
+
+/// Returns the description of the weight under the pointer, if there is one.
+QStringList drawMatrix(Canvas& canvas, const Network& network, const WeightMatrix& matrix, int layer, double largest)
+{
+    const auto ends = [&](int from, int to) {
+        return endsOfWeight(canvas.scene.run->problem.as<Task>(), network, layer, from, to);
+    };
+    const auto brief = [](const std::string& name) {
+        return QString::fromStdString(name).remove(QRegularExpression("^hidden "));
+    };
+    const CellGrid grid(
+        canvas, canvas.area.adjusted(0, 20, 0, 0), matrix.rows, [&](int row) { return brief(ends(row, 0).first); },
+        matrix.columns, [&](int column) { return brief(ends(0, column).second); });
+    canvas.cells(grid.box(0, 0, matrix.rows, matrix.columns), shadesOf(matrix, largest, canvas.theme), false,
+                 grid.frame());
     canvas.painter.setPen(canvas.theme.grid);
     canvas.painter.setBrush(Qt::NoBrush);
-    canvas.painter.drawRect(box);
-    canvas.text({box.center().x(), box.top() - 6}, Qt::AlignHCenter | Qt::AlignBottom, matrix.title,
-                canvas.theme.muted);
+    canvas.painter.drawRect(grid.frame());
+    canvas.text({grid.frame().center().x(), canvas.area.top() + 9}, Qt::AlignCenter,
+                Canvas::elided(matrix.title, grid.frame().width() + 12), canvas.theme.muted);
+    const auto cell = grid.cellAtPointer();
+    if (!cell)
+        return {};
+    const auto [source, target] = ends(cell->y(), cell->x());
+    return {QString::fromStdString(source + " → " + target),
+            formatNumber(matrix.cells[cell->y() * matrix.columns + cell->x()], 3)};
 }
 
+}
+
+void paintFirstLayer(Canvas& canvas, const Network& network)
+{
+    const std::vector<WeightMatrix> matrices = matricesOf(network, 0);
+    canvas.cells(canvas.area.adjusted(4, 4, -4, -4), shadesOf(matrices.front(), largestWeight(matrices), canvas.theme),
+                 false);
 }
 
 void paintWeights(Canvas& canvas)
@@ -76,38 +115,25 @@ void paintWeights(Canvas& canvas)
         return;
     }
     const std::vector<WeightMatrix> matrices = matricesOf(network, canvas.scene.run->problem.as<Task>().inputCount());
-    Range sizes{0, 1e-9};
-    double across = 0;
-    double down = 0;
-    for (const WeightMatrix& matrix : matrices) {
-        for (const float weight : matrix.cells)
-            sizes.include(std::abs(weight));
-        across += matrix.rows;
-        down = std::max<double>(down, matrix.columns);
-    }
+    const double largest = largestWeight(matrices);
+    const auto shareOf = [](const WeightMatrix& matrix) { return 2 + std::sqrt(matrix.columns); };
+    double shares = 0;
+    for (const WeightMatrix& matrix : matrices)
+        shares += shareOf(matrix);
 
-    constexpr double gap = 36;
-    const QRectF room = canvas.area.adjusted(24, 24, -24, -32);
-    const double gaps = gap * double(matrices.size() - 1);
-    const double side = std::clamp(std::min((room.width() - gaps) / across, room.height() / down), 0.01, 28.0);
-    double left = room.center().x() - (side * across + gaps) / 2;
+    QRectF room = canvas.area.adjusted(12, 0, 0, -24);
+    const double unit = room.width() / shares;
     QStringList description;
-    for (const WeightMatrix& matrix : matrices) {
-        const QRectF box(left, room.center().y() - side * matrix.columns / 2, side * matrix.rows,
-                         side * matrix.columns);
-        drawMatrix(canvas, matrix, box, sizes.high);
-        left += box.width() + gap;
-        if (const auto& pointer = canvas.state.pointer; pointer && box.contains(*pointer)) {
-            const int source = std::min(int((pointer->x() - box.left()) / side), matrix.rows - 1);
-            const int target = std::min(int((pointer->y() - box.top()) / side), matrix.columns - 1);
-            description = {QString::fromStdString(nameOfWeight(canvas.scene.run->problem.as<Task>(), network,
-                                                               int(&matrix - matrices.data()), source, target)),
-                           formatNumber(matrix.cells[source * matrix.columns + target], 3)};
-        }
+    for (int layer = 0; const WeightMatrix& matrix : matrices) {
+        room.setWidth(unit * shareOf(matrix) - 12);
+        canvas.paintPart(layer, room,
+                         [&](Canvas& part) { description += drawMatrix(part, network, matrix, layer, largest); });
+        room.moveLeft(room.right() + 12);
+        ++layer;
     }
 
     const QPointF corner = canvas.area.bottomRight() + QPointF(-12, -12);
-    const QString limit = formatNumber(sizes.high, 2);
+    const QString limit = formatNumber(largest, 2);
     const QRectF scale(corner.x() - Canvas::widthOf(limit) - 70, corner.y() - 4, 64, 8);
     QImage ramp(16, 1, QImage::Format_RGB32);
     for (int step = 0; step < ramp.width(); ++step)
@@ -115,8 +141,7 @@ void paintWeights(Canvas& canvas)
     canvas.cells(scale, ramp, false);
     canvas.text(corner, Qt::AlignRight | Qt::AlignVCenter, limit, canvas.theme.muted);
     canvas.text({scale.left() - 6, corner.y()}, Qt::AlignRight | Qt::AlignVCenter, "−" + limit, canvas.theme.muted);
-    canvas.text({canvas.area.left() + 12, corner.y()}, Qt::AlignLeft | Qt::AlignVCenter,
-                Canvas::elided("Sources across, biases last; targets down", scale.left() - 64), canvas.theme.muted);
+    canvas.caption({"From each row to each column"}, corner.x() - scale.left() + Canvas::widthOf(limit) + 24);
     if (!description.isEmpty())
         canvas.tooltip(description);
 }

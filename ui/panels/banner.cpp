@@ -35,9 +35,22 @@ Banner::Ticket Banner::present(const Notice& notice)
     m_remedy->setVisible(bool(notice.onRemedy));
     m_onRemedy = notice.onRemedy;
     style()->polish(withRole(this, notice.isError ? "alarm" : "notice"));
+    floatWithin(m_room);
     show();
+    raise();
     update();
     return ++m_latest;
+}
+
+void Banner::floatWithin(QRect room)
+{
+    m_room = room;
+    layout()->invalidate();
+    const int words =
+        m_text->fontMetrics().boundingRect(QRect(0, 0, 10'000, 0), Qt::TextWordWrap, m_text->text()).width();
+    const int wide = std::min({words + (m_onRemedy ? m_remedy->sizeHint().width() : 0) + 84, room.width() - 24, 900});
+    const int high = std::min(std::max(layout()->totalHeightForWidth(wide), minimumSizeHint().height()), room.height());
+    setGeometry(room.center().x() - wide / 2, room.bottom() - high, wide, high);
 }
 
 void Banner::withdraw(Ticket ticket)

@@ -17,7 +17,8 @@ struct Notice {
     std::function<void()> onRemedy;
 };
 
-/// One message across the top of the window. It stays until it is dismissed or replaced.
+/// One message, which floats over the bottom of the stage and so moves nothing. It stays until it is dismissed or
+/// replaced.
 class Banner : public QWidget {
 public:
     Banner();
@@ -31,12 +32,16 @@ public:
     QString text() const;
     void applyTheme(const Theme& theme);
 
+    /// Of its parent.
+    void floatWithin(QRect room);
+
 private:
     QLabel* m_text;
     QPushButton* m_remedy;
     QToolButton* m_dismiss;
     std::function<void()> m_onRemedy;
     Ticket m_latest = 0;
+    QRect m_room;
 };
 
 }

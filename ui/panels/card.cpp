@@ -30,7 +30,8 @@ QMenu* menuOf(QToolButton* button)
 
 Card::Card(const Scene& scene)
     : m_scene(scene), m_view(new ViewWidget(scene)), m_title(withRole(headerButton("Choose a view"), "title")),
-      m_options(headerButton("Options")), m_maximise(headerButton("Maximise or restore (M)"))
+      m_options(headerButton("Options")), m_maximise(headerButton("Maximise or restore (M)")),
+      m_tabRow(spaced(new QHBoxLayout, 0, 2))
 {
     withRole(this, "card");
     m_title->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -41,6 +42,7 @@ Card::Card(const Scene& scene)
 
     auto* header = spaced(new QHBoxLayout, 0, 0);
     header->setContentsMargins(4, 4, 4, 0);
+    header->addLayout(m_tabRow);
     header->addWidget(m_title);
     header->addStretch();
     header->addWidget(m_options);
@@ -53,8 +55,28 @@ Card::Card(const Scene& scene)
 void Card::setKind(const ViewKind* kind)
 {
     m_view->setKind(kind);
-    m_title->setText(kind ? kind->title : QString());
+    m_title->setText(!kind ? "" : m_tabs.contains(kind) ? "More" : kind->title);
+    for (const auto& [shown, tab] : m_tabs)
+        tab->setChecked(shown == kind);
     m_options->setVisible(kind && !(kind->options.empty() && kind->choices.empty()));
+}
+
+void Card::setTabs(const std::vector<const ViewKind*>& kinds)
+{
+    for (const auto& tab : std::exchange(m_tabs, {}))
+        delete tab.second;
+    for (const ViewKind* kind : kinds) {
+        QToolButton* tab = m_tabs[kind] = withRole(new QToolButton, "tab");
+        tab->setText(kind->title);
+        tab->setCheckable(true);
+        tab->setFocusPolicy(Qt::TabFocus);
+        connect(tab, &QToolButton::clicked, this, [this, kind] {
+            setKind(kind);
+            m_view->setFocus();
+            Q_EMIT kindChosen();
+        });
+        m_tabRow->addWidget(tab);
+    }
 }
 
 void Card::applyTheme()

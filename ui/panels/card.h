@@ -2,6 +2,7 @@
 
 #include "ui/panels/view_widget.h"
 
+class QBoxLayout;
 class QMenu;
 class QToolButton;
 
@@ -16,6 +17,9 @@ public:
 
     ViewWidget& view() const { return *m_view; }
     void setKind(const ViewKind* kind);
+
+    /// Buttons for a few views, before the title, which then names only the others.
+    void setTabs(const std::vector<const ViewKind*>& kinds);
     void applyTheme();
 
     void listViews(QMenu& menu);
@@ -31,6 +35,8 @@ private:
     QToolButton* m_title;
     QToolButton* m_options;
     QToolButton* m_maximise;
+    QBoxLayout* m_tabRow;
+    std::map<const ViewKind*, QToolButton*> m_tabs;
 };
 
 }

@@ -3,15 +3,25 @@
 #include "ui/panels/card.h"
 
 #include <QSplitter>
+#include <QVariantMap>
+
+#include <array>
 
 namespace evoscope {
 
-/// Two rows of two cards. It remembers the views and sizes that the user chose for each algorithm.
+/// The stage, and beside it a column with a panel and as many further cards as fit. It remembers the views that the
+/// user chose for each algorithm.
 class CardGrid : public QSplitter {
     Q_OBJECT
 
 public:
     explicit CardGrid(const Scene& scene);
+
+    /// What stands above and below the stage, and at the top of the column.
+    void surround(QWidget* above, QWidget* below, QWidget* panel);
+
+    /// A tall panel leaves room for one card.
+    void setPanelTall(bool isTall);
 
     /// Shows the views for the run in front.
     void arrange();
@@ -20,6 +30,8 @@ public:
     /// Only the views that move with the replay.
     void refreshAnimated();
     void applyTheme();
+
+    Card& stage() const { return *m_cards.front(); }
 
     /// The one under the pointer or with the keyboard's focus, or else the last such.
     Card& activeCard();
@@ -34,15 +46,20 @@ Q_SIGNALS:
     void erased();
     void focusChosen(const evoscope::Focus& focus);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void showCards();
     void remember();
 
     const Scene& m_scene;
-    std::array<QSplitter*, 2> m_rows{};
-    std::array<Card*, 4> m_cards{};
+    QBoxLayout* m_stageColumn;
+    QBoxLayout* m_sideColumn;
+    QSplitter* m_sideCards = new QSplitter(Qt::Vertical);
+    std::array<Card*, 5> m_cards{};
     Card* m_active = nullptr;
-    bool m_isMaximised = false;
+    Card* m_maximised = nullptr;
     QString m_layoutName;
     std::string m_problemName; ///< What the views were last fitted to.
     QVariantMap m_layouts;

@@ -80,11 +80,13 @@ private:
                 ->setData(Qt::UserRole, index);
         }
         m_matches->setCurrentRow(0);
+        if (m_matches->count() == 0)
+            (new QListWidgetItem("No command matches. Try fewer words.", m_matches))->setFlags(Qt::NoItemFlags);
     }
 
     void choose()
     {
-        if (!m_matches->currentItem())
+        if (!m_matches->currentItem() || !m_matches->currentItem()->flags())
             return;
         accept();
         if (QAction* action = m_commands[m_matches->currentItem()->data(Qt::UserRole).toInt()].action)

@@ -37,17 +37,45 @@ std::string suggestedValues(Experiment kind, const Parameter& parameter, const s
                : text(lesser(value, 0.0)) + ":" + text(greater(5 * value, 1.0));
 }
 
+/// A sweep can also vary the algorithm, and the settings of the others.
+Parameters variableParameters(Experiment kind, const RunData& run)
+{
+    Parameters all = run.parameters;
+    Parameter algorithm{.key = "algorithm",
+                        .help = "A setting that only some of them have applies to those.",
+                        .type = Parameter::Type::Choice};
+    for (const Algorithm& other :
+         kind == Experiment::Sweep ? run.problem.family->algorithms : std::vector<Algorithm>()) {
+        algorithm.choices.push_back(other.name);
+        try {
+            std::ranges::copy_if(other.parameters(run.problem), std::back_inserter(all),
+                                 [&](const Parameter& parameter) {
+                                     return std::ranges::count(all, parameter.key, &Parameter::key) == 0;
+                                 });
+        } catch (const InputError&) {
+            algorithm.choices.pop_back(); // It does not suit this problem.
+        }
+    }
+    if (kind == Experiment::Sweep)
+        all.insert(all.begin(), algorithm);
+    std::erase_if(all, [&](const Parameter& parameter) {
+        return parameter.key == "seed" || parameter.key == "warm_start" ||
+               (kind == Experiment::Study && !isNumeric(parameter));
+    });
+    return all;
+}
+
 class ExperimentDialog : public QDialog {
 public:
     ExperimentDialog(QWidget* parent, Experiment kind, const RunData& run, const QString& output)
-        : QDialog(parent), m_kind(kind), m_settings(run.settings), m_output(new QLineEdit(output))
+        : QDialog(parent), m_kind(kind), m_parameters(variableParameters(kind, run)), m_settings(run.settings),
+          m_output(new QLineEdit(output))
     {
         const bool isSweep = kind == Experiment::Sweep;
         setWindowTitle(isSweep ? "New Sweep" : "New Study");
-        setMinimumWidth(560);
-        std::ranges::copy_if(run.parameters, std::back_inserter(m_parameters), [&](const Parameter& parameter) {
-            return parameter.key != "seed" && parameter.key != "warm_start" && (isSweep || isNumeric(parameter));
-        });
+        m_output->setMinimumWidth(400);
+        for (const Parameter& parameter : m_parameters)
+            m_settings.emplace(parameter.key, parameter.initial);
         QVBoxLayout* column =
             columnUnder(shortened(run.name, 60) + " will run with its present settings, but for those below. " +
                             (isSweep ? "List the values to compare, as in 0.1,0.2,0.4."
@@ -62,9 +90,15 @@ public:
             addCount(form, "Trials", "--trials", 30, 1000);
         addCount(form, isSweep ? "Seeds" : "Seeds for each trial", "--seeds", isSweep ? 10 : 3, 1000);
         addBudget(form, run.history);
+        const std::optional<double> goal = run.problem.objective.goal;
+        m_target->setPlaceholderText(goal ? QString::number(*goal, 'g', 12) + ", the problem's own" : "None");
+        m_target->setToolTip("A run stops once its best score is this good. Type none to ignore the problem's own.");
+        form->addRow("Target", m_target);
         form->addRow(isSweep ? "Folder" : "File", m_output);
         column->addLayout(form);
         column->addWidget(DialogButtons(*this, "Start").box);
+        m_output->setCursorPosition(0);
+        column->setSizeConstraint(QLayout::SetMinimumSize);
     }
 
     ExperimentPlan plan() const
@@ -76,6 +110,8 @@ public:
         }
         for (const QSpinBox* count : findChildren<QSpinBox*>())
             plan.options << count->objectName() << QString::number(count->value());
+        if (const QString target = m_target->text().trimmed(); !target.isEmpty())
+            plan.options << "--target=" + QString(target).replace(QLocale().decimalPoint(), ".");
         return plan;
     }
 
@@ -154,7 +190,9 @@ private:
             return std::ranges::any_of(m_varied, [&](const auto& row) { return row.first->currentText() == name; });
         };
         if (!m_isBudgetChosen)
-            m_budget->setCurrentIndex(isVaried("episodes") ? 2 : isVaried("population") ? 1 : 0);
+            m_budget->setCurrentIndex(isVaried("episodes")                              ? 2
+                                      : isVaried("population") || isVaried("algorithm") ? 1
+                                                                                        : 0);
     }
 
     static void addCount(QFormLayout* form, const QString& label, const QString& option, int value, int most)
@@ -173,6 +211,7 @@ private:
     std::vector<std::pair<QComboBox*, QLineEdit*>> m_varied;
     QComboBox* m_budget = new QComboBox;
     bool m_isBudgetChosen = false;
+    QLineEdit* m_target = new QLineEdit;
     QLineEdit* m_output;
 };
 

@@ -21,14 +21,16 @@ ExportDialog::ExportDialog(const Scene& scene, Figure figure, QWidget* parent)
     m_format->addItem("PNG image", ".png");
     m_format->addItem("SVG drawing", ".svg");
     m_format->addItem("PDF page", ".pdf");
-    m_format->addItem("GIF of the whole run", ".gif");
+    m_format->addItem("GIF animation", ".gif");
+    m_format->addItem("MP4 video", ".mp4");
+    m_format->addItem("WebM video", ".webm");
     m_theme->addItems({"Light", "Dark"});
     m_theme->setCurrentIndex(m_first.theme == &Theme::dark());
     m_scale->setRange(0.5, 4);
     m_scale->setSingleStep(0.5);
     m_scale->setDecimals(1);
     m_scale->setValue(m_first.scale);
-    m_scale->setToolTip("Pixels for each unit of size, in PNG and GIF.");
+    m_scale->setToolTip("Pixels for each unit of size, in images and videos.");
     for (const auto& [box, value] :
          {std::pair(m_width, m_first.size.width()), std::pair(m_height, m_first.size.height())}) {
         box->setRange(160, Figure::longestSide / 4);
@@ -46,6 +48,15 @@ ExportDialog::ExportDialog(const Scene& scene, Figure figure, QWidget* parent)
     form->addRow("&Height", m_height);
     form->addRow("&Scale", m_scale);
     form->addRow("&Theme", m_theme);
+    const QString name = scene.snapshot() ? selectionOf(scene).name : "";
+    QLabel* subject = plainLabel(
+        QString("It shows %1 generation %2. An animation follows the run up to there, or for the replay its episode.")
+            .arg(name.isEmpty() ? "the champion of" : name + " in")
+            .arg(scene.generation()),
+        "note");
+    subject->setWordWrap(true);
+    form->addRow(subject);
+
     m_preview->setFixedSize(640, 420);
     m_preview->setAlignment(Qt::AlignCenter);
     auto* layout = spaced(new QGridLayout(this), 16, 16);

@@ -4,11 +4,16 @@
 #include "ui/numbers.h"
 #include "ui/plots/canvas.h"
 
+#include <QRegularExpression>
+
 namespace evoscope {
 namespace {
 
-QString stateText(const RunData& run)
+QString stateText(const Scene& scene)
 {
+    const RunData& run = *scene.run;
+    if (scene.isReviewing)
+        return run.outcome + ", playing back";
     constexpr std::array names{
         "Loading", "Running", "Paused", "Finished", "Following another program", "Stopped by an error"};
     if (run.isPausing)
@@ -29,7 +34,8 @@ QString gapText(double gap)
 Facts figuresOf(const Scene& scene)
 {
     const RunData& run = *scene.run;
-    const i64 generation = std::min(scene.generation(), run.history.generations());
+    const i64 generation =
+        scene.isReviewing ? run.history.generations() : std::min(scene.generation(), run.history.generations());
     const Statistics row = generation > 0 ? run.history.at(generation)
                                           : Statistics{.best = scene.snapshot() ? scene.snapshot()->best : NAN};
     const std::string& unit = run.problem.objective.unit;
@@ -63,10 +69,10 @@ void Headline::paintEvent(QPaintEvent*)
     Canvas canvas(painter, rect(), m_scene, state, false);
     const RunData& run = *m_scene.run;
 
-    const QString status = Canvas::elided(stateText(run), width() / 2.0, 13);
+    const QString status = Canvas::elided(stateText(m_scene), width() / 3.0, 13);
     const double statusLeft = width() - Canvas::widthOf(status, 13) - 24;
     const QColor light = run.state == RunState::Failed     ? canvas.theme.error
-                         : run.state == RunState::Running  ? canvas.theme.series[2]
+                         : run.state == RunState::Running  ? canvas.theme.text
                          : run.state == RunState::Finished ? canvas.theme.accent()
                                                            : canvas.theme.muted;
     canvas.dot({statusLeft + 6, 21}, 4, light);
@@ -77,9 +83,12 @@ void Headline::paintEvent(QPaintEvent*)
     double left = 12;
     for (const auto& [name, value] : figuresOf(m_scene)) {
         // By the number of digits, not their shapes, so that nothing jitters.
-        const double letter = value.startsWith("at most") ? 9 : 11.5;
-        const double cell = std::max(Canvas::widthOf(name), letter * double(value.size())) + 28;
-        if (left + cell - 16 > statusLeft)
+        const QString even = QString(value).replace(QRegularExpression(R"(\d)"), "4");
+        const QFontMetricsF metrics(interfaceFont(18, QFont::DemiBold));
+        const double cell =
+            std::max({Canvas::widthOf(name), metrics.horizontalAdvance(even), metrics.horizontalAdvance(value) - 12}) +
+            28;
+        if (left + cell - 12 > statusLeft)
             break;
         canvas.text({left, 4}, Qt::AlignLeft | Qt::AlignTop, name, canvas.theme.muted);
         painter.setFont(interfaceFont(18, QFont::DemiBold));

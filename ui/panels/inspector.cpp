@@ -1,43 +1,70 @@
 #include "ui/panels/inspector.h"
 
 #include "ui/family_ui.h"
+#include "ui/labels.h"
 #include "ui/panels/widgets.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+#include <QScrollArea>
 
 namespace evoscope {
 
-Inspector::Inspector(const Scene& scene)
-    : m_scene(scene), m_title(plainLabel({}, "title")), m_names(plainLabel({}, "note")), m_values(plainLabel())
+Inspector::Inspector(const Scene& scene, const Actions& actions)
+    : m_scene(scene), m_title(withRole(new ElidedLabel, "title")), m_facts(spaced(new QFormLayout(new QWidget), 0, 3))
 {
     withRole(this, "card");
-    setFixedWidth(196);
-    m_values->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QLabel* hint = plainLabel("Click an empty spot to go back to the champion.", "note");
-    hint->setWordWrap(true);
-    auto* table = spaced(new QHBoxLayout);
-    table->addWidget(m_names);
-    table->addWidget(m_values, 1);
-    auto* layout = spaced(new QVBoxLayout(this), 10);
-    layout->addWidget(m_title);
-    layout->addLayout(table);
-    layout->addStretch();
-    layout->addWidget(hint);
+    auto* heading = spaced(new QHBoxLayout);
+    heading->addWidget(m_title, 1);
+    heading->addWidget(buttonFor(actions.deselect));
+
+    m_facts->setHorizontalSpacing(16);
+    auto* scroll = new QScrollArea;
+    scroll->setWidgetResizable(true);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    scroll->setWidget(m_facts->parentWidget());
+
+    auto* buttons = spaced(new QHBoxLayout, 0, 4);
+    const auto addButton = [&](const QString& text, QAction* action) {
+        auto* button = new QPushButton(text);
+        button->setToolTip(action->toolTip());
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        buttons->addWidget(button);
+        return button;
+    };
+    m_replay = addButton("Replay", actions.replayAgain);
+    addButton("Export…", actions.exportData);
+    addButton("Start a run", actions.startFromSelection);
+
+    auto* layout = spaced(new QVBoxLayout(this), 10, 4);
+    layout->addLayout(heading);
+    layout->addWidget(scroll, 1);
+    layout->addLayout(buttons);
 }
 
-void Inspector::refresh()
+bool Inspector::refresh()
 {
-    setVisible(m_scene.focus != Focus() && m_scene.snapshot() && uiOf(*m_scene.run).inspect);
-    if (isHidden())
-        return;
-    const auto [title, facts] = uiOf(*m_scene.run).inspect(m_scene);
-    QStringList names;
-    QStringList values;
-    for (const auto& [name, value] : facts) {
-        names << name;
-        values << value.simplified();
-    }
+    const Focus& focus = m_scene.focus;
+    if (!m_scene.snapshot() || !(m_scene.member() || focus.group || focus.node || focus.edge))
+        return false;
+    const auto [title, facts] = inspectionOf(m_scene);
+    m_replay->setVisible(episodeOf(m_scene).has_value());
+    QStringList lines{title};
+    for (const auto& [name, value] : facts)
+        lines << name + " " + value;
+    if (std::exchange(m_text, lines.join('\n')) == lines.join('\n'))
+        return true;
     m_title->setText(title);
-    m_names->setText(names.join('\n'));
-    m_values->setText(values.join('\n'));
+    while (m_facts->rowCount() > 0)
+        m_facts->removeRow(0);
+    for (const auto& [name, value] : facts) {
+        auto* shown = new ElidedLabel;
+        shown->setText(value);
+        m_facts->addRow(plainLabel(shortened(name, 20), "note"), shown);
+    }
+    return true;
 }
 
 }

@@ -19,7 +19,6 @@ PaceControl::PaceControl() : m_slider(new QSlider(Qt::Horizontal)), m_value(plai
     m_slider->setPageStep(1);
     m_slider->setFixedWidth(90);
     m_slider->setFocusPolicy(Qt::TabFocus);
-    m_value->setFixedWidth(60);
     connect(m_slider, &QSlider::valueChanged, this, [this](int index) { Q_EMIT paceChosen(paces[index]); });
 
     auto* layout = spaced(new QHBoxLayout(this));
@@ -34,6 +33,8 @@ void PaceControl::setPace(double pace)
 {
     const QSignalBlocker blocker(m_slider);
     m_slider->setValue(int(std::find(paces.begin(), paces.end() - 1, pace) - paces.begin()));
+    m_value->setMinimumWidth(m_value->fontMetrics().horizontalAdvance("Flat out") +
+                             6); // So that the timeline holds still.
     m_value->setText(pace > 0 ? QString("%1/s").arg(pace) : "Flat out");
 }
 

@@ -1,7 +1,9 @@
 #include "ui/panels/parameter_form.h"
 
 #include "gpu/core/errors.h"
+#include "ui/labels.h"
 #include "ui/panels/widgets.h"
+#include "ui/window_words.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -22,9 +24,18 @@ protected:
 
 QString labelOf(const Parameter& parameter)
 {
-    QString words = QString::fromStdString(parameter.key).replace('_', ' ');
-    words[0] = words[0].toUpper();
-    return words + (parameter.live ? "" : " *");
+    return labelOfKey(QString::fromStdString(parameter.key));
+}
+
+/// Empty if no reader has detected anything.
+QString detectedIn(const Parameters& parameters)
+{
+    QStringList parts;
+    for (const Parameter& parameter : parameters) {
+        if (!parameter.detected.empty())
+            parts << labelOf(parameter) + ": " + shortened(QString::fromStdString(parameter.detected).simplified(), 16);
+    }
+    return parts.empty() ? "" : "Detected – " + parts.join(", ");
 }
 
 /// Numbers are shown and typed as the user's locale writes them. In a real number, a point is always decimal too.
@@ -63,7 +74,8 @@ ParameterForm::ParameterForm() : m_search(new QLineEdit), m_scroll(new QScrollAr
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto* layout = spaced(new QVBoxLayout(this));
-    layout->addWidget(m_search);
+    spaced(new QHBoxLayout(m_searchRow))->addWidget(m_search, 1);
+    layout->addWidget(m_searchRow);
     layout->addWidget(m_scroll, 1);
 }
 
@@ -89,10 +101,35 @@ void ParameterForm::setParameters(const Parameters& parameters, const Settings& 
         m_values[parameter.key] = values.contains(parameter.key) ? values.at(parameter.key) : parameter.initial;
         addRow(parameter, heading);
     }
+    m_given = m_values;
+    m_form->addRow(m_detected = plainLabel(detectedIn(parameters), "note"));
+    m_detected->setWordWrap(true);
     if (QWidget* old = m_scroll->takeWidget())
         old->deleteLater(); // One of its editors may be what led here.
     m_scroll->setWidget(page);
     filter();
+}
+
+void ParameterForm::foldTo(std::vector<std::string> keys)
+{
+    m_leadingKeys = std::move(keys);
+    m_search->clear();
+    filter();
+}
+
+void ParameterForm::addBesideSearch(QWidget* control)
+{
+    m_searchRow->layout()->addWidget(control);
+}
+
+bool ParameterForm::needsRestart(const Row& row) const
+{
+    return !row.parameter.live && m_values.at(row.parameter.key) != m_given.at(row.parameter.key);
+}
+
+bool ParameterForm::needsRestart() const
+{
+    return std::ranges::any_of(m_rows, [this](const Row& row) { return needsRestart(row); });
 }
 
 void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
@@ -114,6 +151,7 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
         row.show = [box](const QString& text) { box->setCurrentText(text); };
     } else {
         auto* edit = new QLineEdit;
+        edit->setPlaceholderText(QString::fromStdString(parameter.detected));
         edit->setMaxLength(std::numeric_limits<int>::max()); // A warm start is a long text.
         connect(edit, &QLineEdit::editingFinished, this, [commit, edit] { commit(edit->text()); });
         row.editor = edit;
@@ -123,9 +161,9 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
         };
     }
 
-    QLabel* label = plainLabel(labelOf(parameter));
+    QLabel* label = row.label = plainLabel(labelOf(parameter));
     label->setToolTip(tipOf(parameter));
-    label->setMinimumWidth(142);
+    label->setMinimumWidth(120);
     row.editor->setToolTip(label->toolTip());
     row.editor->setObjectName(QString::fromStdString(parameter.key));
     row.editor->setAccessibleName(label->text());
@@ -146,12 +184,15 @@ void ParameterForm::accept(const Row& row, const QString& text)
         value = parameter.canonical(fromLocale(parameter, text));
         row.show(QString::fromStdString(value));
     } catch (const InputError& error) {
-        row.error->setText(error.what());
+        row.error->setText(QString(error.what()).replace(0, qsizetype(parameter.key.size()), labelOf(parameter)));
     }
     row.editor->setProperty("invalid", !row.error->text().isEmpty());
     row.editor->style()->polish(row.editor);
+    const bool hasChanged = std::exchange(m_values[parameter.key], value) != value;
+    row.label->setText(labelOf(parameter) + (needsRestart(row) ? " *" : ""));
+    row.label->style()->polish(withRole(row.label, needsRestart(row) ? "changed" : ""));
     filter();
-    if (std::exchange(m_values[parameter.key], value) != value)
+    if (hasChanged)
         Q_EMIT edited(parameter, value);
 }
 
@@ -174,8 +215,10 @@ QString ParameterForm::showRefusal()
     const auto refused = std::ranges::find_if(m_rows, [](const Row& row) { return !row.error->text().isEmpty(); });
     if (refused == m_rows.end())
         return {};
-    if (refused->editor->isHidden())
+    if (refused->editor->isHidden()) {
         m_search->clear();
+        Q_EMIT unfoldingNeeded();
+    }
     m_scroll->ensureWidgetVisible(refused->editor);
     refused->editor->setFocus();
     return refused->error->text();
@@ -183,18 +226,28 @@ QString ParameterForm::showRefusal()
 
 void ParameterForm::filter()
 {
+    const bool isFolded = !m_leadingKeys.empty();
+    m_searchRow->setVisible(!isFolded);
+    if (!m_form)
+        return;
     QSet<QLabel*> usedHeadings;
     for (const Row& row : m_rows) {
         const QString words =
             labelOf(row.parameter) + QString::fromStdString(" " + row.parameter.key + " " + row.parameter.help);
-        const bool matches = words.contains(m_search->text().trimmed(), Qt::CaseInsensitive);
+        const bool matches = isFolded ? std::ranges::count(m_leadingKeys, row.parameter.key) > 0
+                                      : words.contains(m_search->text().trimmed(), Qt::CaseInsensitive);
         m_form->setRowVisible(row.editor, matches);
         m_form->setRowVisible(row.error, matches && !row.error->text().isEmpty());
         if (matches)
             usedHeadings.insert(row.heading);
     }
     for (const Row& row : m_rows)
-        m_form->setRowVisible(row.heading, usedHeadings.contains(row.heading));
+        m_form->setRowVisible(row.heading, !isFolded && usedHeadings.contains(row.heading));
+    m_form->setRowVisible(m_detected, isFolded && !m_detected->text().isEmpty());
+    const int folded =
+        std::max(m_form->totalHeightForWidth(std::max(m_scroll->width(), 290)), m_form->totalMinimumSize().height());
+    m_scroll->setMinimumHeight(isFolded ? folded + 2 : 0);
+    m_scroll->setMaximumHeight(isFolded ? folded + 2 : QWIDGETSIZE_MAX);
 }
 
 }

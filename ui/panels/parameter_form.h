@@ -19,6 +19,13 @@ public:
     ParameterForm();
 
     void setParameters(const Parameters& parameters, const Settings& values);
+
+    /// It shows only these while it is folded, and says what a reader has detected. An empty list unfolds it.
+    void foldTo(std::vector<std::string> keys);
+    void addBesideSearch(QWidget* control);
+
+    /// Whether a parameter that cannot change during a run differs from the value that the form was given.
+    bool needsRestart() const;
     const Settings& values() const { return m_values; }
     void resetToDefaults();
 
@@ -30,6 +37,7 @@ public:
 
 Q_SIGNALS:
     void edited(const evoscope::Parameter& parameter, const std::string& value);
+    void unfoldingNeeded();
 
 private:
     struct Row {
@@ -38,12 +46,19 @@ private:
         QWidget* editor;
         QLabel* error;
         std::function<void(const QString&)> show;
+        QLabel* label = nullptr;
     };
 
     void addRow(const Parameter& parameter, QLabel* heading);
     void accept(const Row& row, const QString& text);
     void filter();
 
+    bool needsRestart(const Row& row) const;
+
+    QWidget* m_searchRow = new QWidget;
+    QLabel* m_detected = nullptr;
+    std::vector<std::string> m_leadingKeys;
+    Settings m_given;
     QLineEdit* m_search;
     QScrollArea* m_scroll;
     QFormLayout* m_form = nullptr;

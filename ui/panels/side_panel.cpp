@@ -1,5 +1,6 @@
 #include "ui/panels/side_panel.h"
 
+#include "ui/family_ui.h"
 #include "ui/labels.h"
 #include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
@@ -26,19 +27,11 @@ QIcon swatch(const QColor& colour)
     return icon;
 }
 
-QLayout* headingWith(const QString& title, QWidget* control)
-{
-    auto* row = spaced(new QHBoxLayout);
-    row->addWidget(plainLabel(title, "title"), 1);
-    row->addWidget(control);
-    return row;
-}
-
 }
 
 SidePanel::SidePanel(const Scene& scene, const Actions& actions)
-    : m_scene(scene), m_runs(new QListWidget), m_algorithm(new QComboBox), m_form(new ParameterForm),
-      m_restart(new QPushButton("Restart to apply"))
+    : m_scene(scene), m_allSettings(actions.allSettings), m_runs(new QListWidget), m_algorithm(new QComboBox),
+      m_form(new ParameterForm), m_restart(new QPushButton("Restart to apply *"))
 {
     withRole(this, "card");
     setMinimumWidth(292);
@@ -54,7 +47,7 @@ SidePanel::SidePanel(const Scene& scene, const Actions& actions)
 
     m_algorithm->setAccessibleName("Algorithm");
     m_algorithm->setToolTip("Starts a new run of this problem with another algorithm.");
-    m_algorithm->setMinimumWidth(92);
+    m_algorithm->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(m_algorithm, &QComboBox::activated, this, [this] {
         const std::string name = m_algorithm->currentText().toStdString();
         m_algorithm->setCurrentText(QString::fromStdString(m_scene.run->algorithm.name)); // The user may yet decline.
@@ -70,16 +63,25 @@ SidePanel::SidePanel(const Scene& scene, const Actions& actions)
     connect(m_restart, &QPushButton::clicked, actions.restart, &QAction::trigger);
     connectMenus(actions);
 
-    auto* footer = spaced(new QHBoxLayout);
-    footer->addWidget(plainLabel("* needs a restart", "note"), 1);
-    footer->addWidget(buttonFor(actions.defaults, Qt::ToolButtonTextOnly));
-    auto* layout = spaced(new QVBoxLayout(this), 10, 6);
-    layout->addLayout(headingWith("Runs", buttonFor(actions.closeRun)));
-    layout->addWidget(m_runs);
-    layout->addLayout(headingWith("Parameters", m_algorithm));
+    connect(actions.allSettings, &QAction::toggled, this, &SidePanel::fold);
+    connect(m_form, &ParameterForm::unfoldingNeeded, this, [all = actions.allSettings] { all->setChecked(true); });
+    m_form->addBesideSearch(buttonFor(actions.defaults, Qt::ToolButtonTextOnly));
+    QSizePolicy steady = m_restart->sizePolicy();
+    steady.setRetainSizeWhenHidden(true);
+    m_restart->setSizePolicy(steady);
+
+    auto* heading = spaced(new QHBoxLayout, 0, 2);
+    heading->addWidget(m_runs, 1);
+    heading->addWidget(m_algorithm, 0, Qt::AlignTop);
+    heading->addWidget(buttonFor(actions.closeRun), 0, Qt::AlignTop);
+    auto* footer = spaced(new QHBoxLayout, 0, 0);
+    footer->addWidget(withRole(buttonFor(actions.allSettings, Qt::ToolButtonTextOnly), "changed"));
+    footer->addStretch();
+    footer->addWidget(m_restart);
+    auto* layout = spaced(new QVBoxLayout(this), 8, 4);
+    layout->addLayout(heading);
     layout->addWidget(m_form, 1);
     layout->addLayout(footer);
-    layout->addWidget(m_restart);
 }
 
 void SidePanel::connectMenus(const Actions& actions)
@@ -119,7 +121,7 @@ void SidePanel::listRuns()
         if (run == m_scene.run)
             m_runs->setCurrentItem(item);
     }
-    m_runs->setFixedHeight(26 * std::clamp(m_runs->count(), 1, 4) + 4);
+    m_runs->setFixedHeight(26 * std::clamp(m_runs->count(), 1, 3) + 4);
     m_runs->scrollToItem(m_runs->currentItem());
 }
 
@@ -131,15 +133,31 @@ void SidePanel::showParameters()
         m_algorithm->addItem(QString::fromStdString(algorithm.name));
     m_algorithm->setCurrentText(QString::fromStdString(run.algorithm.name));
     m_form->setParameters(run.parameters, run.settings);
+    fold();
     offerRestart();
+}
+
+void SidePanel::fold()
+{
+    constexpr std::size_t mostShown = 3;
+    std::vector<std::string> keys;
+    if (!m_allSettings->isChecked() && m_scene.run && m_scene.run->isLoaded()) {
+        keys = uiOf(*m_scene.run).layout(*m_scene.run).leadingKeys;
+        keys.insert(keys.begin(), "population");
+        keys.emplace_back("seed");
+        std::erase_if(keys, [&](const std::string& key) {
+            const auto found = std::ranges::find(m_scene.run->parameters, key, &Parameter::key);
+            return found == m_scene.run->parameters.end() ||
+                   (found->type == Parameter::Type::Integer && found->low == found->high);
+        });
+        keys.resize(std::min(keys.size(), mostShown));
+    }
+    m_form->foldTo(keys);
 }
 
 void SidePanel::offerRestart()
 {
-    const RunData& run = *m_scene.run;
-    m_restart->setVisible(std::ranges::any_of(run.parameters, [&](const Parameter& parameter) {
-        return !parameter.live && settings().at(parameter.key) != run.settings.at(parameter.key);
-    }));
+    m_restart->setVisible(m_form->needsRestart());
 }
 
 }

@@ -20,6 +20,9 @@ public:
     void listRuns();
     void showParameters();
 
+    /// Shows all of them, or the few that matter, as the action says.
+    void fold();
+
     ParameterForm& form() const { return *m_form; }
 
     /// What a restart would use.
@@ -36,6 +39,7 @@ private:
     void offerRestart();
 
     const Scene& m_scene;
+    const QAction* m_allSettings;
     QListWidget* m_runs;
     QComboBox* m_algorithm;
     ParameterForm* m_form;

@@ -65,7 +65,7 @@ void Timeline::paintEvent(QPaintEvent*)
     canvas.lines(curve, rect(), canvas.theme.seriesColour(run.colour), 1.5);
 
     painter.setPen(Qt::NoPen);
-    painter.setBrush(canvas.theme.series[1]);
+    painter.setBrush(canvas.theme.muted);
     for (const auto& change : run.changes) {
         const QPointF tip(xOf(change.first), area.bottom());
         painter.drawPolygon(QPolygonF{tip, tip + QPointF(5, 8), tip + QPointF(-5, 8)});

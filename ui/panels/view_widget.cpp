@@ -18,7 +18,7 @@ bool ViewWidget::hasView() const
 
 ViewState ViewWidget::state() const
 {
-    return hasView() ? m_kind->completed(m_state, *m_scene.run) : m_state;
+    return hasView() ? m_kind->completed(m_state, m_scene, false) : m_state;
 }
 
 void ViewWidget::setKind(const ViewKind* kind)
@@ -51,6 +51,9 @@ void ViewWidget::paint(Canvas& canvas)
     if (hasView())
         m_kind->paint(canvas);
     m_focusAtPointer = canvas.focusAtPointer;
+    m_targets = canvas.targets;
+    if (m_isAiming && m_state.pointer)
+        canvas.ring(*m_state.pointer, 11);
 }
 
 Editor* ViewWidget::editor() const
@@ -93,12 +96,50 @@ void ViewWidget::mouseDoubleClickEvent(QMouseEvent* event)
     editor() ? mousePressEvent(event) : fit();
 }
 
+void ViewWidget::mouseMoveEvent(QMouseEvent* event)
+{
+    m_isAiming = false;
+    ZoomableWidget::mouseMoveEvent(event);
+}
+
+void ViewWidget::aimAt(QPointF place)
+{
+    m_isAiming = true;
+    m_state.pointer = {clip(place.x(), 0.0, double(width())), clip(place.y(), 0.0, double(height()))};
+    update();
+}
+
+/// With Shift it drags, and so moves what is being edited, or pans.
+void ViewWidget::moveByKey(QPointF direction, Qt::KeyboardModifiers modifiers)
+{
+    constexpr double stride = 8;
+    const QPointF from = m_state.pointer.value_or(rect().center());
+    aimAt(from + stride * direction);
+    if (!(modifiers & Qt::ShiftModifier))
+        return;
+    if (editor())
+        editor()->press(*m_mapping, from);
+    drag(from, from + stride * direction);
+}
+
 void ViewWidget::keyPressEvent(QKeyEvent* event)
 {
-    if (editor() && m_state.pointer && (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace))
+    const int key = event->key();
+    const QPoint direction(int(key == Qt::Key_Right) - int(key == Qt::Key_Left),
+                           int(key == Qt::Key_Down) - int(key == Qt::Key_Up));
+    if (!direction.isNull() && event->modifiers() & (Qt::ShiftModifier | Qt::ControlModifier)) {
+        moveByKey(direction, event->modifiers());
+    } else if (direction.y() != 0 && !m_targets.empty()) {
+        m_target = (std::max<qsizetype>(m_target, direction.y() > 0 ? -1 : 0) + direction.y() + m_targets.size()) %
+                   m_targets.size();
+        aimAt(m_targets[m_target]);
+    } else if (m_state.pointer && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+        click(*m_state.pointer);
+    } else if (editor() && m_state.pointer && (key == Qt::Key_Delete || key == Qt::Key_Backspace)) {
         eraseAt(*m_state.pointer);
-    else
+    } else {
         QWidget::keyPressEvent(event);
+    }
 }
 
 }

@@ -5,7 +5,8 @@
 
 namespace evoscope {
 
-/// Shows a view of the run in front. A click chooses what is under it or goes to the scene's editor.
+/// Shows a view of the run in front. A click chooses what is under it or goes to the scene's editor. The keyboard moves
+/// a pointer of its own, and so can do all that the mouse does.
 class ViewWidget : public ZoomableWidget {
     Q_OBJECT
 
@@ -14,6 +15,9 @@ public:
 
     const ViewKind* kind() const { return m_kind; }
     ViewState state() const override;
+    /// Without the options that the user has left alone, which an export fills in differently.
+    const ViewState& chosenState() const { return m_state; }
+
     void setKind(const ViewKind* kind);
     void setOption(const ViewOption& option, bool isOn);
     void setChoice(const ViewChoice& choice, int index);
@@ -29,6 +33,7 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
     bool hasView() const;
@@ -36,9 +41,14 @@ private:
     /// Null unless this view shows what is being edited.
     Editor* editor() const;
     void eraseAt(QPointF place);
+    void aimAt(QPointF place);
+    void moveByKey(QPointF direction, Qt::KeyboardModifiers modifiers);
 
     const ViewKind* m_kind = nullptr;
     std::optional<Focus> m_focusAtPointer;
+    QList<QPointF> m_targets;
+    qsizetype m_target = -1;
+    bool m_isAiming = false; ///< The pointer is the keyboard's.
 };
 
 }

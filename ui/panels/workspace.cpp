@@ -2,6 +2,7 @@
 
 #include "ui/labels.h"
 #include "ui/panels/widgets.h"
+#include "ui/window_words.h"
 
 #include <QPushButton>
 #include <QSplitter>
@@ -62,7 +63,7 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
 
     auto* heading = spaced(new QHBoxLayout);
     heading->addWidget(m_title);
-    heading->addWidget(m_status, 1);
+    heading->addStretch();
     heading->addLayout(m_controls);
     m_watch = addButton(heading, "Watch Run", [this] { Q_EMIT rowOpened(rowToWatch()); });
     m_watch->setToolTip("Show the first run of the selected row under Watch");
@@ -81,11 +82,15 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
     parts->setChildrenCollapsible(false);
     parts->addWidget(onCard(m_plots));
     parts->addWidget(onCard(m_table));
-    parts->setSizes({7000, 3000});
+    parts->setSizes({7400, 2600});
     auto* filled = new QWidget;
     auto* layout = spaced(new QVBoxLayout(filled));
     layout->addLayout(heading);
-    layout->addWidget(m_subject);
+    auto* facts = spaced(new QHBoxLayout, 0, 16);
+    facts->addWidget(m_status, 3);
+    facts->addWidget(m_subject, 2);
+    m_subject->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    layout->addLayout(facts);
     layout->addWidget(m_warning);
     m_warning->setWordWrap(true);
     describe({}, {});
@@ -122,7 +127,7 @@ void Workspace::describe(const std::string& subject, const std::string& warning)
     m_subject->setText("Problem: " + QString::fromStdString(subject));
     m_subject->setToolTip(plainTip(QString::fromStdString(subject)));
     m_subject->setVisible(!subject.empty());
-    m_warning->setText(QString::fromStdString(warning));
+    m_warning->setText(inWindowWords(QString::fromStdString(warning)));
     m_warning->setVisible(!warning.empty());
 }
 

@@ -12,13 +12,14 @@ ZoomableWidget::ZoomableWidget(const Scene& scene) : m_scene(scene)
 
 void ZoomableWidget::zoomIn(int steps)
 {
-    if (m_mapping)
-        zoom(m_mapping->pixels.center(), steps);
+    if (const auto part = partAt(m_state.pointer.value_or(QPointF())))
+        zoom(m_parts.at(*part).pixels.center(), steps);
 }
 
 void ZoomableWidget::fit()
 {
     m_state.zoom.reset();
+    m_state.partZooms.clear();
     update();
 }
 
@@ -29,6 +30,9 @@ void ZoomableWidget::paintEvent(QPaintEvent*)
     Canvas canvas(painter, rect(), m_scene, completed, false);
     paint(canvas);
     m_mapping = canvas.mapping;
+    m_parts = canvas.partMappings;
+    if (m_mapping)
+        m_parts[wholeView] = *m_mapping;
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
         painter.setPen(m_scene.theme->accent());
         painter.setBrush(Qt::NoBrush);
@@ -36,41 +40,58 @@ void ZoomableWidget::paintEvent(QPaintEvent*)
     }
 }
 
-void ZoomableWidget::setWindow(QRectF window)
+std::optional<int> ZoomableWidget::partAt(QPointF place) const
+{
+    const auto nearest = std::ranges::min_element(m_parts, {}, [&](const auto& part) {
+        const QRectF box = part.second.pixels;
+        return QLineF(place, {clip(place.x(), box.left(), box.right()), clip(place.y(), box.top(), box.bottom())})
+            .length();
+    });
+    return nearest == m_parts.end() ? std::nullopt : std::optional(nearest->first);
+}
+
+void ZoomableWidget::setWindow(int part, QRectF window)
 {
     const double finest = 1e-11 * (std::abs(window.x()) + std::abs(window.y())) + 1e-200;
-    if (!m_mapping || std::min(window.width(), window.height()) < finest || window.width() + window.height() > 1e100)
+    if (std::min(window.width(), window.height()) < finest || window.width() + window.height() > 1e100)
         return;
-    m_state.zoom = m_mapping->window = window;
+    m_parts.at(part).window = window;
+    if (part == wholeView) {
+        m_state.zoom = window;
+        m_mapping = m_parts.at(part);
+    } else {
+        m_state.partZooms[part] = window;
+    }
     update();
 }
 
 void ZoomableWidget::zoom(QPointF centre, double steps)
 {
-    if (!m_mapping)
+    const std::optional<int> part = partAt(centre);
+    if (!part)
         return;
     const double factor = std::pow(0.8, steps);
-    const QPointF fixed = m_mapping->fromPixels(centre);
-    const QRectF window = m_mapping->window;
-    setWindow({fixed + (window.topLeft() - fixed) * factor, window.size() * factor});
+    const QPointF fixed = m_parts.at(*part).fromPixels(centre);
+    const QRectF window = m_parts.at(*part).window;
+    setWindow(*part, {fixed + (window.topLeft() - fixed) * factor, window.size() * factor});
 }
 
 void ZoomableWidget::drag(QPointF from, QPointF to)
 {
-    if (m_mapping)
-        setWindow(m_mapping->window.translated(m_mapping->fromPixels(from) - m_mapping->fromPixels(to)));
+    if (const std::optional<int> part = partAt(m_pressedAt)) {
+        const Mapping& mapping = m_parts.at(*part);
+        setWindow(*part, mapping.window.translated(mapping.fromPixels(from) - mapping.fromPixels(to)));
+    }
 }
 
 void ZoomableWidget::wheelEvent(QWheelEvent* event)
 {
-    constexpr double axisRoom = 70; // Further out, the pointer is over another plot.
-    if (m_mapping && m_mapping->pixels.adjusted(-axisRoom, -axisRoom, axisRoom, axisRoom).contains(event->position()))
-        zoom(event->position(), event->angleDelta().y() / 120.0);
+    zoom(event->position(), event->angleDelta().y() / 120.0);
 }
 
 void ZoomableWidget::mousePressEvent(QMouseEvent* event)
 {
-    m_dragFrom = event->position();
+    m_pressedAt = m_dragFrom = event->position();
     m_isDragging = false;
 }
 

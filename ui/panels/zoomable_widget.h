@@ -37,8 +37,15 @@ protected:
     std::optional<Mapping> m_mapping; ///< Of the latest painting.
 
 private:
+    /// The part that is nearest to a place; `wholeView` for the view's own mapping. Empty if nothing zooms.
+    std::optional<int> partAt(QPointF place) const;
     void zoom(QPointF centre, double steps);
-    void setWindow(QRectF window);
+    void setWindow(int part, QRectF window);
+
+    static constexpr int wholeView = -1;
+
+    std::map<int, Mapping> m_parts; ///< With the view's own.
+    QPointF m_pressedAt;
 
     QPointF m_dragFrom;
     bool m_isDragging = false;

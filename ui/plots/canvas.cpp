@@ -3,6 +3,8 @@
 #include <QFontMetricsF>
 #include <QPaintEngine>
 
+#include <numbers>
+
 namespace evoscope {
 namespace {
 
@@ -59,9 +61,18 @@ Canvas Canvas::part(QRectF smaller) const
     return {painter, smaller, scene, untouched, isExport};
 }
 
+void Canvas::paintPart(int number, QRectF smaller, const std::function<void(Canvas&)>& paint)
+{
+    Canvas inner = zoomedPart(smaller);
+    inner.zoom = state.partZooms.contains(number) ? std::optional(state.partZooms.at(number)) : std::nullopt;
+    paint(inner);
+    if (inner.mapping)
+        partMappings[number] = *inner.mapping;
+}
+
 void Canvas::mapEvenly(QRectF pixels, QRectF content)
 {
-    content = state.zoom.value_or(content);
+    content = zoom.value_or(content);
     double scale = std::max(content.width() / pixels.width(), content.height() / pixels.height());
     if (!(scale > 0))
         scale = std::max(1.0, std::abs(content.x()) + std::abs(content.y())) / pixels.width();
@@ -121,11 +132,68 @@ void Canvas::lines(const QList<QLineF>& all, QRectF bounds, const QColor& colour
         drawAsPolylines(painter, visible);
 }
 
-void Canvas::cells(QRectF box, const QImage& image, bool isSmooth)
+void Canvas::curve(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width, Qt::PenStyle style)
 {
+    QList<QLineF> visible;
+    for (const QLineF& line : all) {
+        if (const auto part = clipped(line, bounds); part && !part->isNull())
+            visible.append(*part);
+    }
+    painter.setPen(QPen(colour, width, style, Qt::FlatCap, Qt::RoundJoin));
+    painter.setBrush(Qt::NoBrush);
+    drawAsPolylines(painter, visible);
+}
+
+void Canvas::capsule(const QLineF& whole, double width, const QColor& colour)
+{
+    const auto line = clipped(whole, area);
+    if (!line)
+        return;
+    constexpr int cornersOfEnd = 7;
+    static const auto turns = [] {
+        std::array<QPointF, cornersOfEnd> each;
+        for (int corner = 0; corner < cornersOfEnd; ++corner)
+            each[corner] = {std::sin(std::numbers::pi * corner / (cornersOfEnd - 1)),
+                            std::cos(std::numbers::pi * corner / (cornersOfEnd - 1))};
+        return each;
+    }();
+    const double length = line->length();
+    const QPointF along = length > 0 ? QPointF(line->dx(), line->dy()) * (width / 2 / length) : QPointF(width / 2, 0);
+    std::array<QPointF, std::size_t(2) * cornersOfEnd> corners;
+    for (int corner = 0; corner < cornersOfEnd; ++corner) {
+        const QPointF offset = along * turns[corner].x() + QPointF(-along.y(), along.x()) * turns[corner].y();
+        corners[corner] = line->p2() + offset;
+        corners[cornersOfEnd + corner] = line->p1() - offset;
+    }
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawConvexPolygon(corners.data(), int(corners.size()));
+}
+
+void Canvas::ring(QPointF centre, double radius)
+{
+    painter.setBrush(Qt::NoBrush);
+    for (const auto& [colour, width] : {std::pair(theme.card, 4.0), std::pair(theme.text, 2.0)}) {
+        painter.setPen(QPen(colour, width));
+        painter.drawEllipse(centre, radius, radius);
+    }
+}
+
+void Canvas::caption(const QStringList& parts, double spared)
+{
+    text(area.bottomLeft() + QPointF(12, -12), Qt::AlignLeft | Qt::AlignVCenter,
+         elided(parts.join(" · "), area.width() - 24 - spared), theme.muted);
+}
+
+void Canvas::cells(QRectF box, const QImage& image, bool isSmooth, std::optional<QRectF> bounds)
+{
+    const QRectF visible = box & bounds.value_or(box);
     if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+        const QTransform toImage = QTransform::fromTranslate(-box.left(), -box.top()) *
+                                   QTransform::fromScale(image.width() / box.width(), image.height() / box.height());
         painter.setRenderHint(QPainter::SmoothPixmapTransform, isSmooth);
-        painter.drawImage(box, image);
+        if (!visible.isEmpty())
+            painter.drawImage(visible, image, toImage.mapRect(visible));
         return;
     }
     const QSizeF cell(box.width() / image.width(), box.height() / image.height());
@@ -136,7 +204,8 @@ void Canvas::cells(QRectF box, const QImage& image, bool isSmooth)
             // Each overlaps the next a little, or a viewer would show seams.
             const QRectF run(box.left() + first * cell.width(), box.top() + row * cell.height(),
                              (end - first) * cell.width() + 1, cell.height() + 1);
-            painter.fillRect(run & box, image.pixelColor(first, row));
+            if (run.intersects(visible))
+                painter.fillRect(run & visible, image.pixelColor(first, row));
         }
     }
 }

@@ -26,7 +26,8 @@ struct Mapping {
 
 /// How the user has set a view up.
 struct ViewState {
-    std::optional<QRectF> zoom; ///< The window that they chose. New data never changes it.
+    std::optional<QRectF> zoom;      ///< The window that they chose. New data never changes it.
+    std::map<int, QRectF> partZooms; ///< The same for the parts of a view that zoom by themselves.
     std::optional<QPointF> pointer;
     std::map<QString, bool> options;
     std::map<QString, int> choices;
@@ -39,7 +40,17 @@ public:
 
     /// For a plot among several, of which only one can have the user's zoom.
     Canvas zoomedPart(QRectF smaller) const { return {painter, smaller, scene, state, isExport}; }
+
+    /// Without the zoom, the pointer and the options.
     Canvas part(QRectF smaller) const;
+
+    /// Paints one of several plots that each have a zoom of their own.
+    void paintPart(int number, QRectF smaller, const std::function<void(Canvas&)>& paint);
+
+    bool isNearPointer(QPointF place, double reach) const
+    {
+        return state.pointer && QLineF(place, *state.pointer).length() <= reach;
+    }
 
     bool isOn(const QString& option) const { return state.options.contains(option) && state.options.at(option); }
 
@@ -59,8 +70,21 @@ public:
     void lines(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width,
                Qt::PenStyle style = Qt::SolidLine);
 
-    /// Stretches an image over `box`. In a drawing, its pixels become rectangles.
-    void cells(QRectF box, const QImage& image, bool isSmooth);
+    /// The same as one polyline, which has clean joints. It is slow for a long one.
+    void curve(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width, Qt::PenStyle style);
+
+    /// A line with round ends, filled at once. It is several times faster than lines().
+    void capsule(const QLineF& line, double width, const QColor& colour);
+
+    /// Marks what is selected, or under the pointer.
+    void ring(QPointF centre, double radius);
+
+    /// Stretches an image over `box`, as far as that lies within any `bounds`. In a drawing, its pixels become
+    /// rectangles.
+    void cells(QRectF box, const QImage& image, bool isSmooth, std::optional<QRectF> bounds = {});
+
+    /// A line of small print along the bottom, which leaves `spared` pixels free on its right.
+    void caption(const QStringList& parts, double spared = 0);
 
     /// One sentence in the middle, in place of the view.
     void message(const QString& sentence);
@@ -74,10 +98,13 @@ public:
     const Theme& theme;
     const ViewState& state;
     const bool isExport;
+    std::optional<QRectF> zoom = state.zoom;
 
     // What a view reports back.
     std::optional<Mapping> mapping;
+    std::map<int, Mapping> partMappings;
     std::optional<Focus> focusAtPointer;
+    QList<QPointF> targets; ///< What can be chosen, in the order in which the keyboard visits it.
 };
 
 }

@@ -73,6 +73,17 @@ std::vector<Tick> logarithmicTicks(Range exponents, double count)
     return ticks;
 }
 
+/// Their values are places along the axis.
+std::vector<Tick> evenTicks(const Axis& axis, Range range, double count)
+{
+    if (!axis.holdsExponents)
+        return linearTicks(range, count, axis.isWhole);
+    std::vector<Tick> ticks = logarithmicTicks(range, 1.7 * count);
+    for (Tick& tick : ticks)
+        tick.value = std::log10(tick.value);
+    return ticks;
+}
+
 }
 
 Plot::Plot(Canvas& canvas, const Axis& x, const Axis& y)
@@ -81,7 +92,7 @@ Plot::Plot(Canvas& canvas, const Axis& x, const Axis& y)
     const Range across = padded(x.range, 0);
     const Range up = padded(m_isLogarithmic ? Range{std::log10(y.range.low), std::log10(y.range.high)} : y.range, 0.04);
     m_mapping = {canvas.area.marginsRemoved(margins),
-                 canvas.state.zoom.value_or(QRectF(across.low, up.low, across.width(), up.width()))};
+                 canvas.zoom.value_or(QRectF(across.low, up.low, across.width(), up.width()))};
     canvas.mapping = m_mapping;
     drawAxes(x, y);
 }
@@ -91,23 +102,29 @@ void Plot::drawAxes(const Axis& x, const Axis& y)
     const Theme& theme = m_canvas.theme;
     const QRectF window = m_mapping.window;
     const Range up{window.top(), window.bottom()};
-    const double rows = std::clamp(frame().height() / 34, 5.0, 12.0);
+    const double rows = std::clamp(frame().height() / 34, clip(frame().height() / 15, 1.0, 5.0), 12.0);
     QList<QLineF> grid;
-    for (const Tick& tick : m_isLogarithmic ? logarithmicTicks(up, rows) : linearTicks(up, rows, y.isWhole)) {
+    for (const Tick& tick : m_isLogarithmic ? logarithmicTicks(up, rows) : evenTicks(y, up, rows)) {
         const double pixel = at(0, tick.value).y();
         grid.append({frame().left(), pixel, frame().right(), pixel});
         m_canvas.text({frame().left() - 6, pixel}, Qt::AlignRight | Qt::AlignVCenter, tick.label, theme.muted);
     }
-    for (const Tick& tick : linearTicks({window.left(), window.right()}, frame().width() / 80, x.isWhole)) {
+    double free = -INFINITY;
+    for (const Tick& tick : evenTicks(x, {window.left(), window.right()}, frame().width() / 70)) {
         const double pixel = at(tick.value, 1).x();
         grid.append({pixel, frame().bottom(), pixel, frame().bottom() + 4});
         const double centre = std::min(pixel, m_canvas.area.right() - Canvas::widthOf(tick.label) / 2 - 2);
+        if (centre - Canvas::widthOf(tick.label) / 2 < free)
+            continue;
+        free = centre + Canvas::widthOf(tick.label) / 2 + 6;
         m_canvas.text({centre, frame().bottom() + 8}, Qt::AlignHCenter | Qt::AlignTop, tick.label, theme.muted);
     }
     grid.append({frame().bottomLeft(), frame().bottomRight()});
     m_canvas.lines(grid, m_canvas.area, theme.grid, 1);
-    m_canvas.text({frame().center().x(), frame().bottom() + 24}, Qt::AlignHCenter | Qt::AlignTop, x.title, theme.muted);
-    m_canvas.text(m_canvas.area.topLeft() + QPointF(12, 10), Qt::AlignLeft | Qt::AlignVCenter, y.title, theme.muted);
+    m_canvas.text({frame().center().x(), frame().bottom() + 24}, Qt::AlignHCenter | Qt::AlignTop,
+                  Canvas::elided(x.title, frame().width() + 36), theme.muted);
+    m_canvas.text(m_canvas.area.topLeft() + QPointF(12, 10), Qt::AlignLeft | Qt::AlignVCenter,
+                  Canvas::elided(y.title, m_canvas.area.width() - 24), theme.muted);
     m_titleWidth = Canvas::widthOf(y.title);
 }
 

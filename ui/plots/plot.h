@@ -8,7 +8,8 @@ struct Axis {
     QString title;
     Range range;
     bool isLogarithmic = false;
-    bool isWhole = false; ///< Ticks fall on whole numbers only.
+    bool isWhole = false;        ///< Ticks fall on whole numbers only.
+    bool holdsExponents = false; ///< Places along it are logarithms, and its ticks name the values themselves.
 };
 
 struct LegendEntry {

@@ -1,20 +1,28 @@
 #include "ui/tours/tour_ui.h"
 
 #include "ui/numbers.h"
-#include "ui/tours/projection.h"
 
 namespace evoscope {
 namespace {
 
-/// A tour gets a whole row or, unless it is wide, a whole column.
-CardLayout tourLayout(const RunData& run)
+CardLayout tourLayout(const RunData&)
 {
-    const QRectF bounds = Projection(run.problem.as<TourProblem>()).bounds();
-    const bool isColumn = bounds.width() <= 1.7 * bounds.height();
-    return {isColumn ? "column" : "row",
-            {{{"tour"}, {"histogram"}, {"fitness"}, {"diversity", "histogram"}}},
-            isColumn,
-            0.62};
+    return {
+        "tour", {{{"tour"}, {"fitness"}, {"gallery"}, {"ancestry"}, {"diversity", "histogram"}}}, {"path", "start"}};
+}
+
+std::pair<QString, Facts> inspectTour(const Scene& scene)
+{
+    const std::optional<int> member = scene.member();
+    if (!member)
+        return {};
+    const Snapshot& snapshot = *scene.snapshot();
+    const auto& details = snapshot.as<TourSnapshot>();
+    const std::vector<int> legs = differingLegs(scene.run->problem.as<TourProblem>(),
+                                                rowOf(view(details.otherRoutes), *member), view(details.route));
+    return {{},
+            {{"From the champion", formatPercent(std::abs(snapshot.members[*member].score / snapshot.best - 1))},
+             {"Legs that differ", formatNumber(double(legs.size()))}}};
 }
 
 Facts tourHeadline(const RunData& run, const Statistics& shown)
@@ -31,7 +39,10 @@ FamilyUi tourUi()
             .views = {tourView()},
             .layout = tourLayout,
             .examples = tourExamples(),
+            .thumbnail = paintTourThumbnail,
+            .thumbnailNote = "strong legs are not the champion's",
             .headline = tourHeadline,
+            .inspect = inspectTour,
             .canEdit = [](const Problem& problem) { return TourDraft::canEdit(problem.as<TourProblem>()); },
             .edit = makeCityEditor};
 }

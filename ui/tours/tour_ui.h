@@ -7,6 +7,7 @@
 namespace evoscope {
 
 ViewKind tourView();
+void paintTourThumbnail(Canvas& canvas, int member);
 std::vector<Example> tourExamples();
 
 std::shared_ptr<Editor> makeCityEditor(const Scene& scene);

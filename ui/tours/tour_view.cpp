@@ -15,11 +15,13 @@ const QString showNames = "Names";
 class TourPainter {
 public:
     /// The map is always that of the run, so it holds still while cities are edited.
-    TourPainter(Canvas& canvas, const TourProblem& problem)
+    TourPainter(Canvas& canvas, const TourProblem& problem, bool isThumbnail = false)
         : m_canvas(canvas), m_theme(canvas.theme), m_problem(problem),
-          m_projection(canvas.scene.run->problem.as<TourProblem>()), m_bounds(canvas.area.adjusted(4, 0, -4, -22))
+          m_projection(canvas.scene.run->problem.as<TourProblem>()),
+          m_bounds(isThumbnail ? canvas.area : canvas.area.adjusted(4, 0, -4, -22))
     {
-        canvas.mapEvenly(m_bounds.adjusted(12, 10, -12, -10), m_projection.bounds()); // Room for the outermost names.
+        canvas.mapEvenly(isThumbnail ? m_bounds.adjusted(2, 2, -2, -2) : m_bounds.adjusted(12, 10, -12, -10),
+                         m_projection.bounds()); // Room for the outermost names.
         m_mapping = canvas.mapping.value_or(Mapping());
         m_cities.reserve(problem.size());
         for (const Point& place : problem.places)
@@ -37,18 +39,21 @@ public:
     {
         if (m_problem.isGeographic)
             drawGraticule();
-        if (snapshot) {
+        const std::optional<int> member = snapshot ? m_canvas.scene.member() : std::nullopt;
+        if (member) {
+            paintMember(snapshot->as<TourSnapshot>(), *member);
+        } else if (snapshot) {
+            const auto& details = snapshot->as<TourSnapshot>();
             if (m_canvas.isOn(showOthers))
-                drawOthers(snapshot->as<TourSnapshot>().otherRoutes);
+                drawOthers(details.otherRoutes);
             if (m_canvas.isOn(showDisputed))
-                drawDisputed(snapshot->as<TourSnapshot>().disputedEdges);
-            drawLines(legsOf(snapshot->as<TourSnapshot>().route), m_theme.seriesColour(m_canvas.scene.run->colour),
-                      lineWidth());
+                drawDisputed(details.disputedEdges);
             if (previous && m_canvas.isOn(showChanges))
-                drawChanges(snapshot->as<TourSnapshot>().route, previous->as<TourSnapshot>().route);
+                drawChanges(details.route, previous->as<TourSnapshot>().route);
+            drawRoute(details.route, runColour(), lineWidth());
+        } else if (const TourDraft* draft = draftOf(m_canvas.scene)) {
+            drawRoute(draft->route(), runColour(), lineWidth());
         }
-        if (const TourDraft* draft = draftOf(m_canvas.scene))
-            drawLines(legsOf(draft->route()), m_theme.seriesColour(m_canvas.scene.run->colour), lineWidth());
         drawCities();
         if (m_canvas.isOn(showNames) && !m_problem.names.empty())
             drawNames();
@@ -56,7 +61,32 @@ public:
         describeCity(snapshot);
     }
 
+    /// Pale where it agrees with the champion.
+    void paintMember(const TourSnapshot& details, int member)
+    {
+        const std::vector<int> route = rowOf(details.otherRoutes, member);
+        const double width = std::min(lineWidth(), spacing() / 7);
+        drawRoute(route, mixed(m_theme.card, runColour(), 0.45), std::max(width, 1.0));
+        drawLines(legsNotIn(route, details.route), m_theme.text, spacing() < 6 ? 1 : width + 0.5);
+    }
+
 private:
+    QColor runColour() const { return m_theme.seriesColour(m_canvas.scene.run->colour); }
+
+    void drawRoute(const std::vector<int>& route, const QColor& colour, double width)
+    {
+        m_route = route;
+        drawLines(m_legs = legsOf(route), colour, width);
+    }
+
+    QList<QLineF> legsNotIn(const std::vector<int>& route, const std::vector<int>& other) const
+    {
+        QList<QLineF> lines;
+        for (const int leg : differingLegs(m_problem, view(route), view(other)))
+            addLeg(lines, m_cities[route[leg]], m_cities[route[(leg + 1) % route.size()]]);
+        return lines;
+    }
+
     QPointF toPixels(QPointF point) const { return m_mapping.toPixels(point.x(), point.y()); }
     double spacing() const { return std::sqrt(m_bounds.width() * m_bounds.height() / double(m_visible + 1)); }
     double lineWidth() const { return m_visible > 2'500 ? 1 : std::clamp(spacing() / 16, 1.3, 2.2); }
@@ -124,7 +154,8 @@ private:
 
     void drawOthers(const Ragged<Host, int>& routes)
     {
-        for (i64 other = 0; other < i64(routes.ends.size()); ++other)
+        constexpr i64 most = 12;
+        for (i64 other = 0; other < std::ssize(routes.ends); other += (std::ssize(routes.ends) - 1) / most + 1)
             drawLines(legsOf(rowOf(routes, other)), withAlpha(m_theme.muted, 0.18), 1);
     }
 
@@ -137,24 +168,13 @@ private:
             addLeg(levels[doubt > 0 ? int(std::min(doubt * 4, 3.0)) : 0], m_cities[edge.from], m_cities[edge.to]);
         }
         for (int level = 0; level < int(levels.size()); ++level)
-            drawLines(levels[level], withAlpha(m_theme.series[2], 0.14 + 0.13 * level),
-                      m_visible > 2'500 ? 1 : lineWidth() + level * 0.8);
+            drawLines(levels[level], withAlpha(m_theme.muted, 0.16 + 0.12 * level), 1);
     }
 
     void drawChanges(const std::vector<int>& route, const std::vector<int>& before)
     {
-        std::vector<int> next(before.size(), -1);
-        for (int leg = 0; leg < m_problem.legCount(); ++leg)
-            next[before[leg]] = before[(leg + 1) % before.size()];
-        QList<QLineF> lines;
-        for (int leg = 0; leg < m_problem.legCount(); ++leg) {
-            const int from = route[leg];
-            const int to = route[(leg + 1) % route.size()];
-            if (next[from] != to && next[to] != from)
-                addLeg(lines, m_cities[from], m_cities[to]);
-        }
-        if (lines.size() < 3'000)
-            drawLines(lines, m_theme.seriesColour(m_canvas.scene.run->colour + 1), lineWidth() + 0.6);
+        if (const QList<QLineF> lines = legsNotIn(route, before); lines.size() < 3'000)
+            drawLines(lines, mixed(m_theme.card, runColour(), 0.35), 3 * lineWidth() + 2);
     }
 
     void drawCities()
@@ -164,15 +184,54 @@ private:
             if (m_bounds.contains(city))
                 m_canvas.dot(city, radius, m_theme.text);
         }
+        if (m_canvas.scene.editor || m_visible <= 2'500)
+            std::ranges::copy_if(m_cities, std::back_inserter(m_canvas.targets),
+                                 [&](QPointF city) { return m_bounds.contains(city); });
         for (const auto& stop : {m_problem.start, m_problem.end}) {
             if (stop && m_bounds.contains(m_cities[*stop])) {
                 m_canvas.dot(m_cities[*stop], radius + 4, m_theme.text);
-                m_canvas.dot(m_cities[*stop], radius + 2, stop == m_problem.start ? m_theme.series[2] : m_theme.card);
+                m_canvas.dot(m_cities[*stop], radius + 2, m_theme.card);
+                if (stop == m_problem.start)
+                    m_canvas.dot(m_cities[*stop], radius, m_theme.text);
             }
         }
     }
 
-    /// Where they hide neither each other nor a city.
+    bool isCrossed(const QRectF& box) const
+    {
+        return std::ranges::any_of(m_legs, [&](const QLineF& leg) {
+            const auto meets = [&](QPointF from, QPointF to) {
+                return leg.intersects({from, to}, nullptr) == QLineF::BoundedIntersection;
+            };
+            return std::max(leg.x1(), leg.x2()) >= box.left() && std::min(leg.x1(), leg.x2()) <= box.right() &&
+                   (meets(box.topLeft(), box.bottomRight()) || meets(box.topRight(), box.bottomLeft()));
+        });
+    }
+
+    /// Beside its city, on a side where it hides no other name and no city, and if possible no leg.
+    std::optional<QRectF> placeForName(QPointF city, double width, const QList<QRectF>& taken) const
+    {
+        std::optional<QRectF> fallback;
+        const double left = -7 - width;
+        for (const QPointF offset : {QPointF(7, -6),
+                                     {left, -6},
+                                     {-width / 2, -18},
+                                     {-width / 2, 6},
+                                     {4, -16},
+                                     {4, 4},
+                                     {left + 3, -16},
+                                     {left + 3, 4}}) {
+            const QRectF box(city + offset, QSizeF(width, 12));
+            if (!m_bounds.contains(box) ||
+                std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+                continue;
+            if (!isCrossed(box))
+                return box;
+            fallback = fallback.value_or(box);
+        }
+        return m_visible <= 60 ? fallback : std::nullopt;
+    }
+
     void drawNames()
     {
         QList<QRectF> taken;
@@ -184,27 +243,13 @@ private:
             if (!m_bounds.contains(m_cities[city]))
                 continue;
             const QString name = shortened(QString::fromStdString(m_problem.names[city]).simplified(), 24);
-            const auto isFree = [&](const QRectF& box) {
-                return m_bounds.contains(box) &&
-                       std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); });
-            };
-            for (const bool isRight : {true, false}) {
-                const auto boxOf = [&](double width) {
-                    return QRectF(m_cities[city] + QPointF(isRight ? 5 : -5 - width, -8), QSizeF(width, 16));
-                };
-                if (!isFree(boxOf(5 * double(name.size()))))
-                    continue; // Measuring each would cost more than drawing the few that fit.
-                const double length = Canvas::widthOf(name, 10) + 2;
-                const QRectF box = boxOf(length);
-                if (!isFree(box))
-                    continue;
-                m_canvas.painter.fillRect(
-                    QRectF(m_cities[city] + QPointF(isRight ? 6 : -6 - length, -5), QSizeF(length, 10)),
-                    withAlpha(m_theme.card, 0.75));
-                m_canvas.text(m_cities[city] + QPointF(isRight ? 7 : -7, 0),
-                              Qt::AlignVCenter | (isRight ? Qt::AlignLeft : Qt::AlignRight), name, m_theme.muted, 10);
-                taken.append(box.adjusted(-6, -2, 6, 2));
-                break;
+            // Measuring each would cost more than drawing the few that fit.
+            if (!placeForName(m_cities[city], 4.5 * double(name.size()), taken))
+                continue;
+            if (const auto box = placeForName(m_cities[city], Canvas::widthOf(name, 10) + 2, taken)) {
+                m_canvas.painter.fillRect(*box, m_theme.card);
+                m_canvas.text(box->center(), Qt::AlignCenter, name, m_theme.muted, 10);
+                taken.append(box->adjusted(-6, -2, 6, 2));
             }
         }
     }
@@ -212,20 +257,24 @@ private:
     void drawCaption(const Snapshot* snapshot)
     {
         QStringList parts{formatNumber(m_problem.size()) + (m_problem.size() == 1 ? " stop" : " stops")};
+        const std::optional<int> member = snapshot ? m_canvas.scene.member() : std::nullopt;
+        const QString length = formatNumber(member     ? snapshot->members[*member].score
+                                            : snapshot ? snapshot->best
+                                                       : NAN);
         if (snapshot)
-            parts << (m_problem.unit.empty() ? "length " + formatNumber(snapshot->best)
-                                             : formatNumber(snapshot->best) + " " + m_problem.unit.c_str())
+            parts << (m_problem.unit.empty() ? "length " + length : length + " " + m_problem.unit.c_str())
                   << "generation " + formatNumber(double(snapshot->generation));
         if (m_canvas.scene.editor)
             parts << "editing";
-        if (snapshot && m_canvas.isOn(showDisputed) && !snapshot->as<TourSnapshot>().disputedEdges.empty())
-            parts << "green edges are disputed";
+        if (member)
+            parts << QString("member %1, whose strong legs are not the champion's").arg(*member + 1);
+        else if (snapshot && m_canvas.isOn(showDisputed) && !snapshot->as<TourSnapshot>().disputedEdges.empty())
+            parts << "other tours use the grey edges";
         if (m_stride > 1)
             parts << QString("one edge in %1 is drawn").arg(m_stride);
         if (m_problem.arePlacesEstimated)
             parts << "positions estimated from the costs";
-        m_canvas.text(m_canvas.area.bottomLeft() + QPointF(12, -8), Qt::AlignLeft | Qt::AlignBottom,
-                      Canvas::elided(parts.join("  ·  "), m_canvas.area.width() - 24), m_theme.muted);
+        m_canvas.caption(parts);
     }
 
     void describeCity(const Snapshot* snapshot)
@@ -241,10 +290,9 @@ private:
         const int city = int(nearest - m_cities.begin());
         QStringList rows{(m_problem.names.empty() ? "City " : "") + QString::fromStdString(m_problem.nameOf(city))};
         if (snapshot)
-            rows << QString("Stop %1 of the route")
-                        .arg(std::ranges::find(snapshot->as<TourSnapshot>().route, city) -
-                             snapshot->as<TourSnapshot>().route.begin() + 1);
-        m_canvas.dot(*nearest, 5, m_theme.series[1]);
+            rows << QString("Stop %1 of the route").arg(std::ranges::find(m_route, city) - m_route.begin() + 1);
+        m_canvas.ring(*nearest, 7);
+        m_canvas.focusAtPointer = m_canvas.scene.focus;
         m_canvas.tooltip(rows);
     }
 
@@ -255,6 +303,8 @@ private:
     QRectF m_bounds;
     Mapping m_mapping;
     QList<QPointF> m_cities;
+    std::vector<int> m_route; ///< The one that is drawn.
+    QList<QLineF> m_legs;
     qsizetype m_visible = 0;
     double m_period = 0; ///< In pixels.
     qsizetype m_stride = 1;
@@ -276,18 +326,22 @@ void paintTour(Canvas& canvas)
 
 }
 
+void paintTourThumbnail(Canvas& canvas, int member)
+{
+    TourPainter(canvas, canvas.scene.run->problem.as<TourProblem>(), true)
+        .paintMember(canvas.scene.snapshot()->as<TourSnapshot>(), member);
+}
+
 ViewKind tourView()
 {
     return {
         .name = "tour",
         .title = "Tour",
         .paint = paintTour,
-        .options = {{showChanges,
-                     [](const RunData& run) {
-                         return run.state == RunState::Running || run.state == RunState::Paused;
-                     }},
-                    {showOthers, isTextbook},
-                    {showDisputed, [](const RunData& run) { return run.problem.as<TourProblem>().size() <= 20'000; }},
+        .options = {{showChanges, [](const RunData&) { return true; }, nullptr, true},
+                    {showOthers, isTextbook, nullptr, true},
+                    {showDisputed, [](const RunData& run) { return run.problem.as<TourProblem>().size() <= 20'000; },
+                     nullptr, true},
                     {showNames, [](const RunData&) { return true; }}},
         .isEditable = true};
 }

@@ -70,7 +70,8 @@ void StudyPlots::paint(Canvas& canvas, std::optional<int> selected) const
     Canvas progress = canvas.zoomedPart({area.topLeft(), QSizeF(split, top)});
     paintProgress(progress, selected);
     canvas.mapping = progress.mapping;
-    paintCoordinates(canvas.part({area.left() + split, area.top(), area.width() - split, top}), selected);
+    canvas.paintPart(count, {area.left() + split, area.top(), area.width() - split, top},
+                     [&](Canvas& part) { paintCoordinates(part, selected); });
 
     const QString caption =
         QString("The model's mean, and two standard deviations, along each parameter through trial %1")
@@ -80,10 +81,8 @@ void StudyPlots::paint(Canvas& canvas, std::optional<int> selected) const
     const QSizeF cell(area.width() / columns, (area.height() - top - 12) / rows);
     for (int index = 0; index < count && cell.height() > 80; ++index) {
         const int row = index / columns;
-        paintSlice(
-            canvas.part(
-                {area.topLeft() + QPointF(index % columns * cell.width(), top + 12 + row * cell.height()), cell}),
-            index);
+        const QPointF corner = area.topLeft() + QPointF(index % columns * cell.width(), top + 12 + row * cell.height());
+        canvas.paintPart(index, {corner, cell}, [&](Canvas& part) { paintSlice(part, index); });
     }
 }
 
@@ -106,7 +105,7 @@ void StudyPlots::paintProgress(Canvas& canvas, std::optional<int> selected) cons
         if (!std::isnan(before))
             steps << QLineF(plot.at(index, before), plot.at(index + 1, before))
                   << QLineF(plot.at(index + 1, before), plot.at(index + 1, best));
-        if (canvas.state.zoom && !plot.frame().contains(plot.at(index + 1, trial.score)))
+        if (canvas.zoom && !plot.frame().contains(plot.at(index + 1, trial.score)))
             continue;
         if (!trial.error.empty())
             canvas.text({plot.at(index + 1, m_scores.low).x(), plot.frame().top() + 6}, Qt::AlignCenter, "×",
@@ -119,24 +118,36 @@ void StudyPlots::paintProgress(Canvas& canvas, std::optional<int> selected) cons
     plot.legend(legend);
 }
 
-void StudyPlots::paintCoordinates(Canvas canvas, std::optional<int> selected) const
+void StudyPlots::paintCoordinates(Canvas& canvas, std::optional<int> selected) const
 {
     const Theme& theme = canvas.theme;
     const int axes = int(m_study.space.size()) + 1;
     const double gap = canvas.area.width() / axes;
     const QRectF frame = canvas.area.adjusted(gap / 2, 44, -gap / 2, -38);
-    const auto place = [&](int axis, double unit) {
-        return QPointF(frame.left() + axis * gap, frame.bottom() - unit * frame.height());
+    const QRectF window = canvas.zoom.value_or(QRectF(0, 0, 1, 1)); // Only its height counts.
+    canvas.mapping = {frame, window};
+    const auto place = [&](int axis, double share) {
+        return QPointF(frame.left() + axis * gap, frame.bottom() - share * frame.height());
     };
+    const auto shareOf = [&](double unit) { return (unit - window.top()) / window.height(); };
     for (int axis = 0; axis < axes; ++axis) {
-        const Dimension range = axis + 1 < axes ? m_study.space[axis] : Dimension{"score", m_scores.low, m_scores.high};
+        const Dimension range = axis + 1 < axes ? m_study.space[axis]
+                                                : Dimension{"score", m_scores.low, m_scores.high,
+                                                            m_study.scoresCost() ? Dimension::Scale::Logarithmic
+                                                                                 : Dimension::Scale::Linear};
+        const auto valueAt = [&](double unit) {
+            return isLogarithmic(range) ? range.low * std::pow(range.high / range.low, unit)
+                                        : std::lerp(range.low, range.high, unit);
+        };
         const auto label = [&](QPointF anchor, const QString& words, const QColor& colour) {
             canvas.text(anchor, Qt::AlignCenter, Canvas::elided(words, gap - 4), colour);
         };
         canvas.lines({{place(axis, 0), place(axis, 1)}}, canvas.area, theme.grid, 1.5);
         label(place(axis, 1) - QPointF(0, 32), QString::fromStdString(range.name), theme.text);
-        label(place(axis, 1) - QPointF(0, 11), formatNumber(range.high, 3), theme.muted);
-        label(place(axis, 0) + QPointF(0, 12), formatNumber(range.low, 3), theme.muted);
+        label(place(axis, 1) - QPointF(0, 11), formatNumber(canvas.zoom ? valueAt(window.bottom()) : range.high, 3),
+              theme.muted);
+        label(place(axis, 0) + QPointF(0, 12), formatNumber(canvas.zoom ? valueAt(window.top()) : range.low, 3),
+              theme.muted);
     }
     canvas.text({canvas.area.center().x(), canvas.area.bottom() - 9}, Qt::AlignCenter,
                 Canvas::elided("A line for each trial; the better, the stronger", canvas.area.width()), theme.muted);
@@ -157,23 +168,22 @@ void StudyPlots::paintCoordinates(Canvas canvas, std::optional<int> selected) co
         units.push_back(std::isnan(height) ? 0.5 : clip(height, 0.0, 1.0));
         QList<QLineF> lines;
         for (int axis = 1; axis < axes; ++axis)
-            lines << QLineF(place(axis - 1, units[axis - 1]), place(axis, units[axis]));
+            lines << QLineF(place(axis - 1, shareOf(units[axis - 1])), place(axis, shareOf(units[axis])));
         const double merit = std::pow(double(rank + 1) / double(order.size()), 4);
         const bool isSelected = order[rank] == selected;
-        canvas.lines(lines, canvas.area,
+        canvas.lines(lines, frame.adjusted(-1, -1, 1, 1),
                      isSelected ? theme.series[1] : mixed(mixed(theme.grid, theme.muted, 0.1), theme.accent(), merit),
                      isSelected || rank + 1 == order.size() ? 2.5 : 1);
     }
 }
 
-void StudyPlots::paintSlice(Canvas canvas, std::size_t dimension) const
+void StudyPlots::paintSlice(Canvas& canvas, std::size_t dimension) const
 {
     const Dimension& range = m_study.space[dimension];
     const auto along = [&](double value) { return isLogarithmic(range) ? std::log10(value) : value; };
     const double margin = range.scale == Dimension::Scale::Integer ? 0.5 : 0;
     const Range x{along(range.low) - margin, along(range.high) + margin};
-    Plot plot(canvas,
-              {QString::fromStdString((isLogarithmic(range) ? "log₁₀ " : "") + range.name), x, false, margin > 0},
+    Plot plot(canvas, {QString::fromStdString(range.name), x, false, margin > 0, isLogarithmic(range)},
               scoreAxis(m_study, m_scores, {}));
     const auto at = [&](int step, double deviations) {
         const auto [mean, deviation] = m_slices[dimension][step];
@@ -190,7 +200,8 @@ void StudyPlots::paintSlice(Canvas canvas, std::size_t dimension) const
     canvas.painter.setBrush(withAlpha(canvas.theme.accent(), 0.16));
     canvas.painter.drawPolygon(band);
     for (const Trial& trial : m_study.trials) {
-        if (!std::isnan(trial.score))
+        if (!std::isnan(trial.score) &&
+            (!canvas.zoom || plot.frame().contains(plot.at(along(trial.values[dimension]), trial.score))))
             canvas.dot(plot.clampedAt(along(trial.values[dimension]), trial.score), 1.8,
                        withAlpha(canvas.theme.muted, 0.45));
     }

@@ -15,8 +15,8 @@ public:
 
 private:
     void paintProgress(Canvas& canvas, std::optional<int> selected) const;
-    void paintCoordinates(Canvas canvas, std::optional<int> selected) const;
-    void paintSlice(Canvas canvas, std::size_t dimension) const;
+    void paintCoordinates(Canvas& canvas, std::optional<int> selected) const;
+    void paintSlice(Canvas& canvas, std::size_t dimension) const;
 
     StudyData m_study;
     int m_centre;   ///< The trial that the slices go through.

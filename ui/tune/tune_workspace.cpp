@@ -9,7 +9,7 @@ namespace evoscope {
 
 TuneWorkspace::TuneWorkspace(const Scene& scene)
     : Workspace(scene, "Study", "Let Evoscope search for the best settings of the run that you are watching.",
-                Qt::Horizontal)
+                Qt::Vertical)
 {
     connect(&table(), &QTableWidget::currentCellChanged, &plots(), qOverload<>(&QWidget::update));
     present(nullptr);

@@ -85,6 +85,7 @@ void describeRow(Canvas& canvas, Plot& plot, Column x)
         --index;
     const Statistics& row = history.rows()[index];
     plot.marker(row.*x, canvas.theme.muted);
+    canvas.focusAtPointer = Focus{.generation = i64(row.generation)};
     canvas.tooltip({"Generation " + formatNumber(row.generation), "Best " + formatNumber(row.best),
                     "Median " + formatNumber(row.median)});
 }
@@ -119,7 +120,7 @@ void paintFitness(Canvas& canvas)
 
     for (const auto& change : run.changes) {
         if (change.first > 0 && change.first <= run.history.generations())
-            plot.marker(run.history.at(change.first).*x, withAlpha(theme.series[1], 0.6));
+            plot.marker(run.history.at(change.first).*x, withAlpha(theme.muted, 0.6));
     }
 
     std::vector<LegendEntry> legend;
@@ -135,7 +136,7 @@ void paintFitness(Canvas& canvas)
     }
     legend.insert(legend.end(), {inner, outer});
     if (!run.changes.empty())
-        legend.push_back({"Settings changed", withAlpha(theme.series[1], 0.6), Qt::SolidLine, 1});
+        legend.push_back({"Settings changed", withAlpha(theme.muted, 0.6), Qt::SolidLine, 1});
     plot.legend(legend);
 
     if (const i64 shown = canvas.scene.generation(); canvas.scene.cursor && shown > 0)

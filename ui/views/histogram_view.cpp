@@ -1,3 +1,4 @@
+#include "ui/member_colours.h"
 #include "ui/plots/plot.h"
 #include "ui/views/view.h"
 
@@ -32,13 +33,26 @@ void paintHistogram(Canvas& canvas)
             canvas.painter.fillRect(bar.adjusted(0.5, bar.height() < 1 ? -1 : 0, -0.5, 0),
                                     canvas.theme.seriesColour(run.colour));
     }
+    if (const auto member = canvas.scene.member()) {
+        if (const QPointF foot = plot.at(snapshot->members[*member].score, 0);
+            plot.frame().adjusted(-1, -1, 1, 1).contains(foot) && std::isfinite(foot.x()))
+            canvas.ring(foot, 4);
+    }
+    if (const auto score = plot.pointerX(); score && !snapshot->members.empty()) {
+        const auto nearest = std::ranges::min_element(snapshot->members, {}, [&](const Member& member) {
+            return std::fmin(std::abs(member.score - *score), INFINITY);
+        });
+        const int member = int(nearest - snapshot->members.begin());
+        canvas.focusAtPointer = Focus::onMember(*snapshot, member);
+        canvas.tooltip(memberDescription(canvas.scene, *snapshot, member));
+    }
 }
 
 }
 
 ViewKind histogramView()
 {
-    return {"histogram", "Population", paintHistogram};
+    return {"histogram", "Scores", paintHistogram};
 }
 
 }

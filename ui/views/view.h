@@ -7,10 +7,16 @@ namespace evoscope {
 
 inline constexpr const char* beforeFirstGeneration = "The first generation is on its way.";
 
+inline const char* withoutMembers(const Snapshot* snapshot)
+{
+    return snapshot && snapshot->generation > 0 ? "This run has kept only its champion." : beforeFirstGeneration;
+}
+
 struct ViewOption {
     QString label;
     bool (*isOnAtFirst)(const RunData&) = [](const RunData&) { return false; };
-    Column axis = nullptr; ///< Set if it chooses the horizontal axis. Only one such option is on at a time.
+    Column axis = nullptr;       ///< Set if it chooses the horizontal axis. Only one such option is on at a time.
+    bool explainsSearch = false; ///< Unless the user has chosen it, it is off for the result and in exports.
 };
 
 /// One of many, chosen from a menu.
@@ -37,7 +43,7 @@ struct ViewKind {
     bool isEditable = false;
 
     /// `state`, with the options that the user has not touched filled in.
-    ViewState completed(ViewState state, const RunData& run) const;
+    ViewState completed(ViewState state, const Scene& scene, bool isExport) const;
 };
 
 /// Those that every family has.

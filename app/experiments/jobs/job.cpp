@@ -20,6 +20,7 @@ JobResult performRun(const Workload& workload, const Job& job, const DeviceReque
 {
     Run run(prepare(specOfJob(workload, job)), device);
     run.setRules(parseStopRules(workload.stop));
+    run.sampleFewMembers();
     if (workload.keepsRuns)
         run.keepPrivately();
     else

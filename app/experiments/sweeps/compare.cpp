@@ -178,6 +178,16 @@ std::string writeComparisonCsv(const Comparison& comparison)
     return text;
 }
 
+std::string writeCurvesCsv(const Comparison& comparison, Against against)
+{
+    std::vector<DataGrid::Row> rows;
+    for (int group = 0; group < std::ssize(comparison.groups); ++group) {
+        for (const Band& band : comparison.groups[group].bands(against, 0, comparison.extent(against), 400))
+            rows.push_back({comparison.labelOf(group), band.x, band.low, band.median, band.high});
+    }
+    return gridCsv(gridOfRows({"group", measureOf(against).name, "lower_quartile", "median", "upper_quartile"}, rows));
+}
+
 std::string writeSummaryCsv(const Comparison& comparison)
 {
     std::vector<std::string> cells = textCells(comparison.keys);

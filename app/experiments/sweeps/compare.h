@@ -11,6 +11,9 @@ Comparison compare(const RunCourses& runs, int baseline = 0);
 /// A row for each group.
 std::string writeComparisonCsv(const Comparison& comparison);
 
+/// What the figure plots: some hundred rows for each group.
+std::string writeCurvesCsv(const Comparison& comparison, Against against);
+
 /// A row for each run.
 std::string writeSummaryCsv(const Comparison& comparison);
 bool isSummaryCsv(std::string_view text);

@@ -1,8 +1,10 @@
 #include "app/experiments/sweeps/sweep.h"
 
 #include "app/experiments/sweeps/fairness.h"
+#include "app/families/inputs.h"
 #include "app/families/run_reader.h"
 #include "app/io/packing.h"
+#include "gpu/core/algorithms.h"
 #include "gpu/core/text.h"
 
 #include <fmt/format.h>
@@ -38,8 +40,10 @@ std::vector<Settings> combinationsOf(const std::vector<std::string>& varied, int
 std::string prefixOf(const Settings& combination, const Settings& resolved)
 {
     std::string name;
-    for (const auto& setting : combination)
-        name += setting.first + "=" + percentEncoded(resolved.at(setting.first), ",+") + "_";
+    for (const auto& setting : combination) {
+        if (const auto value = resolved.find(setting.first); value != resolved.end())
+            name += setting.first + "=" + percentEncoded(value->second, ",+") + "_";
+    }
     return name.size() <= 200 ? name : fmt::format("{}-{:x}_", name.substr(0, 190), checksumOf({name}));
 }
 
@@ -49,6 +53,32 @@ Settings defaultsOf(const Parameters& parameters)
     for (const Parameter& parameter : parameters)
         defaults[parameter.key] = parameter.initial;
     return defaults;
+}
+
+/// For each of the varied algorithms, the keys that it lacks and another of them has.
+std::map<std::string, std::vector<std::string>> keysOfOthers(const Request& request,
+                                                             const std::vector<Settings>& combinations)
+{
+    if (!combinations.front().contains("algorithm"))
+        return {};
+    const RunSpec spec = gatherPlan(request).setup.spec;
+    Settings shaping = overridden(spec.settings, combinations.front());
+    shaping.erase("warm_start");
+    const Problem problem = loadProblem(*spec.input, shaping).problem;
+    std::map<std::string, Settings> defaults;
+    Settings all;
+    for (const Settings& combination : combinations) {
+        const std::string& name = combination.at("algorithm");
+        all = overridden(all, defaults[name] = defaultsOf(chooseAlgorithm(name, problem).parameters(problem)));
+    }
+    std::map<std::string, std::vector<std::string>> lacking;
+    for (const auto& [name, own] : defaults) {
+        for (const auto& setting : all) {
+            if (!own.contains(setting.first))
+                lacking[name].push_back(setting.first);
+        }
+    }
+    return lacking;
 }
 
 /// Empty if the stored run is the job's. `defaults` stand for the settings that were added since it was made.
@@ -69,11 +99,14 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
     : folder(std::move(folder)), workload{.device = request.device, .keepsRuns = true}
 {
     std::map<std::string, Settings> groups, defaultsOfGroups;
-    for (const Settings& combination : combinationsOf(varied, seeds)) {
+    const std::vector<Settings> combinations = combinationsOf(varied, seeds);
+    auto lacking = keysOfOthers(request, combinations);
+    for (const Settings& combination : combinations) {
         Request own = request;
         own.settings = overridden(own.settings, combination);
         if (auto algorithm = own.settings.extract("algorithm"))
             own.algorithm = algorithm.mapped();
+        own.omittedKeys = lacking[own.algorithm];
         const Plan plan = makePlan(own);
         const RunSpec& spec = plan.setup.spec;
         const Settings resolved = overridden(spec.settings, {{"algorithm", spec.algorithm}});

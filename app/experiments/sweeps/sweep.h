@@ -16,8 +16,7 @@ struct Sweep {
     std::vector<Settings> defaults; ///< By combination, which is a job's number modulo their count.
     std::vector<std::string> warnings;
 
-    /// Each of `varied` is KEY=A,B,C; a key that is given more than once has one value each time. Checks every
-    /// combination.
+    /// Checks every combination. A setting that only some of the varied algorithms have applies to those.
     Sweep(const Request& request, const std::vector<std::string>& varied, int seeds, Path folder);
 
     /// The jobs whose file is missing, damaged or unfinished. Throws an InputError if the folder holds another sweep.

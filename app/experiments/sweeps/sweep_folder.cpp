@@ -29,6 +29,7 @@ std::shared_ptr<const RunCourse> readCourse(const Path& path)
         return nullptr;
     auto course = std::make_shared<RunCourse>(path, manifest.spec.settings, manifest.stopped);
     course->maximizes = manifest.maximizes;
+    course->target = parseReal(storedRules(manifest)["target"]).value_or(manifest.goal);
     course->settings["problem"] = manifest.spec.input->title();
     course->settings["algorithm"] = manifest.spec.algorithm;
     course->settings["stop"] = manifest.rules.empty() ? "converged" : manifest.rules;

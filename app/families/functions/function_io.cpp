@@ -21,8 +21,9 @@ Problem readBuiltInFunction(const Reading& reading)
                             "How many variables the function has.");
     reading.declare.integer("instance", instance, 0, 1'000'000'000,
                             "0 is the plain formula. Any other shifts and rotates it, and the minimum stays 0.");
-    return problemOf(reading.input.name,
-                     makeBuiltInFunction(*findBuiltInFunction(reading.input.name), dimensions, instance));
+    Function function = makeBuiltInFunction(*findBuiltInFunction(reading.input.name), dimensions, instance);
+    startWarm(function, reading.declare);
+    return problemOf(reading.input.name, std::move(function));
 }
 
 template <Function (*read)(const Reading&)>
@@ -31,6 +32,7 @@ Problem readOwnFunction(const Reading& reading)
     Function function = read(reading);
     reading.declare.choice("goal", function.maximize, {"minimize", "maximize"},
                            "Seek the lowest value, or the highest.");
+    startWarm(function, reading.declare);
     Problem problem = problemOf(reading.input.title(), std::move(function));
     problem.needsCpu = reading.input.isProgram();
     if (!problem.needsCpu)
@@ -84,6 +86,13 @@ Json summarisePoint(const Problem& problem, const Snapshot& snapshot, bool asJso
     return lines;
 }
 
+Json pointAsGenome(const Problem& problem, const Snapshot& snapshot)
+{
+    const Function& function = problem.as<Function>();
+    const auto& details = snapshot.as<FunctionSnapshot>();
+    return pointKeys(function, function.valuesAt(details.champion), details.value, {});
+}
+
 std::vector<std::string> reviewPoint(const Problem& problem, const Snapshot& snapshot)
 {
     const auto& best = snapshot.as<FunctionSnapshot>();
@@ -121,8 +130,16 @@ FamilyIo functionIo()
                     {.name = formats::program, .read = readOwnFunction<readFunctionProgram>, .claims = hasVariables}},
         .exports = {{".csv", "Best point as a table", writePointCsv}, {".json", "Best point as JSON", writePointJson}},
         .score = scorePoint,
+        .genomeOf = pointAsGenome,
+        .warmStartOf =
+            [](const Problem& problem, const Snapshot& snapshot) {
+                return pointText(problem.as<Function>().valuesAt(snapshot.as<FunctionSnapshot>().champion));
+            },
         .summarise = summarisePoint,
-        .review = reviewPoint};
+        .review = reviewPoint,
+        .isWarmStartText = isPointText,
+        .readWarmStart = [](const Path& path,
+                            const Problem& problem) { return pointText(readPoint(path, problem.as<Function>())); }};
 }
 
 }

@@ -103,6 +103,37 @@ std::string writePointCsv(const ExportSource& source)
     return gridCsv(gridOfRows(headings, {row}));
 }
 
+bool isPointText(std::string_view text)
+{
+    return std::ranges::all_of(split(text, ','),
+                               [](const std::string& part) { return parseReal(trimmed(part)).has_value(); });
+}
+
+std::string pointText(const std::vector<double>& x)
+{
+    return fmt::format("{}", fmt::join(x, ","));
+}
+
+void startWarm(Function& function, Declarations& declare)
+{
+    std::string text;
+    declare.text("warm_start", text,
+                 "A point to begin from: an exported one, an earlier run, or values with commas between.");
+    if (text.empty())
+        return;
+    const std::vector<std::string> parts = split(text, ',');
+    if (parts.size() != function.variables.size())
+        throw SettingError("warm_start", fmt::format("warm_start must have {} values, not {}.",
+                                                     function.variables.size(), parts.size()));
+    for (const Dimension& variable : function.variables) {
+        const auto value = parseReal(trimmed(parts[function.warmStart.size()]));
+        if (!value || *value < variable.low || *value > variable.high)
+            throw SettingError("warm_start", fmt::format("In warm_start, {} must be a number from {} to {}.",
+                                                         inQuotes(variable.name), variable.low, variable.high));
+        function.warmStart.push_back(variable.unitOf(*value));
+    }
+}
+
 std::vector<double> readPoint(const Path& path, const Function& function)
 {
     const NamedValues values = valuesIn(path, function);

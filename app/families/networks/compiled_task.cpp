@@ -95,6 +95,7 @@ OutlinedTask compileTask(const std::string& name, const std::shared_ptr<const So
         guarded(*source, [&] { replay = replayOf(library.module, network, key); });
         return replay;
     };
+    made.task.withModule = [source, &library](const auto& work) { guarded(*source, [&] { work(library.module); }); };
     return made;
 }
 

@@ -151,6 +151,10 @@ bool promisesHeader(const Table& table, std::string_view label)
 {
     if (!label.empty() && !parseOrdinal(label))
         return true;
+    for (int column = 0; label.find(' ') != std::string_view::npos && column < table.width(0); ++column) {
+        if (table.cell(0, column) == label) // Such as "column 3".
+            return true;
+    }
     const int first = table.cell(0, 0).empty(); // Over an index.
     const i64 start = parseInteger(table.cell(0, first)).value_or(-1);
     bool countsUp = start >= 0 && start < 10'000 && table.width(0) >= first + 2;

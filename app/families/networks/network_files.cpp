@@ -97,12 +97,17 @@ std::string dotString(std::string_view text)
 
 }
 
-std::string writeNetworkJson(const Task& task, const Network& network)
+Json networkJson(const Task& task, const Network& network)
 {
     Json json = network.isDense() ? denseJson(task, network) : graphJson(task, network);
     if (task.coding)
         json["coding"] = codingJson(*task.coding);
-    return toText(json, network.isDense() ? -1 : 2) + '\n';
+    return json;
+}
+
+std::string writeNetworkJson(const Task& task, const Network& network)
+{
+    return toText(networkJson(task, network), network.isDense() ? -1 : 2) + '\n';
 }
 
 std::string writeGraphviz(const Task& task, const Network& network)

@@ -137,6 +137,12 @@ FamilyIo networkIo()
                         {".onnx", "Network as ONNX", writeChampion<writeOnnx>},
                         {".h", "Network as a C header", writeChampionAsC}},
             .score = scoreNetwork,
+            .genomeOf =
+                [](const Problem& problem, const Snapshot& snapshot) {
+                    return networkJson(problem.as<Task>(), snapshot.as<NetworkSnapshot>().network);
+                },
+            .warmStartOf = [](const Problem&,
+                              const Snapshot& snapshot) { return networkText(snapshot.as<NetworkSnapshot>().network); },
             .scoreOnOtherData = scoreOnTable,
             .summarise = tableKeys,
             .review = reviewNetworks,

@@ -6,19 +6,16 @@
 
 namespace evoscope {
 
-OutlinedTask outlinedTask(const std::string& name, const std::string& origin, const TaskFacts& facts)
+OutlinedTask outlinedTask(const std::string& name, const std::string& origin, const TaskFacts& facts,
+                          double picturesPerSecond)
 {
-    const std::string outline = toText(Json{{"summary", facts.summary},
-                                            {"inputs", facts.inputs},
-                                            {"outputs", facts.outputs},
-                                            {"algorithm", facts.algorithm},
-                                            {"settings", facts.settings},
-                                            {"steps", facts.steps},
-                                            {"episodes", facts.episodes},
-                                            {"cases", facts.cases},
-                                            {"test_episodes", facts.testEpisodes},
-                                            {"solved", facts.solved},
-                                            {"judge", facts.hasJudge}});
+    Json json{{"summary", facts.summary},     {"inputs", facts.inputs},     {"outputs", facts.outputs},
+              {"algorithm", facts.algorithm}, {"settings", facts.settings}, {"steps", facts.steps},
+              {"episodes", facts.episodes},   {"cases", facts.cases},       {"test_episodes", facts.testEpisodes},
+              {"solved", facts.solved},       {"judge", facts.hasJudge}};
+    if (picturesPerSecond > 0)
+        json["frame_rate"] = picturesPerSecond;
+    const std::string outline = toText(json);
     return {taskFromOutline(name, origin, outline), outline};
 }
 
@@ -26,18 +23,20 @@ Task taskFromOutline(const std::string& name, const std::string& origin, std::st
 try {
     const StoredJson json = StoredJson::parse(outline);
     const auto text = [&](const char* key) { return json.at(key).get_ref<const std::string&>().c_str(); };
-    return taskOf(name, TaskFacts{text("summary"),
-                                  text("inputs"),
-                                  text("outputs"),
-                                  text("algorithm"),
-                                  text("settings"),
-                                  json.at("steps"),
-                                  json.at("episodes"),
-                                  json.at("cases"),
-                                  json.at("test_episodes"),
-                                  float(numberOr(json.at("solved"), NAN)),
-                                  {},
-                                  json.at("judge")});
+    Task task = taskOf(name, TaskFacts{text("summary"),
+                                       text("inputs"),
+                                       text("outputs"),
+                                       text("algorithm"),
+                                       text("settings"),
+                                       json.at("steps"),
+                                       json.at("episodes"),
+                                       json.at("cases"),
+                                       json.at("test_episodes"),
+                                       float(numberOr(json.at("solved"), NAN)),
+                                       {},
+                                       json.at("judge")});
+    task.picturesPerSecond = json.value("frame_rate", 0.0);
+    return task;
 } catch (const StoredJson::exception&) {
     throw InputError(origin, 0, "the task's outline is damaged.");
 } catch (const InputError& error) {

@@ -12,7 +12,8 @@ struct OutlinedTask {
 };
 
 /// The task has no evaluator yet. Errors name `origin`.
-OutlinedTask outlinedTask(const std::string& name, const std::string& origin, const TaskFacts& facts);
+OutlinedTask outlinedTask(const std::string& name, const std::string& origin, const TaskFacts& facts,
+                          double picturesPerSecond = 0);
 Task taskFromOutline(const std::string& name, const std::string& origin, std::string_view outline);
 
 }

@@ -3,6 +3,7 @@
 #include "app/families/code/untrusted_code.h"
 #include "app/families/networks/compiled_task.h"
 #include "app/families/networks/simulator_evaluator.h"
+#include "app/families/networks/simulator_replay.h"
 
 namespace evoscope {
 namespace {
@@ -34,6 +35,11 @@ OutlinedTask loadOwnTask(const Input& input, Declarations& declare)
     made.task.makeEvaluator = [program, task = made.task](Stream& stream) {
         return makeSimulatorEvaluator(program, task, stream);
     };
+    if (made.task.picturesPerSecond > 0) {
+        made.task.replay = [program, task = made.task](const Network& network, u64 key) {
+            return replayInSimulator(program, task, network, key);
+        };
+    }
     return made;
 }
 

@@ -61,6 +61,7 @@ SimulatorAnswer::Greeting SimulatorAnswer::greeting(const std::string& name) con
     }
     TaskFacts facts;
     std::string inputs, outputs, algorithm;
+    float frameRate = 0;
     try {
         Declarations declare(given);
         declare.text("inputs", inputs, {});
@@ -70,6 +71,7 @@ SimulatorAnswer::Greeting SimulatorAnswer::greeting(const std::string& name) con
         declare.integer("episodes", facts.episodes, 1, 10'000, {});
         declare.integer("test_episodes", facts.testEpisodes, 1, 100'000, {});
         declare.real("solved", facts.solved = 0, -1e30, 1e30, {});
+        declare.real("frame_rate", frameRate, 0, 10'000, {});
         facts.solved = given.contains("solved") ? facts.solved : NAN;
         for (const auto& setting : given)
             findParameter(declare.parameters(), setting.first);
@@ -82,7 +84,7 @@ SimulatorAnswer::Greeting SimulatorAnswer::greeting(const std::string& name) con
     facts.outputs = outputs.c_str();
     facts.algorithm = algorithm.c_str();
     facts.settings = algorithm == "cmaes" ? "" : "population=100"; // Every step is a round trip.
-    return {outlinedTask(name, m_command, facts), facts.steps};
+    return {outlinedTask(name, m_command, facts, frameRate), facts.steps};
 }
 
 std::vector<float> SimulatorAnswer::numbers(i64 count) const
@@ -100,6 +102,14 @@ std::vector<float> SimulatorAnswer::numbers(i64 count) const
         blameProgram(m_command, fmt::format("answered a {} with {} numbers, where {} were due: {}the inputs.", m_word,
                                             values.size(), count, m_word == "step" ? "the reward, done, and " : ""));
     return values;
+}
+
+std::vector<u8> SimulatorAnswer::picture() const
+{
+    const std::string bytes = m_rest.size() == 1 ? fromBase64(m_rest.front()) : "";
+    if (!m_rest.empty() && !bytes.starts_with("\x89PNG"))
+        blameProgram(m_command, "must answer a frame with a PNG in Base64, as one word of under 1 MiB.");
+    return {bytes.begin(), bytes.end()};
 }
 
 Simulator::Simulator(const Program& program)
@@ -144,6 +154,16 @@ std::optional<Step> Simulator::answer(Span<float> inputs)
         blameProgram(m_program.command, "must answer a step with the reward, 0 or 1 for done, and then the inputs.");
     std::copy(values.end() - inputs.size, values.end(), inputs.begin());
     return isStep ? Step{values[0], values[1] != 0} : Step();
+}
+
+std::vector<u8> Simulator::picture()
+{
+    m_process.send("frame\n");
+    m_due = "frame";
+    std::optional<SimulatorAnswer> line;
+    while (!(line = listen()))
+        throwIfCancelled();
+    return line->picture();
 }
 
 std::optional<SimulatorAnswer> Simulator::listen()

@@ -27,6 +27,9 @@ public:
     Greeting greeting(const std::string& name) const;
     std::vector<float> numbers(i64 count) const;
 
+    /// The bytes of a PNG; empty if the program has none to give.
+    std::vector<u8> picture() const;
+
 private:
     std::string m_command;
     std::string m_word;
@@ -50,6 +53,9 @@ public:
 
     /// Waits a moment for the answer to what was asked. Empty if it has not come yet. A reset has no reward.
     std::optional<Step> answer(Span<float> inputs);
+
+    /// Asks for a picture of the present state, and waits for it.
+    std::vector<u8> picture();
 
 private:
     std::optional<SimulatorAnswer> listen();

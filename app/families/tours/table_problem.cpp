@@ -6,6 +6,22 @@
 #include <fmt/format.h>
 
 namespace evoscope {
+namespace {
+
+void noteWhatWasRead(const Table& table, const StopColumns& columns, bool isMatrix, Declarations& declare)
+{
+    const auto note = [&](const char* key, int column) {
+        if (column >= 0)
+            declare.noteDetected(key, table.header().empty() ? fmt::format("column {}", column + 1)
+                                                             : table.header()[column]);
+    };
+    declare.noteDetected("table", isMatrix ? "matrix" : "stops");
+    note(columns.isGeographic ? "longitude" : "x", columns.across);
+    note(columns.isGeographic ? "latitude" : "y", columns.up);
+    note("name", columns.name);
+}
+
+}
 
 TourProblem readTableProblem(const std::string& name, std::string_view text, bool isLegacy, Declarations& declare,
                              std::vector<std::string>& warnings)
@@ -32,6 +48,7 @@ TourProblem readTableProblem(const std::string& name, std::string_view text, boo
             throw table.error(-1, fmt::format("a tour may have at most {} stops, and the table has more.", mostCities));
         TourProblem problem = isMatrix ? readCostMatrix(table, matrixKeys) : readStops(table, columns);
         warnings.insert(warnings.end(), table.warnings().begin(), table.warnings().end());
+        noteWhatWasRead(table, columns, isMatrix, declare);
         return problem;
     } catch (AmbiguousTable& doubt) {
         suggestColumns(table, doubt.preview);

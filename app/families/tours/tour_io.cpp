@@ -76,6 +76,14 @@ bool isOnEarth(const Problem& problem)
     return problem.as<TourProblem>().isGeographic;
 }
 
+Json routeAsGenome(const Problem&, const Snapshot& snapshot)
+{
+    Json stops = Json::array();
+    for (const int stop : snapshot.as<TourSnapshot>().route)
+        stops.push_back(stop + 1);
+    return {{"stops", stops}};
+}
+
 Json scoreRoute(const Scoring& scoring, const Setup& setup)
 {
     const TourProblem& tour = setup.problem.as<TourProblem>();
@@ -106,6 +114,9 @@ FamilyIo tourIo()
                     {".geojson", "Route as GeoJSON", writeRoute<writeGeoJson>, true, isOnEarth, degrees},
                     {".gpx", "Route as GPX", writeRoute<writeGpx>, true, isOnEarth, degrees}},
         .score = scoreRoute,
+        .genomeOf = routeAsGenome,
+        .warmStartOf = [](const Problem&,
+                          const Snapshot& snapshot) { return stopListOf(snapshot.as<TourSnapshot>().route); },
         .requireSolution =
             [](const Problem& problem, const Snapshot& snapshot) {
                 requirePassable(problem.as<TourProblem>(), snapshot.as<TourSnapshot>().route);

@@ -55,8 +55,9 @@ public:
     }
 
     Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
-        : DenseEvolution(problem.as<Task>(), options.dense, std::move(stream)), m_options(options),
-          m_samples(queue(), i64(options.dense.evaluation.common.population) * weightCount()),
+        : DenseEvolution(problem.as<Task>(), options.dense, options.dense.evaluation.common.population,
+                         std::move(stream)),
+          m_options(options), m_samples(queue(), i64(options.dense.evaluation.common.population) * weightCount()),
           m_cma(Cma::around(std::vector<double>(weightCount()), options.sigma))
     {
     }

@@ -46,15 +46,38 @@ EVO_DEVICE void learnScaling(const Block& team, const DenseState<View>& state, S
     }
 }
 
-EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, Span<float> contender,
-                              Span<float> observed, const Scores<View>& scores, Effort effort,
-                              const GenerationContext& context, double stepSize, RestartOptions restarts)
+EVO_DEVICE void keepPlayed(const Block& team, const DenseNetworks& networks, const PlayedNetworks<View>& played)
+{
+    copyTogether(team, networks.inputMeans, played.networks.inputMeans.data);
+    copyTogether(team, networks.inputScales, played.networks.inputScales.data);
+    if (team.leads()) {
+        played.sigma[0] = networks.sigma;
+        played.noiseKey[0] = networks.noiseKey;
+    }
+}
+
+EVO_DEVICE void keepPlayedWeight(i64 index, Span<float> weights, Span<float> kept)
+{
+    kept[index] = weights[index];
+}
+
+EVO_DEVICE void gatherSampledWeight(i64 cell, Span<Sampled> sample, Span<float> rows, Span<float> gathered)
+{
+    const i64 width = gathered.size / sample.size;
+    gathered[cell] = rows[sample[cell / width].index * width + cell % width];
+}
+
+EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, const DenseNetworks& networks,
+                              const PlayedNetworks<View>& played, Span<float> contender, Span<float> observed,
+                              const Scores<View>& scores, Effort effort, const GenerationContext& context,
+                              double stepSize, RestartOptions restarts)
 {
     if (updateChampion(team, scores, context)) {
         copyTogether(team, contender, state.champion.weights.data);
         copyTogether(team, state.centre.inputMeans, state.champion.inputMeans.data);
         copyTogether(team, state.centre.inputScales, state.champion.inputScales.data);
     }
+    keepPlayed(team, networks, played);
     learnScaling(team, state, observed);
 
     const int population = int(scores.fitness.size);
@@ -78,10 +101,10 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
 
 double DenseEvolution::bytesNeeded(const DenseOptions& options)
 {
-    return Evaluation::bytesNeeded(options.evaluation) + 32.0 * options.shape.weightCount();
+    return Evaluation::bytesNeeded(options.evaluation) + 36.0 * options.shape.weightCount();
 }
 
-DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream)
+DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, int rows, std::unique_ptr<Stream> stream)
     : Evolution(std::move(stream), true), m_options(options), m_warmStart(task.warmStart),
       m_evaluation(task, options.evaluation, queue()), m_contender(queue(), options.shape.weightCount())
 {
@@ -95,6 +118,9 @@ DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, st
         state.centre = {m_warmStart.weights, m_warmStart.inputMeans, m_warmStart.inputScales};
     }
     m_state = upload(state, queue());
+    const auto scaled = std::ssize(state.centre.inputMeans);
+    m_played = {
+        {{queue(), i64(rows) * weightCount()}, {queue(), scaled}, {queue(), scaled}}, {queue(), 1}, {queue(), 1}};
     m_oddCentre = upload(state.centre.weights, queue());
     // A warm start keeps its scaling, which its weights are fitted to.
     m_observed = {queue(), m_warmStart.isEmpty()
@@ -135,21 +161,42 @@ void DenseEvolution::conclude(const DenseNetworks& networks, const GenerationCon
     forEach<chooseContender>(queue(), weightCount(), networks, testsCentre ? nullptr : own.ranking.data,
                              centre(context.generation), view(m_contender));
     m_evaluation.test(networksOf(view(m_contender)), nullptr, context);
-    forEachBlock<concludeDense>(queue(), {}, view(m_state), view(m_contender), view(m_observed), own,
-                                m_evaluation.effort(), context, stepSize, restarts);
+    forEach<keepPlayedWeight>(queue(), networks.weights.size, networks.weights, view(m_played.networks.weights));
+    forEachBlock<concludeDense>(queue(), {}, view(m_state), networks, view(m_played), view(m_contender),
+                                view(m_observed), own, m_evaluation.effort(), context, stepSize, restarts);
 }
 
-void DenseEvolution::fillSnapshot(Snapshot& snapshot)
+void DenseEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
 {
     if (snapshot.generation == 0)
         return;
     const ScaledWeights<Host> champion = download(m_state.champion, queue());
-    snapshot.details = NetworkSnapshot{{.layers = layersOf(m_options.shape),
-                                        .isRecurrent = m_options.isRecurrent,
-                                        .weights = champion.weights,
-                                        .inputMeans = champion.inputMeans,
-                                        .inputScales = champion.inputScales}};
+    NetworkSnapshot details{{.layers = layersOf(m_options.shape),
+                             .isRecurrent = m_options.isRecurrent,
+                             .weights = champion.weights,
+                             .inputMeans = champion.inputMeans,
+                             .inputScales = champion.inputScales}};
     snapshot.histogram = m_evaluation.histogram(snapshot.generation);
+    if (snapshot.generation > m_unrecorded) {
+        constexpr int mostWeights = 60'000;
+        const bool hasRows = m_played.networks.weights.size() > weightCount();
+        const DeviceArray<Sampled> sample = m_evaluation.sample(
+            snapshot.generation, hasRows ? std::min(mostMembers, mostWeights / weightCount()) : mostMembers);
+        const DeviceArray<float> rows(queue(), hasRows ? sample.size() * weightCount() : 0);
+        PlayedNetworks<View> shown = view(m_played);
+        forEach<gatherSampledWeight>(queue(), rows.size(), view(sample), shown.networks.weights, view(rows));
+        if (hasRows)
+            shown.networks.weights = view(rows);
+        const PlayedNetworks<Host> played = download(shown, queue());
+        details.dense = {played.networks.weights,    played.sigma[0],
+                         played.noiseKey[0],         {},
+                         played.networks.inputMeans, played.networks.inputScales};
+        for (const Sampled& sampled : download(sample, queue())) {
+            snapshot.members.push_back(sampled.member);
+            details.dense.numbers.push_back(sampled.index);
+        }
+    }
+    snapshot.details = std::move(details);
 }
 
 void DenseEvolution::save(Archive& archive)
@@ -157,6 +204,8 @@ void DenseEvolution::save(Archive& archive)
     DenseState<View> state = view(m_state);
     state.centre.weights = centre(progress().generation);
     store(archive, "dense", download(state, queue()));
+    if (progress().generation > m_unrecorded)
+        store(archive, "played", download(m_played, queue()));
     m_evaluation.save(archive, progress().generation);
 }
 
@@ -165,6 +214,9 @@ void DenseEvolution::load(const Archive& archive)
     m_state = uploadLike(m_state, archive, "dense", queue());
     m_oddCentre = uploadLike(m_oddCentre, archive, "dense.centre.weights", queue());
     m_evaluation.load(archive);
+    m_unrecorded = archive.contains("played.sigma") ? 0 : progress().generation;
+    if (archive.contains("played.sigma"))
+        m_played = uploadLike(m_played, archive, "played", queue());
 }
 
 }

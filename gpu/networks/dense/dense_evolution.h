@@ -46,6 +46,21 @@ struct DenseState {
     }
 };
 
+/// The last finished generation, as it was played. Its scaling has moved on since, and its settings may have.
+template <class Memory>
+struct PlayedNetworks {
+    ScaledWeights<Memory> networks; ///< The centre, or a row for each.
+    Array<Memory, float> sigma;
+    Array<Memory, u64> noiseKey;
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("networks", self.networks...);
+        visit("sigma", self.sigma...);
+        visit("noise_key", self.noiseKey...);
+    }
+};
+
 inline namespace EVO_BACKEND {
 
 /// What the strategies for dense networks share: evaluation, the scaling of inputs, the champion and checkpoints.
@@ -56,7 +71,8 @@ public:
     double shareDone() override { return m_evaluation.shareDone(attempt()); }
 
 protected:
-    DenseEvolution(const Task& task, const DenseOptions& options, std::unique_ptr<Stream> stream);
+    /// `rows` of weights make up a generation: one for mirrored samples.
+    DenseEvolution(const Task& task, const DenseOptions& options, int rows, std::unique_ptr<Stream> stream);
 
     /// Those of the generation before stay whole while this one is played.
     Scores<View> scores(i64 generation) const { return m_evaluation.scores(generation); }
@@ -76,7 +92,7 @@ protected:
     void conclude(const DenseNetworks& networks, const GenerationContext& context, double stepSize,
                   RestartOptions restarts);
 
-    void fillSnapshot(Snapshot& snapshot) override;
+    void fillSnapshot(Snapshot& snapshot, int mostMembers) override;
     void save(Archive& archive) override;
     void load(const Archive& archive) override;
 
@@ -88,6 +104,8 @@ private:
     DeviceArray<float> m_oddCentre; ///< The state has the centre's weights in even generations.
     DeviceArray<float> m_contender;
     DeviceArray<float> m_observed;
+    PlayedNetworks<Device> m_played;
+    i64 m_unrecorded = 0; ///< The generation of a checkpoint that lacked them.
 };
 
 }

@@ -39,7 +39,7 @@ public:
     }
 
     Es(const Problem& problem, const EsOptions& options, std::unique_ptr<Stream> stream)
-        : DenseEvolution(problem.as<Task>(), options.dense, std::move(stream)), m_options(options),
+        : DenseEvolution(problem.as<Task>(), options.dense, 1, std::move(stream)), m_options(options),
           m_strategy(queue(), options.dense.evaluation.common.population, weightCount(),
                      options.dense.evaluation.common.seed)
     {

@@ -30,7 +30,7 @@ EVO_DEVICE void clone(const Genome& genome, Genome& copy)
 }
 
 EVO_DEVICE void initialiseGenome(int index, const NeatOptions& options, const Genomes<View>& genomes,
-                                 const Genome& ancestor, i64 generation)
+                                 const Genome& ancestor, const BirthRecords& births, i64 generation)
 {
     Random random(options.evaluation.common.seed, generation, index, Purpose::Birth);
     Genome genome = genomes.resized(index, {});
@@ -41,19 +41,23 @@ EVO_DEVICE void initialiseGenome(int index, const NeatOptions& options, const Ge
     else
         Breeder(options, random, genome).inherit(ancestor, {});
     commit(genomes, index, genome);
+    births.bear(generation, index);
 }
 
 EVO_DEVICE void breed(int index, const NeatOptions& options, const Speciation<View>& speciation,
-                      const Genomes<View>& parents, const Genomes<View>& children, i64 generation)
+                      const Genomes<View>& parents, const Genomes<View>& children, Span<float> fitness,
+                      const BirthRecords& births, i64 generation)
 {
     const Span<Species> all = speciation.living();
     const Species& species =
         all[firstWhere(int(all.size), [&](int slot) { return all[slot].firstChild + all[slot].children > index; })];
-    const auto member = [&](int rank) { return parents[speciation.members[species.first + rank]]; };
+    const auto indexOf = [&](int rank) { return speciation.members[species.first + rank]; };
+    const auto member = [&](int rank) { return parents[indexOf(rank)]; };
 
     Genome child = children.resized(index, {});
     if (const int place = index - species.firstChild; place < lesser(options.elitism, species.size)) {
         clone(member(place), child);
+        births.carryOver(generation, index, indexOf(place));
     } else {
         Random random(options.evaluation.common.seed, generation, index, Purpose::Breeding);
         const int pool = lesser(greater(int(ceilf(options.survival * float(species.size))), 2), species.size);
@@ -61,7 +65,9 @@ EVO_DEVICE void breed(int index, const NeatOptions& options, const Speciation<Vi
         const int b = random.chance(options.crossoverRate) ? random.below(pool) : a;
         Breeder breeder(options, random, child);
         breeder.inherit(member(lesser(a, b)), a == b ? Genome() : member(greater(a, b)));
-        breeder.mutateStructure();
+        Changes changes = breeder.mutateStructure();
+        changes.counts[GenomeCrossover] = a != b;
+        births.bear(generation, index, indexOf(lesser(a, b)), fitness[indexOf(lesser(a, b))], changes);
     }
     commit(children, index, child);
 }
@@ -102,10 +108,13 @@ GenomeSize firstRoom(const Task& task, const StructureOptions& structure)
 
 EVO_DEVICE void conclude(const Block& team, int, const NeatOptions& options, const Speciation<View>& speciation,
                          const Genomes<View>& genomes, const Scores<View>& scores, Effort effort,
-                         const Genomes<View>& champion, const GenerationContext& context)
+                         const Genomes<View>& champion, const BirthRecords& births, const GenerationContext& context)
 {
-    if (updateChampion(team, scores, context))
+    if (updateChampion(team, scores, context)) {
         copyGenome(team, genomes[scores.ranking[0]], champion, 0);
+        if (team.leads())
+            births.crown(context.generation, scores.ranking[0], scores(0));
+    }
     Statistics statistics = summarise(team, scores, effort, context);
     if (!team.leads())
         return;
@@ -128,10 +137,26 @@ EVO_DEVICE void moveGenome(const Warp& team, int index, const Genomes<View>& fro
     copyGenome(team, from[index], to, index);
 }
 
-EVO_DEVICE void gatherChampion(const Warp& team, int slot, const Speciation<View>& speciation,
-                               const Genomes<View>& from, const Genomes<View>& to)
+EVO_DEVICE void gatherSampled(const Warp& team, int place, Span<Sampled> sample, const Genomes<View>& from,
+                              const Genomes<View>& to)
 {
-    copyGenome(team, from[speciation.species[slot].champion], to, slot);
+    copyGenome(team, from[sample[place].index], to, place);
+}
+
+/// `sample` ends with each species' best, and `genomes` are its own. Those that it holds twice count once.
+void takeSample(const std::vector<Sampled>& sample, const Genomes<View>& genomes, Snapshot& snapshot,
+                NetworkSnapshot& details)
+{
+    std::map<std::pair<int, int>, i64> places; // By rank.
+    for (i64 place = 0; place < std::ssize(sample); ++place) {
+        places.emplace(std::pair(sample[place].member.rank, sample[place].index), place);
+        if (place >= std::ssize(sample) - std::ssize(details.species))
+            details.speciesChampions.append(genomes[place]);
+    }
+    for (const auto& [rank, place] : places) {
+        snapshot.members.push_back(sample[place].member);
+        details.graphs.append(genomes[place]);
+    }
 }
 
 class Neat final : public Evolution {
@@ -141,9 +166,9 @@ public:
         const GenomeSize room = firstRoom(problem.as<Task>(), options.structure);
         constexpr double generations = 2;
         constexpr double growth = 2;
-        return Evaluation::bytesNeeded(options.evaluation) + generations * growth * sizeof(Connection) *
-                                                                 options.evaluation.common.population *
-                                                                 (room.neurons + room.connections);
+        return Evaluation::bytesNeeded(options.evaluation) + lineageBytes(options.evaluation.common.population) +
+               generations * growth * sizeof(Connection) * options.evaluation.common.population *
+                   (room.neurons + room.connections);
     }
 
     static double checkpointBytes(const Problem& problem, const NeatOptions& options)
@@ -162,6 +187,7 @@ public:
         const GenomeSize room = firstRoom(problem.as<Task>(), options.structure);
         m_generations = {allocate(population(), room), allocate(population(), room)};
         m_champion = allocate(1, room);
+        keepAncestry(makeLineage(queue(), population()));
     }
 
     double shareDone() override { return m_evaluation.shareDone(attempt()); }
@@ -178,14 +204,15 @@ private:
             context.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)} : Genome();
         const int unborn = context.slice.isResumed ? 0 : population();
         if (context.isFirst)
-            forEach<initialiseGenome>(queue(), unborn, m_options, genomes, ancestor, context.generation);
+            forEach<initialiseGenome>(queue(), unborn, m_options, genomes, ancestor, births(), context.generation);
         else
-            forEach<breed>(queue(), unborn, m_options, m_species.speciation(), parents, genomes, context.generation);
+            forEach<breed>(queue(), unborn, m_options, m_species.speciation(), parents, genomes,
+                           m_evaluation.scores(context.generation - 1).fitness, births(), context.generation);
         m_evaluation.train(genomes, context);
         m_evaluation.test(genomes, scores.ranking.data, context);
         m_species.update(m_options, parents, genomes, scores, context);
         forEachBlock<conclude>(queue(), {}, m_options, m_species.speciation(), genomes, scores, m_evaluation.effort(),
-                               view(m_champion), context);
+                               view(m_champion), births(), context);
         return true;
     }
 
@@ -201,16 +228,22 @@ private:
         spare() = allocate(population(), room);
     }
 
-    void fillSnapshot(Snapshot& snapshot) override
+    void fillSnapshot(Snapshot& snapshot, int mostMembers) override
     {
         if (snapshot.generation == 0)
             return;
         snapshot.histogram = m_evaluation.histogram(snapshot.generation);
-        NetworkSnapshot details{.species = m_species.summarise()};
-        const Genomes<Device> champions = allocate(i64(details.species.size()), current().room);
-        forEachWarp<gatherChampion>(queue(), {champions.sizes.size()}, m_species.speciation(), view(current()),
-                                    view(champions));
-        details.speciesChampions = pack(download(champions, queue()));
+        NetworkSnapshot details;
+        m_species.describe(details);
+        constexpr int mostGenes = 20'000;
+        const int species = int(details.species.size());
+        const int affordable = std::min(mostMembers, mostGenes / (m_largest.neurons + m_largest.connections + 1));
+        const int spread = population() <= affordable ? population() : std::max(affordable - species, 2);
+        const DeviceArray<Sampled> sample = m_evaluation.sample(snapshot.generation, spread, species);
+        m_species.complete(view(sample), m_evaluation.scores(snapshot.generation));
+        const Genomes<Device> genomes = allocate(sample.size(), current().room);
+        forEachWarp<gatherSampled>(queue(), {sample.size()}, view(sample), view(current()), view(genomes));
+        takeSample(download(sample, queue()), view(download(genomes, queue())), snapshot, details);
         details.network = pack(download(m_champion, queue())).network(0);
         const GenomeSize grown{m_largest.neurons + 1, m_largest.connections + 1};
         details.atSizeLimit = !fits(grown, m_options.structure.limit());
@@ -279,7 +312,15 @@ private:
 Algorithm neatAlgorithm()
 {
     return algorithmOf<Neat, NeatOptions, Task>(
-        {"neat", "NEAT: evolves a network's structure together with its weights", "Species", graphColumns()});
+        {.name = "neat",
+         .summary = "NEAT: evolves a network's structure together with its weights",
+         .diversityName = "Species",
+         .columns = graphColumns(),
+         .changes = {{"crossover", "crossovers"},
+                     {"neuron added", "neurons added"},
+                     {"neuron removed", "neurons removed"},
+                     {"link added", "links added"},
+                     {"link removed", "links removed"}}});
 }
 
 }

@@ -20,6 +20,7 @@ struct Assembly {
     Span<u8> slots;
     i64 generation;
     bool isFirst;
+    Span<SpeciesLife> lives;
 
     EVO_DEVICE Census& census() const { return speciation.census[0]; }
     EVO_DEVICE int elders() const { return isFirst ? 0 : census().species; }
@@ -27,6 +28,15 @@ struct Assembly {
     EVO_DEVICE float threshold() const
     {
         return isFirst || options.wanted == 0 || !(census().threshold > 0) ? options.threshold : census().threshold;
+    }
+
+    /// The id of the species that bred this genome; negative in a new population.
+    EVO_DEVICE int breederOf(int genome) const
+    {
+        const Span<Species> all = speciation.species;
+        const int slot =
+            firstWhere(elders(), [&](int each) { return all[each].firstChild + all[each].children > genome; });
+        return slot < elders() ? all[slot].id : -1;
     }
 
     EVO_DEVICE float distanceBetween(int rank, const Genome& other) const
@@ -124,11 +134,13 @@ EVO_DEVICE void createSpecies(const Block& team, int, const Assembly& assembly)
                 (rank == founder || assembly.distanceBetween(rank, assembly.genomes[champion]) < threshold))
                 assembly.slots[rank] = u8(slot);
         }
-        if (team.leads())
+        if (team.leads()) {
+            assembly.lives[slot] = {.bornAt = assembly.generation, .parent = assembly.breederOf(champion)};
             assembly.speciation.species[slot] = {.improvedAt = assembly.generation,
                                                  .id = assembly.census().nextId++,
                                                  .champion = champion,
                                                  .record = -INFINITY};
+        }
     }
     team.sync();
     if (team.leads())
@@ -233,10 +245,15 @@ EVO_DEVICE void shareOut(const Block& team, int, const Assembly& assembly)
 {
     Census& census = assembly.census();
     const Span<Species> stored = assembly.speciation.species;
-    Species* const kept = team.scratch().take<Species>(SpeciesOptions::most);
+    Arena scratch = team.scratch();
+    Species* const kept = scratch.take<Species>(SpeciesOptions::most);
+    SpeciesLife* const lives = scratch.take<SpeciesLife>(SpeciesOptions::most);
     const int count = compact(
         team, census.species, [&](int slot) { return stored[slot].size > 0; },
-        [&](int slot, int place) { kept[place] = stored[slot]; });
+        [&](int slot, int place) {
+            kept[place] = stored[slot];
+            lives[place] = assembly.lives[slot];
+        });
     weighClaims(team, {kept, count}, assembly);
     if (team.leads()) {
         allotChildren({kept, count}, int(assembly.slots.size), assembly.options.smallest);
@@ -248,27 +265,48 @@ EVO_DEVICE void shareOut(const Block& team, int, const Assembly& assembly)
     }
     team.sync();
     copyTogether(team, Span<Species>{kept, count}, stored.data);
+    copyTogether(team, Span<SpeciesLife>{lives, count}, assembly.lives.data);
 }
 
-EVO_DEVICE void labelMember(int index, const Speciation<View>& speciation, Span<int> labels)
+/// Labels each genome with the id of its species.
+EVO_DEVICE void labelMember(int place, const Speciation<View>& speciation, Span<int> labels)
 {
     const Span<Species> all = speciation.living();
-    labels[index] = firstWhere(int(all.size), [&](int slot) { return all[slot].first + all[slot].size > index; });
+    const int slot = firstWhere(int(all.size), [&](int each) { return all[each].first + all[each].size > place; });
+    labels[speciation.members[place]] = all[slot].id;
+}
+
+EVO_DEVICE void completeSampled(int place, Span<Sampled> sample, const Speciation<View>& speciation,
+                                const Scores<View>& scores, Span<int> labels)
+{
+    Sampled& sampled = sample[place];
+    if (const i64 slot = place - (sample.size - speciation.living().size); slot >= 0) {
+        const int best = speciation.species[slot].champion;
+        const float fitness = scores.fitness[best];
+        const int population = int(scores.ranking.size);
+        const int rank = firstWhere(population, [&](int other) {
+            return !isFinite(scores(other)) || scores(other) < fitness ||
+                   (scores(other) == fitness && scores.ranking[other] >= best);
+        });
+        sampled = {{fitness, lesser(rank, population - 1)}, best};
+    }
+    sampled.member.group = labels[sampled.index];
 }
 
 }
 
 SpeciesSet::SpeciesSet(Stream& stream, int population)
     : m_stream(stream), m_speciation{{stream, 1}, {stream, SpeciesOptions::most}, {stream, population}},
-      m_slots(stream, population)
+      m_lives(stream, SpeciesOptions::most), m_slots(stream, population)
 {
 }
 
 void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents, const Genomes<View>& genomes,
                         const Scores<View>& scores, const GenerationContext& context)
 {
-    const Assembly assembly{options.species, options.structure.inputs, parents,        genomes, scores, speciation(),
-                            view(m_slots),   context.generation,       context.isFirst};
+    const Assembly assembly{
+        options.species, options.structure.inputs, parents,         genomes,      scores, speciation(),
+        view(m_slots),   context.generation,       context.isFirst, view(m_lives)};
     // A warp for each genome answers sooner, and a thread for each does less work in all.
     if (Warp::size() > 1 && m_slots.size() < 200 * i64(m_stream.device().processors))
         forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, false);
@@ -278,7 +316,10 @@ void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents
     forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, true);
     sortByKeyAsync(m_stream, view(m_slots), speciation().members);
     forEachBlock<survey>(m_stream, {SpeciesOptions::most}, assembly);
-    forEachBlock<shareOut>(m_stream, {1, Arena::bytesFor<Species>(SpeciesOptions::most)}, assembly);
+    forEachBlock<shareOut>(
+        m_stream,
+        {1, Arena::bytesFor<Species>(SpeciesOptions::most) + Arena::bytesFor<SpeciesLife>(SpeciesOptions::most)},
+        assembly);
 }
 
 Census SpeciesSet::census()
@@ -286,19 +327,24 @@ Census SpeciesSet::census()
     return download(m_speciation.census, m_stream).front();
 }
 
-std::vector<SpeciesSummary> SpeciesSet::summarise()
+void SpeciesSet::describe(NetworkSnapshot& details)
+{
+    std::vector<Species> all(SpeciesOptions::most);
+    details.speciesLives.resize(all.size());
+    m_stream.downloadAsync(all.data(), m_speciation.species.data(), m_speciation.species.bytes());
+    m_stream.downloadAsync(details.speciesLives.data(), m_lives.data(), m_lives.bytes());
+    details.speciesLives.resize(census().species);
+    for (std::size_t slot = 0; slot < details.speciesLives.size(); ++slot) {
+        details.species.push_back({all[slot].id, all[slot].size, all[slot].top, all[slot].mean});
+        details.speciesLives[slot].improvedAt = all[slot].improvedAt;
+    }
+}
+
+void SpeciesSet::complete(Span<Sampled> sample, const Scores<View>& scores)
 {
     const DeviceArray<int> labels(m_stream, m_slots.size());
     forEach<labelMember>(m_stream, labels.size(), speciation(), view(labels));
-    const RunLengths<Host> runs = runLengths(m_stream, labels);
-    const std::vector<Species> all = download(m_speciation.species, m_stream);
-
-    std::vector<SpeciesSummary> summaries;
-    for (std::size_t run = 0; run < runs.keys.size(); ++run) {
-        const Species& species = all[runs.keys[run]];
-        summaries.push_back({species.id, runs.lengths[run], species.top, species.mean});
-    }
-    return summaries;
+    forEach<completeSampled>(m_stream, sample.size, sample, speciation(), scores, view(labels));
 }
 
 void SpeciesSet::save(Archive& archive)
@@ -306,6 +352,7 @@ void SpeciesSet::save(Archive& archive)
     Speciation<Host> stored = download(m_speciation, m_stream);
     stored.species.resize(stored.census.front().species);
     store(archive, "speciation", stored);
+    store(archive, "species_lives", download(view(m_lives).slice(0, std::ssize(stored.species)), m_stream));
 }
 
 void SpeciesSet::load(const Archive& archive)
@@ -329,6 +376,9 @@ void SpeciesSet::load(const Archive& archive)
     requireSound(members == population && children == population, "species");
     stored.species.resize(SpeciesOptions::most);
     m_speciation = upload(stored, m_stream);
+    auto lives = loaded<std::vector<SpeciesLife>>(archive, "species_lives");
+    lives.resize(SpeciesOptions::most);
+    m_lives = upload(lives, m_stream);
 }
 
 }

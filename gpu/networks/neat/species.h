@@ -61,14 +61,20 @@ public:
                 const Scores<View>& scores, const GenerationContext& context);
 
     Census census();
-    std::vector<SpeciesSummary> summarise();
+
+    /// Fills in the species and their lives.
+    void describe(NetworkSnapshot& details);
+
+    /// Gives each of the sample its species, and puts each species' best into its last places.
+    void complete(Span<Sampled> sample, const Scores<View>& scores);
     void save(Archive& archive);
     void load(const Archive& archive);
 
 private:
     Stream& m_stream;
     Speciation<Device> m_speciation;
-    DeviceArray<u8> m_slots; ///< Each rank's place among the species.
+    DeviceArray<SpeciesLife> m_lives; ///< In the order of the species. Their `improvedAt` is not kept here.
+    DeviceArray<u8> m_slots;          ///< Each rank's place among the species.
 };
 
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/members.h"
 #include "gpu/core/random.h"
 #include "gpu/networks/neat/options.h"
 
@@ -7,6 +8,9 @@
 namespace evoscope::inline EVO_BACKEND {
 
 inline constexpr GenomeSize mostGrowth{1, 3};
+
+/// The kinds of Changes.
+enum GenomeChange { GenomeCrossover, NeuronAdded, NeuronRemoved, LinkAdded, LinkRemoved };
 
 template <class Gene>
 EVO_DEVICE void insertGene(Span<Gene>& genes, Gene gene)
@@ -89,18 +93,24 @@ public:
         align(fitter.connections, other.connections, m_connections);
     }
 
-    EVO_DEVICE void mutateStructure()
+    /// Returns what came of it. The links that come or go with a neuron are not counted.
+    EVO_DEVICE Changes mutateStructure()
     {
-        if (m_random.chance(m_structure.addNeuronRate) && m_connections.size > 0)
-            addNeuron(m_random.below(int(m_connections.size)));
-        if (m_random.chance(m_structure.deleteNeuronRate))
-            deleteNeuron();
-        if (m_random.chance(m_structure.addConnectionRate))
-            addConnection();
-        if (m_random.chance(m_structure.deleteConnectionRate) && m_connections.size > 0) {
-            const u64 doomed = m_connections[m_random.below(int(m_connections.size))].innovation();
-            eraseGenes(m_connections, [&](const Connection& connection) { return connection.innovation() == doomed; });
-        }
+        Changes changes;
+        const auto attempt = [&](GenomeChange kind, float rate, const i64& size, auto change) {
+            const i64 before = size;
+            if (m_random.chance(rate))
+                change();
+            changes.counts[kind] = size != before;
+        };
+        attempt(NeuronAdded, m_structure.addNeuronRate, m_neurons.size, [&] {
+            if (m_connections.size > 0)
+                addNeuron(m_random.below(int(m_connections.size)));
+        });
+        attempt(NeuronRemoved, m_structure.deleteNeuronRate, m_neurons.size, [&] { deleteNeuron(); });
+        attempt(LinkAdded, m_structure.addConnectionRate, m_connections.size, [&] { addConnection(); });
+        attempt(LinkRemoved, m_structure.deleteConnectionRate, m_connections.size, [&] { deleteConnection(); });
+        return changes;
     }
 
     EVO_DEVICE void addNeuron(int connectionIndex)
@@ -190,6 +200,14 @@ private:
         const u32 id = m_neurons[m_structure.inputs + m_random.below(hidden)].id;
         eraseGenes(m_neurons, [&](const Neuron& neuron) { return neuron.id == id; });
         eraseGenes(m_connections, [&](const Connection& link) { return link.from == id || link.to == id; });
+    }
+
+    EVO_DEVICE void deleteConnection()
+    {
+        if (m_connections.size == 0)
+            return;
+        const u64 doomed = m_connections[m_random.below(int(m_connections.size))].innovation();
+        eraseGenes(m_connections, [&](const Connection& connection) { return connection.innovation() == doomed; });
     }
 
     EVO_DEVICE void addConnection()

@@ -52,7 +52,8 @@ EVO_DEVICE void concludeEax(const Block& team, int, const Generation& generation
         evaluations += context.isFirst ? 1 : generation.buffers.summaries[pair].children;
     evaluations = team.sum(evaluations);
 
-    Statistics statistics = summariseTours(team, generation.model, generation.tours, standings, context);
+    Statistics statistics =
+        summariseTours(team, generation.model, generation.tours, standings, generation.births, context);
     if (!team.leads())
         return;
     statistics.diversity = double(generation.edges.total[0]) / EdgeCounts<View>::scale;
@@ -200,7 +201,7 @@ private:
     int population() const { return m_options.common.population; }
     Generation describe(i64 number) const
     {
-        return {m_options, model(), tours(), view(m_edges), view(m_buffers), number};
+        return {m_options, model(), tours(), view(m_edges), view(m_buffers), number, births()};
     }
 
     EaxOptions m_options;
@@ -214,7 +215,10 @@ private:
 Algorithm eaxAlgorithm()
 {
     return algorithmOf<Eax, EaxOptions, TourProblem>(
-        {"eax", "Edge assembly crossover: the fastest way to an optimal tour", "Edge entropy"});
+        {.name = "eax",
+         .summary = "Edge assembly crossover: the fastest way to an optimal tour",
+         .diversityName = "Edge entropy",
+         .changes = tourChanges()});
 }
 
 }

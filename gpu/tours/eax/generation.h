@@ -3,6 +3,7 @@
 #include "gpu/core/common_options.h"
 #include "gpu/tours/eax/child.h"
 #include "gpu/tours/eax/edge_counts.h"
+#include "gpu/tours/tour_evolution.h"
 
 // The kernels of one generation: they pair the tours, rate each pair's children, and let the best replace parent A.
 // With the edge counts frozen meanwhile, all pairs and all their children are independent.
@@ -91,6 +92,7 @@ struct Generation {
     EdgeCounts<View> edges;
     EaxBuffers<View> buffers;
     i64 number;
+    BirthRecords births;
 
     EVO_DEVICE bool isSecondStage() const { return buffers.stage[0].isSecond != 0; }
     EVO_DEVICE Random random(int index, Purpose purpose) const
@@ -200,8 +202,11 @@ EVO_DEVICE inline void replaceParent(const Block& team, int pair, const Generati
     for (int index = 1; index < ratings.size; ++index)
         winner = ratings[index].merit > ratings[winner].merit ? index : winner;
     const Rating rating = ratings[winner];
-    if (rating.merit == 0)
+    if (rating.merit == 0) {
+        if (team.leads())
+            generation.births.carryOver(generation.number, pair, pair);
         return;
+    }
 
     const int nodes = generation.tours.nodes;
     Child<Block> child(team, generation.model, generation.tours[pair], nodes, nodes);
@@ -210,14 +215,21 @@ EVO_DEVICE inline void replaceParent(const Block& team, int pair, const Generati
     else
         generation.build(child, pair * generation.options.children + winner);
     Cost growth = 0;
+    int exchanged = 0;
     i64 entropy = 0;
     child.forEachChange([&](int a, int b, int change) {
         growth += change * costOf(generation.model, a, b);
+        exchanged += change > 0;
         entropy += changeCount(generation.edges, generation.model, a, b, change);
     });
     growth = team.sum(growth);
     entropy = team.sum(entropy);
+    Changes changes;
+    changes.counts[TourCrossover] = 1;
+    changes.counts[EdgeExchange] = team.sum(exchanged);
     if (team.leads()) {
+        generation.births.bear(generation.number, pair, pair, generation.model.score(generation.tours.costs[pair]),
+                               changes);
         generation.tours.costs[pair] += growth;
         fetchAdd(generation.edges.total[0], entropy);
     }
