@@ -23,12 +23,13 @@ public:
         const auto channel = openRemoteChannel(m_options.computer, [&] { eventfd_write(news.get(), 1); });
         channel->send(command::SetDevice{m_options.device});
         channel->send(beginning);
-        for (eventfd_t count = 0; !m_status.hasEnded; eventfd_read(news.get(), &count)) {
+        for (eventfd_t count = 0; !m_status.hasEnded;) {
             std::array<pollfd, 2> sources{
                 {{news.get(), POLLIN}, {wasInterrupted() ? -1 : interruptDescriptor(), POLLIN}}};
             if (wasInterrupted() || m_status.state > RunState::Running)
                 channel->end();
             poll(sources.data(), sources.size(), -1);
+            eventfd_read(news.get(), &count); // First, or an event that comes in between would wake nobody.
             take(channel->receive().value_or(RunEvent()));
         }
         m_bar.reset();

@@ -85,8 +85,8 @@ private:
         const StrategyOptions strategy = m_options.strategyAt(age);
         if (context.isFirst) {
             forEach<drawCentre>(queue(), dimensions(), centre(generation), u64(m_options.common.seed), generation);
-            const std::vector<double> warm = warmStartOf(generation);
-            const std::vector<float> given(warm.begin(), warm.end());
+            std::vector<float> given;
+            std::ranges::copy(warmStartOf(generation), std::back_inserter(given));
             if (!given.empty())
                 queue().uploadAsync(centre(generation).data, given.data(), i64(given.size() * sizeof(float)));
         } else {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/algorithm.h"
 #include "gpu/core/common_options.h"
 #include "gpu/core/evolution.h"
 #include "gpu/tours/family.h"

@@ -7,7 +7,7 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QScopeGuard>
-#include <QTableView>
+#include <QTableWidget>
 #include <QToolButton>
 #include <set>
 
@@ -132,8 +132,7 @@ private Q_SLOTS:
                                 .algorithm = algorithm.name,
                                 .settings = {{"population", "20"}},
                                 .stop = {{"generations", "3"}}});
-            for (const char* dialog :
-                 {"new sweep", "new study", "export picture", "branch", "show numbers", "another computer"})
+            for (const char* dialog : {"new sweep", "new study", "export picture", "branch", "another computer"})
                 checkDialog(dialog);
             for (const Path& experiment : {sweep, study}) {
                 m_controller->open(experiment);

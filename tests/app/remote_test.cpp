@@ -107,7 +107,8 @@ private Q_SLOTS:
         qputenv("PATH", scratchPath("bin").c_str() + (":" + qgetenv("PATH")));
         QProcess server;
         server.start("/usr/sbin/sshd", {"-D", "-e", "-f", scratchPath("sshd_config").c_str()});
-        QTRY_VERIFY(server.readAllStandardError().contains("listening"));
+        QByteArray log;
+        QVERIFY2(comes([&] { return (log += server.readAllStandardError()).contains("listening"); }), log);
 
         const Words command{"run",        "random:50", "--on",     "box",   "--device",
                             testDevice(), "--best",    "ssh.tour", "--json"};

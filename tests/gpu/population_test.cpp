@@ -178,7 +178,9 @@ private Q_SLOTS:
     void aSearchCanStartFromAPoint()
     {
         for (const char* algorithm : {"cmaes", "de", "es"}) {
-            const Settings settings{{"dimensions", "3"}, {"warm_start", "0.01,-0.02,0.01"}};
+            Settings settings{{"dimensions", "3"}, {"warm_start", "0.01,-0.02,0.01"}};
+            if (algorithm != std::string("de"))
+                settings["sigma"] = "0.0001";
             const auto evolution = evolutionOf(setupOf("rastrigin", algorithm, settings));
             QVERIFY2(evolve(*evolution, 1).back().best < 0.2, algorithm);
         }

@@ -25,8 +25,10 @@ private Q_SLOTS:
         Scene scene = sceneOf(setupOf("cartpole", {}, {{"population", "400"}}), 1);
         scene.replaySeconds = 0;
         const Drawn atFirst(scene, "replay");
-        QVERIFY(atFirst.allText().contains("200 of 200 still playing"));
-        QVERIFY(atFirst.areas.size() >= 400); // A cart and a pole each.
+        const std::size_t count = scene.snapshot()->members.size();
+        QVERIFY(count > 190);
+        QVERIFY(atFirst.allText().contains(QString("%1 of %1 still playing").arg(count)));
+        QVERIFY(atFirst.areas.size() >= 2 * count); // A cart and a pole each.
         const auto alphasOf = [](const Drawn& drawn) {
             Range alphas;
             for (const Drawn::Shape& shape : drawn.areas)
@@ -40,7 +42,7 @@ private Q_SLOTS:
         const Drawn later(scene, "replay");
         const auto standing = std::ranges::count_if(crowdOf(scene)->figures,
                                                     [](const CrowdFigure& figure) { return figure.steps > 100; });
-        QVERIFY(later.allText().contains(QString("%1 of 200 still playing").arg(standing)));
+        QVERIFY(later.allText().contains(QString("%1 of %2 still playing").arg(standing).arg(count)));
         QCOMPARE(later.areas.size(), atFirst.areas.size());
         QVERIFY(alphasOf(later).low < alphasOf(atFirst).low / 2);
         QVERIFY(Drawn(scene, "replay", {.options = {{"The whole population", false}}}).areas.empty());

@@ -127,7 +127,7 @@ private Q_SLOTS:
         QVERIFY(std::ranges::any_of(drawn.lines, [&](const Drawn::Shape& line) {
             return passesThrough(drawn, line.points, {rod.x2, rod.y2});
         }));
-        QVERIFY(drawn.texts.keys().join(' ').contains("Step 1 of 200"));
+        QVERIFY(drawn.texts.keys().join(' ').contains("step 1 of 200"));
     }
 
     void thePlaneShowsWhatTheNetworkComputes()

@@ -9,6 +9,7 @@
 #include <future>
 #include <limits>
 #include <mutex>
+#include <optional>
 #include <regex>
 #include <set>
 
