@@ -110,9 +110,12 @@ void MainWindow::buildToolBar()
 {
     QToolBar* bar = addToolBar("Run");
     bar->setMovable(false);
-    bar->setIconSize({26, 16}); // The spare width parts an icon from its text.
+    bar->setIconSize({16, 16});
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    bar->addActions({m_actions.run, m_actions.step, m_actions.restart, m_actions.branch});
+    for (QAction* action : {m_actions.run, m_actions.step, m_actions.restart, m_actions.branch}) {
+        action->setIconText(" " + action->iconText()); // Style sheets cannot part an icon from its text.
+        bar->addAction(action);
+    }
     bar->widgetForAction(m_actions.run)->setMinimumWidth(98);
     const auto addGap = [bar] {
         auto* gap = new QWidget;
@@ -289,6 +292,7 @@ void MainWindow::enableActions()
     const bool isRunning = run && run->state == RunState::Running;
     if (const QString text = isRunning ? "&Pause" : "&Run"; m_actions.run->text() != text) {
         m_actions.run->setText(text);
+        m_actions.run->setIconText(isRunning ? " Pause" : " Run");
         m_actions.run->setProperty("iconName", isRunning ? "pause-fill" : "play-fill");
         m_actions.run->setIcon(m_scene.theme->icon(m_actions.run->property("iconName").toString()));
     }

@@ -148,7 +148,9 @@ private Q_SLOTS:
     {
         click(window().welcome(), "Untangle a tour");
         QVERIFY(comes([&] { return run().history.generations() > 3; }));
-        QVERIFY(command("show card population"));
+        const auto sideView = [&]() -> ViewWidget& { return window().cards().widget(1)->findChild<Card*>()->view(); };
+        sideView().setFocus();
+        QVERIFY(command("show card scores"));
         press("Ctrl+D");
         const Theme* theme = window().scene().theme;
         const Setup setup = *m_controller->front()->setup;
@@ -161,7 +163,7 @@ private Q_SLOTS:
         QCOMPARE(window().scene().theme, theme);
         click(window().welcome(), "halfway.evo");
         QVERIFY(reaches(State::Finished));
-        QCOMPARE(window().cards().activeView().kind()->name, "histogram");
+        QCOMPARE(sideView().kind()->name, "histogram");
         const i64 halfway = run().history.generations();
         press("F5");
         QVERIFY(comes([&] { return halfway > 3 && run().history.generations() > halfway; }));

@@ -68,7 +68,7 @@ protected:
     static void click(const QWidget& within, const QString& text)
     {
         for (QAbstractButton* button : within.findChildren<QAbstractButton*>()) {
-            if (button->isVisible() && button->text().startsWith(text))
+            if (button->isVisible() && button->text().trimmed().startsWith(text))
                 return QTest::mouseClick(button, Qt::LeftButton);
         }
         QFAIL(qPrintable("There is no button " + text));

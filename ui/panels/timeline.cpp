@@ -62,7 +62,7 @@ void Timeline::paintEvent(QPaintEvent*)
     }
     canvas.lines(marks, rect(), canvas.theme.grid, 1);
     canvas.lines(records, rect(), canvas.theme.muted, 1);
-    canvas.lines(curve, rect(), canvas.theme.seriesColour(run.colour), 1.5);
+    canvas.curve(curve, rect(), canvas.theme.seriesColour(run.colour), 1.5, Qt::SolidLine);
 
     painter.setPen(Qt::NoPen);
     painter.setBrush(canvas.theme.muted);

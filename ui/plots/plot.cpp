@@ -110,7 +110,7 @@ void Plot::drawAxes(const Axis& x, const Axis& y)
         m_canvas.text({frame().left() - 6, pixel}, Qt::AlignRight | Qt::AlignVCenter, tick.label, theme.muted);
     }
     double free = -INFINITY;
-    for (const Tick& tick : evenTicks(x, {window.left(), window.right()}, frame().width() / 70)) {
+    for (const Tick& tick : evenTicks(x, {window.left(), window.right()}, frame().width() / 55)) {
         const double pixel = at(tick.value, 1).x();
         grid.append({pixel, frame().bottom(), pixel, frame().bottom() + 4});
         const double centre = std::min(pixel, m_canvas.area.right() - Canvas::widthOf(tick.label) / 2 - 2);
