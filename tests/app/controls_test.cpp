@@ -141,9 +141,7 @@ private Q_SLOTS:
             }
         }
         m_faults.removeDuplicates();
-        for (const QString& fault : m_faults)
-            qWarning("%s", qPrintable(fault));
-        QCOMPARE(m_faults.size(), 0);
+        QVERIFY2(m_faults.empty(), qPrintable(m_faults.join('\n')));
     }
 
     void everyParameterExplainsItself()

@@ -40,7 +40,7 @@ private Q_SLOTS:
         QVERIFY(finishes("random:6"));
         beginTyping("population", "many");
         press("Ctrl+R");
-        QVERIFY(notice().contains("not restarted: population must be"));
+        QVERIFY(notice().contains("not restarted: Population must be"));
         QVERIFY(command("with algorithm ga"));
         QCOMPARE(m_controller->sessions().size(), 1U);
 
@@ -53,6 +53,18 @@ private Q_SLOTS:
         QVERIFY(command("with algorithm ga"));
         QTRY_COMPARE_WITH_TIMEOUT(run().algorithm.name, "ga", 60'000);
         QCOMPARE(run().settings.at("seed"), "9");
+    }
+
+    void closesWhileAValueIsBeingTyped()
+    {
+        m_controller->start({.input = "random:6"}, 0);
+        QVERIFY(finishes("random:6"));
+        beginTyping("population", "many");
+        press("Ctrl+R");
+        QVERIFY(window().focusWidget()->inherits("QLineEdit"));
+        const QPointer<MainWindow> closed = &window();
+        quit();
+        QVERIFY(!closed);
     }
 
     void restartReadsACorrectedFileAndSurvivesALostOne()

@@ -7,7 +7,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QScrollArea>
 #include <QStyle>
@@ -79,14 +79,21 @@ ParameterForm::ParameterForm() : m_search(new QLineEdit), m_scroll(new QScrollAr
     layout->addWidget(m_scroll, 1);
 }
 
-void ParameterForm::setParameters(const Parameters& parameters, const Settings& values)
+void ParameterForm::dropRows()
 {
     for (const Row& row : m_rows)
         row.editor->disconnect(this); // Losing the focus would count as an edit.
     m_rows.clear();
+}
+
+void ParameterForm::setParameters(const Parameters& parameters, const Settings& values)
+{
+    dropRows();
     m_values.clear();
     auto* page = new QWidget;
-    m_form = spaced(new QFormLayout(page), 0, 4);
+    // Qt 6.4's QFormLayout writes out of bounds when a hidden row holds wrapped text.
+    m_form = spaced(new QGridLayout(page), 0, 4);
+    m_form->setColumnStretch(1, 1);
     m_form->setContentsMargins(0, 0, 6, 0);
 
     QLabel* heading = nullptr;
@@ -94,7 +101,7 @@ void ParameterForm::setParameters(const Parameters& parameters, const Settings& 
         if (const QString group = QString::fromStdString(parameter.group).toUpper();
             !heading || heading->text() != group) {
             const bool isFirst = !heading;
-            m_form->addRow(heading = plainLabel(group, "heading"));
+            addAcross(heading = plainLabel(group, "heading"));
             heading->setContentsMargins(0, isFirst ? 0 : 10, 0, 0);
             heading->setIndent(0);
         }
@@ -102,7 +109,8 @@ void ParameterForm::setParameters(const Parameters& parameters, const Settings& 
         addRow(parameter, heading);
     }
     m_given = m_values;
-    m_form->addRow(m_detected = plainLabel(detectedIn(parameters), "note"));
+    addAcross(m_detected = plainLabel(detectedIn(parameters), "note"));
+    m_form->setRowStretch(m_form->rowCount(), 1);
     m_detected->setWordWrap(true);
     if (QWidget* old = m_scroll->takeWidget())
         old->deleteLater(); // One of its editors may be what led here.
@@ -170,9 +178,16 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
     row.editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row.error->setWordWrap(true);
     row.show(QString::fromStdString(m_values[parameter.key]));
-    m_form->addRow(label, row.editor);
-    m_form->addRow(row.error);
+    const int line = m_form->rowCount();
+    m_form->addWidget(label, line, 0);
+    m_form->addWidget(row.editor, line, 1);
+    addAcross(row.error);
     m_rows.push_back(row);
+}
+
+void ParameterForm::addAcross(QLabel* label)
+{
+    m_form->addWidget(label, m_form->rowCount(), 0, 1, 2);
 }
 
 void ParameterForm::accept(const Row& row, const QString& text)
@@ -236,14 +251,15 @@ void ParameterForm::filter()
             labelOf(row.parameter) + QString::fromStdString(" " + row.parameter.key + " " + row.parameter.help);
         const bool matches = isFolded ? std::ranges::count(m_leadingKeys, row.parameter.key) > 0
                                       : words.contains(m_search->text().trimmed(), Qt::CaseInsensitive);
-        m_form->setRowVisible(row.editor, matches);
-        m_form->setRowVisible(row.error, matches && !row.error->text().isEmpty());
+        row.label->setVisible(matches);
+        row.editor->setVisible(matches);
+        row.error->setVisible(matches && !row.error->text().isEmpty());
         if (matches)
             usedHeadings.insert(row.heading);
     }
     for (const Row& row : m_rows)
-        m_form->setRowVisible(row.heading, !isFolded && usedHeadings.contains(row.heading));
-    m_form->setRowVisible(m_detected, isFolded && !m_detected->text().isEmpty());
+        row.heading->setVisible(!isFolded && usedHeadings.contains(row.heading));
+    m_detected->setVisible(isFolded && !m_detected->text().isEmpty());
     const int folded =
         std::max(m_form->totalHeightForWidth(std::max(m_scroll->width(), 290)), m_form->totalMinimumSize().height());
     m_scroll->setMinimumHeight(isFolded ? folded + 2 : 0);

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QScrollArea;
@@ -17,6 +17,7 @@ class ParameterForm : public QWidget {
 
 public:
     ParameterForm();
+    ~ParameterForm() override { dropRows(); }
 
     void setParameters(const Parameters& parameters, const Settings& values);
 
@@ -51,6 +52,8 @@ private:
 
     void addRow(const Parameter& parameter, QLabel* heading);
     void accept(const Row& row, const QString& text);
+    void addAcross(QLabel* label);
+    void dropRows();
     void filter();
 
     bool needsRestart(const Row& row) const;
@@ -61,7 +64,7 @@ private:
     Settings m_given;
     QLineEdit* m_search;
     QScrollArea* m_scroll;
-    QFormLayout* m_form = nullptr;
+    QGridLayout* m_form = nullptr;
     std::vector<Row> m_rows;
     Settings m_values;
 };

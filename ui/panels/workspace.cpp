@@ -144,7 +144,14 @@ void Workspace::addControl(QWidget* control)
 void Workspace::fillTable(const QStringList& headings, const std::vector<QStringList>& rows)
 {
     m_table->setColumnCount(int(headings.size()));
-    m_table->setHorizontalHeaderLabels(headings);
+    QStringList labels;
+    for (QString heading : headings) {
+        // On two lines, a long heading is about as wide as its numbers.
+        if (const qsizetype space = heading.lastIndexOf(' ', heading.size() * 2 / 3); heading.size() > 14 && space > 0)
+            heading[space] = '\n';
+        labels << heading;
+    }
+    m_table->setHorizontalHeaderLabels(labels);
     m_table->setRowCount(int(rows.size()));
     for (int row = 0; row < m_table->rowCount(); ++row) {
         for (int column = 0; column < m_table->columnCount(); ++column) {
