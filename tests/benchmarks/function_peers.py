@@ -13,7 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 from network_peers import compiled
@@ -69,13 +71,14 @@ def evoscope(program: str, name: str, size: int, seed: int) -> Cost:
 
 def compare_cmaes(program: str, seeds: int) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    sides: dict[str, Callable[[str, int, int], Cost]] = {"evoscope": partial(evoscope, program), "pycma": pycma}
     with ProcessPoolExecutor() as pool:
         for size in (10, 40):
             for name in ("rosenbrock", "ellipsoid", "rastrigin"):
                 row: dict[str, object] = {"function": name, "dimensions": size}
                 medians = {}
-                for side, work, first in (("evoscope", evoscope, [program]), ("pycma", pycma, [])):
-                    runs = [pool.submit(work, *first, name, size, seed) for seed in range(1, seeds + 1)]  # type: ignore[arg-type]
+                for side, work in sides.items():
+                    runs = [pool.submit(work, name, size, seed) for seed in range(1, seeds + 1)]
                     medians[side] = [statistics.median(run.result()[part] for run in runs) for part in (0, 1)]
                     row[side] = medians[side]
                 row["ratios"] = [round(ours / theirs, 3) for ours, theirs in zip(*medians.values(), strict=True)]

@@ -124,7 +124,6 @@ void CompareWorkspace::showTable()
             ->setToolTip(plainTip(columns[column].second));
     for (int row = 0; row < int(rows.size()); ++row)
         table().item(row, 0)->setData(Qt::DecorationRole, scene().theme->seriesColour(row));
-    table().resizeColumnToContents(0);
 }
 
 int CompareWorkspace::rowToWatch() const

@@ -76,6 +76,8 @@ Workspace::Workspace(const Scene& scene, const QString& noun, const QString& inv
 
     m_table->setAccessibleName(noun);
     makePlain(*m_table);
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_table->horizontalHeader()->setResizeContentsPrecision(100);
     connect(m_table, &QTableWidget::cellActivated, this, &Workspace::rowOpened);
 
     auto* parts = new QSplitter(orientation);
@@ -147,7 +149,7 @@ void Workspace::fillTable(const QStringList& headings, const std::vector<QString
     QStringList labels;
     for (QString heading : headings) {
         // On two lines, a long heading is about as wide as its numbers.
-        if (const qsizetype space = heading.lastIndexOf(' ', heading.size() * 2 / 3); heading.size() > 14 && space > 0)
+        if (const qsizetype space = heading.lastIndexOf(' ', heading.size() * 2 / 3); heading.size() > 10 && space > 0)
             heading[space] = '\n';
         labels << heading;
     }
@@ -162,7 +164,6 @@ void Workspace::fillTable(const QStringList& headings, const std::vector<QString
             m_table->setItem(row, column, item);
         }
     }
-    m_table->resizeColumnsToContents();
     m_plots->update();
 }
 
