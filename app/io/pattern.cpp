@@ -43,12 +43,13 @@ void Pattern::forEach(std::string_view text, const std::function<void(const Matc
 std::string Pattern::replace(std::string_view text, std::string_view replacement) const
 {
     std::string result;
-    const char* kept = text.data();
+    std::size_t kept = 0;
     forEach(text, [&](const Match& match) {
-        result.append(kept, match[0].data()).append(replacement);
-        kept = match[0].data() + match[0].size();
+        const auto start = std::size_t(match[0].data() - text.data());
+        result.append(text.substr(kept, start - kept)).append(replacement);
+        kept = start + match[0].size();
     });
-    return result.append(kept, text.data() + text.size());
+    return result.append(text.substr(kept));
 }
 
 }

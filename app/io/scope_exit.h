@@ -11,7 +11,7 @@ public:
     explicit ScopeExit(Work work) : m_work(std::move(work)) {}
     ScopeExit(const ScopeExit&) = delete;
     ScopeExit& operator=(const ScopeExit&) = delete;
-    ~ScopeExit() { m_work(); }
+    ~ScopeExit() noexcept(false) { m_work(); }
 
 private:
     Work m_work;

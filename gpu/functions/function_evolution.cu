@@ -70,7 +70,7 @@ EVO_DEVICE void enterPoint(int index, Span<i64> costs, Span<i64> rankedCosts, Sp
     ranking[index] = index;
 }
 
-struct Tally {
+struct PointTally {
     RatedPoints<View> members;
     Span<int> ranking;
     Span<i64> rankedCosts;
@@ -111,7 +111,7 @@ EVO_DEVICE double meanOfFeasible(const Block& team, Span<FunctionValue> values)
     return sum / team.sum(count);
 }
 
-EVO_DEVICE void concludeSearch(const Block& team, int, const Tally& tally, const GenerationContext& context,
+EVO_DEVICE void concludeSearch(const Block& team, int, const PointTally& tally, const GenerationContext& context,
                                const GenerationEnd& end)
 {
     FunctionRecords records = *tally.records;
@@ -216,8 +216,8 @@ void FunctionEvolution::rank()
 
 void FunctionEvolution::conclude(const GenerationContext& context, const GenerationEnd& end)
 {
-    const Tally tally{members(),        ranking(),        rankedCosts(),
-                      view(m_champion), m_records.data(), m_function->mark.value_or(NAN)};
+    const PointTally tally{members(),        ranking(),        rankedCosts(),
+                           view(m_champion), m_records.data(), m_function->mark.value_or(NAN)};
     forEachBlock<concludeSearch>(queue(), {}, tally, context, end);
 }
 

@@ -121,11 +121,13 @@ private:
             if (!poses.back().empty())
                 m_canvas.targets << lineOf(poses.back().back()).p2();
         }
+        std::vector<Capsule> capsules;
         for (std::size_t index = poses.size(); index-- > 0;) {
             const QColor colour = colourOf(figures()[index]);
             for (const Stroke& stroke : poses[index]) // Thinner than the champion, so that each can be seen.
-                m_canvas.capsule(lineOf(stroke), std::max(0.7 * widthOf(stroke), 1.0), colour);
+                capsules.push_back({lineOf(stroke), std::max(0.7 * widthOf(stroke), 1.0), colour});
         }
+        m_canvas.capsules(capsules);
     }
 
     void drawWorld()

@@ -3,8 +3,6 @@
 #include <QFontMetricsF>
 #include <QPaintEngine>
 
-#include <numbers>
-
 namespace evoscope {
 namespace {
 
@@ -144,30 +142,14 @@ void Canvas::curve(const QList<QLineF>& all, QRectF bounds, const QColor& colour
     drawAsPolylines(painter, visible);
 }
 
-void Canvas::capsule(const QLineF& whole, double width, const QColor& colour)
+void Canvas::capsules(const std::vector<Capsule>& all)
 {
-    const auto line = clipped(whole, area);
-    if (!line)
-        return;
-    constexpr int cornersOfEnd = 7;
-    static const auto turns = [] {
-        std::array<QPointF, cornersOfEnd> each;
-        for (int corner = 0; corner < cornersOfEnd; ++corner)
-            each[corner] = {std::sin(std::numbers::pi * corner / (cornersOfEnd - 1)),
-                            std::cos(std::numbers::pi * corner / (cornersOfEnd - 1))};
-        return each;
-    }();
-    const double length = line->length();
-    const QPointF along = length > 0 ? QPointF(line->dx(), line->dy()) * (width / 2 / length) : QPointF(width / 2, 0);
-    std::array<QPointF, std::size_t(2) * cornersOfEnd> corners;
-    for (int corner = 0; corner < cornersOfEnd; ++corner) {
-        const QPointF offset = along * turns[corner].x() + QPointF(-along.y(), along.x()) * turns[corner].y();
-        corners[corner] = line->p2() + offset;
-        corners[cornersOfEnd + corner] = line->p1() - offset;
+    std::vector<Capsule> visible;
+    for (const Capsule& capsule : all) {
+        if (const auto line = clipped(capsule.line, area))
+            visible.push_back({*line, capsule.width, capsule.colour});
     }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawConvexPolygon(corners.data(), int(corners.size()));
+    drawCapsules(painter, area, visible);
 }
 
 void Canvas::ring(QPointF centre, double radius)

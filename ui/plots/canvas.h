@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/plots/capsules.h"
 #include "ui/scene.h"
 
 #include <QPainter>
@@ -73,8 +74,7 @@ public:
     /// The same as one polyline, which has clean joints. It is slow for a long one.
     void curve(const QList<QLineF>& all, QRectF bounds, const QColor& colour, double width, Qt::PenStyle style);
 
-    /// A line with round ends, filled at once. It is several times faster than lines().
-    void capsule(const QLineF& line, double width, const QColor& colour);
+    void capsules(const std::vector<Capsule>& all);
 
     /// Marks what is selected, or under the pointer.
     void ring(QPointF centre, double radius);

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace evoscope {
 namespace {
 
@@ -44,9 +46,8 @@ NamedValues valuesInTable(const Path& path, const std::string& text, const Funct
         if (const auto found = std::ranges::find(table.header(), variable.name); found != table.header().end())
             names[int(found - table.header().begin())] = variable.name;
     }
-    std::vector<int> columns;
-    for (const auto& [column, name] : names)
-        columns.push_back(column);
+    std::vector<int> columns(names.size());
+    std::ranges::copy(names | std::views::keys, columns.begin());
     NamedValues values;
     const Decimal mark = table.decimalMark(columns);
     for (const int column : columns)
