@@ -72,7 +72,7 @@ QWidget* MainWindow::buildWatch()
 void MainWindow::placeBanner()
 {
     const QWidget& stage = m_cards->stage();
-    const bool isOnStage = m_pages->currentWidget() == m_cards && !stage.isHidden();
+    const bool isOnStage = stage.isVisible();
     const QRect room =
         isOnStage ? QRect(stage.mapTo(centralWidget(), QPoint()), stage.size()) : centralWidget()->rect();
     m_banner->floatWithin(room.adjusted(0, 0, 0, isOnStage ? -36 : -12));

@@ -134,9 +134,8 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
     }
     sigma *= std::exp(std::min(1.0, cSigma / damping * (norm / expectedNorm - 1)));
 
-    // The covariance changes slowly, and decomposing it is the dear part.
-    const double generationsApart = 1 / ((cOne + cMu) * n * (update == Update::Active ? 1 : 2));
-    if (age % i64(1 + generationsApart) == 0) {
+    // Decomposing is the dear part. Done any less often, the active update can leave the covariance indefinite.
+    if (age % i64(1 + 1 / ((cOne + cMu) * n * 2)) == 0) {
         const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(MatrixXd(asSquare(covariance, size)));
         asSquare(axes, size) = solver.eigenvectors();
         asVector(lengths) = solver.eigenvalues().cwiseMax(1e-30).cwiseSqrt();

@@ -138,6 +138,15 @@ private Q_SLOTS:
         VERIFY_NEAR(function.measure(x.data(), nullptr), evolution->progress().best, 1e-11);
     }
 
+    /// This is where an active update against stale axes would leave the covariance indefinite.
+    void cmaesFollowsTheValleyInFortyDimensions()
+    {
+        const auto evolution = evolutionOf(setupOf("rosenbrock", "cmaes", {{"dimensions", "40"}, {"instance", "1"}}));
+        while (!evolution->progress().solved && evolution->progress().evaluations < 500'000)
+            evolution->advance(10, {});
+        QVERIFY(evolution->progress().solved);
+    }
+
     void restartsDoubleThePopulationUntilTheyAreUsedUp()
     {
         const auto evolution =

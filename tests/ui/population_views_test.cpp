@@ -28,10 +28,15 @@ private Q_SLOTS:
         const std::size_t count = scene.snapshot()->members.size();
         QVERIFY(count > 190);
         QVERIFY(atFirst.allText().contains(QString("%1 of %1 still playing").arg(count)));
-        QVERIFY(atFirst.areas.size() >= 2 * count); // A cart and a pole each.
-        const auto alphasOf = [](const Drawn& drawn) {
+        const auto figuresOf = [](const Drawn& drawn) {
+            std::vector<Drawn::Shape> shapes = drawn.lines;
+            std::erase_if(shapes, [](const Drawn::Shape& shape) { return shape.colour.alpha() == 255; });
+            return shapes;
+        };
+        QVERIFY(figuresOf(atFirst).size() >= 2 * count); // A cart and a pole each.
+        const auto alphasOf = [&](const Drawn& drawn) {
             Range alphas;
-            for (const Drawn::Shape& shape : drawn.areas)
+            for (const Drawn::Shape& shape : figuresOf(drawn))
                 alphas.include(shape.colour.alphaF());
             return alphas;
         };
@@ -43,9 +48,41 @@ private Q_SLOTS:
         const auto standing = std::ranges::count_if(crowdOf(scene)->figures,
                                                     [](const CrowdFigure& figure) { return figure.steps > 100; });
         QVERIFY(later.allText().contains(QString("%1 of %2 still playing").arg(standing).arg(count)));
-        QCOMPARE(later.areas.size(), atFirst.areas.size());
+        QCOMPARE(figuresOf(later).size(), figuresOf(atFirst).size());
         QVERIFY(alphasOf(later).low < alphasOf(atFirst).low / 2);
-        QVERIFY(Drawn(scene, "replay", {.options = {{"The whole population", false}}}).areas.empty());
+        QVERIFY(figuresOf(Drawn(scene, "replay", {.options = {{"The whole population", false}}})).empty());
+    }
+
+    void capsulesLookAsQtsPenDrawsThem()
+    {
+        std::mt19937 random(1);
+        const auto any = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+        for (int trial = 0; trial < 60; ++trial) {
+            QLineF line(any(-10, 70), any(-10, 70), any(-10, 70), any(-10, 70));
+            line.setP2({trial % 5 == 0 ? line.x1() : line.x2(), trial % 7 == 1 ? line.y1() : line.y2()});
+            const Capsule capsule{line, any(1.5, 20), QColor(0, 0, 0, 128)};
+            const auto imageOf = [&](const auto& draw) {
+                QImage image(120, 120, QImage::Format_RGB32);
+                image.setDevicePixelRatio(1 + trial % 2);
+                image.fill(Qt::white);
+                QPainter painter(&image);
+                painter.setRenderHint(QPainter::Antialiasing);
+                draw(painter);
+                painter.end();
+                return image;
+            };
+            const QImage ours =
+                imageOf([&](QPainter& painter) { drawCapsules(painter, {0, 0, 120, 120}, {&capsule, 1}); });
+            const QImage theirs = imageOf([&](QPainter& painter) {
+                painter.setPen(QPen(capsule.colour, capsule.width, Qt::SolidLine, Qt::RoundCap));
+                line.isNull() ? painter.drawPoint(line.p1()) : painter.drawLine(line);
+            });
+            int worst = 0;
+            for (int pixel = 0; pixel < 120 * 120; ++pixel)
+                worst = std::max(worst, std::abs(qRed(ours.pixel(pixel % 120, pixel / 120)) -
+                                                 qRed(theirs.pixel(pixel % 120, pixel / 120))));
+            QVERIFY2(worst < 32, qPrintable(QString("Trial %1 is off by %2").arg(trial).arg(worst)));
+        }
     }
 
     void theMapHasADotForEachMemberInItsSpeciesColour()

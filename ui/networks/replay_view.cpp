@@ -22,13 +22,6 @@ QString valuesOf(const std::vector<std::string>& names, const std::vector<float>
     return parts.join(", ");
 }
 
-double distanceTo(const QLineF& line, QPointF point)
-{
-    const double along =
-        QPointF::dotProduct(point - line.p1(), line.p2() - line.p1()) / (line.length() * line.length() + 1e-9);
-    return QLineF(line.pointAt(std::clamp(along, 0.0, 1.0)), point).length();
-}
-
 /// The champion's episode, or the selected member's, in front of those of the others.
 class ReplayPainter {
 public:

@@ -1,12 +1,8 @@
 #include "ui/plots/capsules.h"
 
 #include <QPaintEngine>
-#include <QSemaphore>
-#include <QThreadPool>
 
-#include <array>
 #include <cmath>
-#include <numbers>
 
 namespace evoscope {
 namespace {
@@ -17,76 +13,93 @@ QRectF boxOf(const Capsule& capsule)
     return QRectF(capsule.line.p1(), capsule.line.p2()).normalized().adjusted(-reach, -reach, reach, reach);
 }
 
-void fillCapsule(QPainter& painter, const Capsule& capsule)
+/// Scales all four channels, two at a time. A `share` of 256 is the whole.
+QRgb scaled(QRgb colour, QRgb share)
 {
-    constexpr int cornersOfEnd = 7;
-    static const auto turns = [] {
-        std::array<QPointF, cornersOfEnd> each;
-        for (int corner = 0; corner < cornersOfEnd; ++corner)
-            each[corner] = {std::sin(std::numbers::pi * corner / (cornersOfEnd - 1)),
-                            std::cos(std::numbers::pi * corner / (cornersOfEnd - 1))};
-        return each;
-    }();
-    const auto& [line, width, colour] = capsule;
-    const double length = line.length();
-    const QPointF along = length > 0 ? QPointF(line.dx(), line.dy()) * (width / 2 / length) : QPointF(width / 2, 0);
-    std::array<QPointF, std::size_t(2) * cornersOfEnd> corners;
-    for (int corner = 0; corner < cornersOfEnd; ++corner) {
-        const QPointF offset = along * turns[corner].x() + QPointF(-along.y(), along.x()) * turns[corner].y();
-        corners[corner] = line.p2() + offset;
-        corners[cornersOfEnd + corner] = line.p1() - offset;
-    }
-    painter.setBrush(colour);
-    painter.drawConvexPolygon(corners.data(), int(corners.size()));
+    constexpr QRgb even = 0x00ff00ff;
+    return ((colour & even) * share >> 8 & even) | ((colour >> 8 & even) * share & ~even);
 }
 
-void fillCapsules(QPainter& painter, QRectF within, std::span<const Capsule> capsules)
+QRgb over(QRgb top, QRgb below)
 {
-    painter.setPen(Qt::NoPen);
-    for (const Capsule& capsule : capsules) {
-        if (boxOf(capsule).intersects(within))
-            fillCapsule(painter, capsule);
+    return top + scaled(below, 256 - qAlpha(top));
+}
+
+/// The first and one past the last pixel of a row whose centres lie within `reach` of the line.
+std::pair<int, int> columnsNear(const QLineF& line, QPointF normal, double reach, double y, int columns)
+{
+    double left = columns;
+    double right = 0;
+    const auto include = [&](double x, double half) {
+        left = std::min(left, x - half);
+        right = std::max(right, x + half);
+    };
+    for (const QPointF end : {line.p1(), line.p2()}) {
+        if (const double rise = y - end.y(); std::abs(rise) < reach)
+            include(end.x(), std::sqrt(reach * reach - rise * rise));
+    }
+    for (const QPointF start : {line.p1() + normal * reach, line.p1() - normal * reach}) {
+        if (const double along = (y - start.y()) / line.dy(); reach > 0 && along >= 0 && along <= 1)
+            include(start.x() + along * line.dx(), 0);
+    }
+    return {int(std::clamp(left + 0.5, 0.0, double(columns))), int(std::clamp(right + 0.5, 0.0, double(columns)))};
+}
+
+/// Only the pixels along the outline need their distance. QPainter takes several times as long to find them.
+void fillCapsule(QImage& layer, const Capsule& capsule)
+{
+    const QLineF& line = capsule.line;
+    const double radius = capsule.width / 2;
+    const double length = std::max(line.length(), 1e-9);
+    const QPointF normal(-line.dy() / length, line.dx() / length);
+    const QRgb ink = qPremultiply(capsule.colour.rgba());
+    const QRect box = boxOf(capsule).toAlignedRect() & layer.rect();
+    for (int row = box.top(); row <= box.bottom(); ++row) {
+        auto* const pixels = reinterpret_cast<QRgb*>(layer.scanLine(row));
+        const auto [first, last] = columnsNear(line, normal, radius + 0.5, row + 0.5, layer.width());
+        const auto [firstFull, lastFull] = columnsNear(line, normal, radius - 0.5, row + 0.5, layer.width());
+        for (int column = firstFull; column < lastFull; ++column)
+            pixels[column] = over(ink, pixels[column]);
+        for (int column = first; column < last; ++column) {
+            if (column == firstFull && firstFull < lastFull) {
+                column = lastFull - 1;
+                continue;
+            }
+            const double cover = radius + 0.5 - distanceTo(line, {column + 0.5, row + 0.5});
+            pixels[column] = over(scaled(ink, QRgb(256 * std::clamp(cover, 0.0, 1.0))), pixels[column]);
+        }
     }
 }
 
-/// Each of the pool's threads takes a band. Outside the pool, Qt would hand over every single fill, and wait for it.
-QImage layerOf(QRect box, double scale, std::span<const Capsule> capsules)
-{
-    QImage layer(box.size() * scale, QImage::Format_ARGB32_Premultiplied);
-    QThreadPool& pool = *QThreadPool::globalInstance();
-    const int bands = std::min({pool.maxThreadCount() + 1, 8, layer.height()});
-    QSemaphore done;
-    for (int band = 0; band < bands; ++band) {
-        const int top = layer.height() * band / bands;
-        const QSize size(layer.width(), layer.height() * (band + 1) / bands - top);
-        const QRectF part(box.topLeft() + QPointF(0, top / scale), QSizeF(size) / scale);
-        pool.start([&, size, part, pixels = layer.scanLine(top), stride = layer.bytesPerLine()] {
-            const QSemaphoreReleaser releaser(done);
-            QImage image(pixels, size.width(), size.height(), stride, QImage::Format_ARGB32_Premultiplied);
-            image.fill(Qt::transparent);
-            QPainter painter(&image);
-            painter.setRenderHint(QPainter::Antialiasing);
-            painter.scale(scale, scale);
-            painter.translate(-part.topLeft());
-            fillCapsules(painter, part, capsules);
-        });
-    }
-    done.acquire(bands);
-    return layer;
 }
 
+double distanceTo(const QLineF& line, QPointF point)
+{
+    const QPointF whole = line.p2() - line.p1();
+    const double along = QPointF::dotProduct(point - line.p1(), whole) / (QPointF::dotProduct(whole, whole) + 1e-9);
+    const QPointF away = point - line.pointAt(std::clamp(along, 0.0, 1.0));
+    return std::sqrt(QPointF::dotProduct(away, away));
 }
 
 void drawCapsules(QPainter& painter, QRectF area, std::span<const Capsule> capsules)
 {
-    if (painter.paintEngine()->type() != QPaintEngine::Raster)
-        return fillCapsules(painter, area, capsules);
+    if (painter.paintEngine()->type() != QPaintEngine::Raster) {
+        for (const auto& [line, width, colour] : capsules) {
+            painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
+            painter.drawLine(line);
+        }
+        return;
+    }
     QRectF covered;
     for (const Capsule& capsule : capsules)
         covered |= boxOf(capsule);
     const QRect box = (covered & area).toAlignedRect();
     const double scale = painter.deviceTransform().m11();
-    const QImage layer = layerOf(box, scale, capsules);
+    const QTransform toLayer = QTransform::fromScale(scale, scale).translate(-box.left(), -box.top());
+    QImage layer(box.size() * scale, QImage::Format_ARGB32_Premultiplied);
+    layer.fill(Qt::transparent);
+    for (const auto& [line, width, colour] : capsules)
+        fillCapsule(layer, {toLayer.map(line), width * scale, colour});
     painter.drawImage(QRectF(box.topLeft(), QSizeF(layer.size()) / scale), layer);
 }
 
