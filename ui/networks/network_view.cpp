@@ -108,12 +108,7 @@ private:
         for (qsizetype i = 1; i < curve.size(); ++i)
             lines.append({curve[i - 1], curve[i]});
 
-        const auto isUnderPointer = [&](const QLineF& line) {
-            const QPointF pointer = m_canvas.state.pointer.value_or(QPointF(-1e6, 0));
-            const double along = QPointF::dotProduct(pointer - line.p1(), line.p2() - line.p1()) /
-                                 (line.length() * line.length() + 1e-9);
-            return QLineF(line.pointAt(std::clamp(along, 0.0, 1.0)), pointer).length() < 4;
-        };
+        const auto isUnderPointer = [&](const QLineF& line) { return distanceTo(line, *m_canvas.state.pointer) < 4; };
         if (m_canvas.state.pointer && std::ranges::any_of(lines, isUnderPointer)) {
             m_canvas.focusAtPointer = m_canvas.scene.focus.onPart({}, connection.innovation());
             m_description = {nameOf(from) + " → " + nameOf(to), "Weight " + formatNumber(connection.weight, 3)};
