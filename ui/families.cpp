@@ -5,6 +5,7 @@
 namespace evoscope {
 
 FamilyUi tourUi();
+FamilyUi fleetUi();
 FamilyUi networkUi();
 FamilyUi functionUi();
 
@@ -12,7 +13,7 @@ namespace {
 
 const std::vector<FamilyUi>& familyUis()
 {
-    static const std::vector<FamilyUi> all{tourUi(), networkUi(), functionUi()};
+    static const std::vector<FamilyUi> all{tourUi(), fleetUi(), networkUi(), functionUi()};
     return all;
 }
 

@@ -79,7 +79,7 @@ struct FamilyUi {
     // The rest may be null.
     const char* thumbnailNote = nullptr;
 
-    /// Figures for the headline, to follow the best score.
+    /// Figures for the headline, to follow the best score. One that is named Best replaces it.
     Facts (*headline)(const RunData&, const Statistics& shown) = nullptr;
 
     /// A title and facts for what is in focus. For a whole member, the title is empty, and the facts follow the common

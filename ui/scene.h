@@ -51,7 +51,8 @@ struct RunData {
     QString diversityName() const { return QString::fromStdString(algorithm.diversityName); }
 };
 
-/// What the user has clicked on. Among networks, the first three are a species, a neuron and a connection.
+/// What the user has clicked on. Among networks, the first three are a species, a neuron and a connection. In a fleet's
+/// plan, a node is a stop, and an edge is a vehicle's whole route.
 struct Focus {
     std::optional<int> group;
     std::optional<u32> node;

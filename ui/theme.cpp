@@ -74,6 +74,23 @@ const Theme& Theme::ofDesktop()
     return isDark ? dark() : light();
 }
 
+QColor Theme::oneOfMany(int index) const
+{
+    // Hues a golden angle apart, in Ottosson's Oklab, where equal lightness looks equal.
+    const double hue = 4.3 + 2.399963 * index;
+    const double lightness = (card.lightness() < 128 ? 0.74 : 0.58) + 0.06 * ((index + 1) % 3 - 1);
+    const double a = 0.14 * std::cos(hue);
+    const double b = 0.14 * std::sin(hue);
+    const double l = std::pow(lightness + 0.3963 * a + 0.2158 * b, 3);
+    const double m = std::pow(lightness - 0.1056 * a - 0.0639 * b, 3);
+    const double s = std::pow(lightness - 0.0895 * a - 1.2915 * b, 3);
+    const auto channel = [](double linear) { return float(std::pow(std::clamp(linear, 0.0, 1.0), 1 / 2.2)); };
+    return QColor::fromRgbF(channel(4.0767 * l - 3.3077 * m + 0.2310 * s),
+                            channel(-1.2684 * l + 2.6098 * m - 0.3413 * s),
+                            channel(-0.0042 * l - 0.7034 * m + 1.7076 * s))
+        .rgb();
+}
+
 QColor Theme::diverging(double value) const
 {
     return mixed(card, series[value < 0 ? 1 : 0], std::isfinite(value) ? std::min(std::abs(value), 1.0) : 0);

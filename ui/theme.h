@@ -21,6 +21,9 @@ struct Theme {
     QColor accent() const { return series[0]; }
     QColor seriesColour(int index) const { return series[index % series.size()]; }
 
+    /// For more things than there are series. All are about as strong, and consecutive ones differ clearly.
+    QColor oneOfMany(int index) const;
+
     /// From series two at -1, through the card's colour, to series one at +1.
     QColor diverging(double value) const;
 

@@ -10,14 +10,15 @@ namespace {
 
 class ScoreCommand final : public Command {
 public:
-    ScoreCommand() : Command("score", "Measure a tour or a point, or test a run's champion on fresh episodes or rows")
+    ScoreCommand()
+        : Command("score", "Measure a tour, a plan or a point, or test a run's champion on fresh episodes or rows")
     {
     }
 
     void declare(Arguments& arguments) override
     {
         arguments.positional("INPUT", m_input, "The problem");
-        arguments.positional("SOLUTION", m_solution, "A file with a tour or a point, or a run (.evo)");
+        arguments.positional("SOLUTION", m_solution, "A file with a tour, a plan or a point, or a run (.evo)");
         m_settings.declare(arguments);
         arguments.option("--seed", "N", m_seed, "Picks the episodes");
         arguments.flag("--bound", m_wantsBound, boundHelp);
@@ -30,7 +31,7 @@ public:
     {
         const Json result = score();
         fmt::print("{}\n", toText(wantsJson || m_wantsBound ? result : result["score"]));
-        return exit_status::done;
+        return result.contains("broken") && !result["broken"].empty() ? exit_status::failure : exit_status::done;
     }
 
 private:

@@ -3,12 +3,13 @@
 namespace evoscope {
 
 FamilyIo tourIo();
+FamilyIo fleetIo();
 FamilyIo networkIo();
 FamilyIo functionIo();
 
 const std::vector<FamilyIo>& families()
 {
-    static const std::vector<FamilyIo> all{tourIo(), networkIo(), functionIo()};
+    static const std::vector<FamilyIo> all{tourIo(), fleetIo(), networkIo(), functionIo()};
     return all;
 }
 

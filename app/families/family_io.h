@@ -19,7 +19,8 @@ struct InputFormat {
     std::string name; ///< Run files store it.
     Problem (*read)(const Reading&);
     std::vector<std::string> extensions;
-    std::vector<std::string> keywords; ///< In lower case. Near a file's start, they give it away under any name.
+    std::vector<std::string>
+        keywords; ///< Lower case, no spaces. Near a file's start, they give it away under any name.
 
     /// Families may share a format. An input that none of them claims goes to the one that has no such test.
     bool (*claims)(const Input&, const Settings&) = nullptr;
@@ -49,7 +50,8 @@ struct FamilyIo {
     std::vector<InputFormat> formats;
     std::vector<DataFormat> exports;
 
-    /// Measures a solution afresh. The result has at least `score`.
+    /// Measures a solution afresh. The result has at least `score`. It is no solution if that lists anything as
+    /// `broken`.
     Json (*score)(const Scoring&, const Setup&);
 
     // Of a snapshot's champion.

@@ -28,9 +28,11 @@ std::string formatOf(const Path& path, std::string_view content)
         if (std::ranges::count(format.extensions, extension) > 0) // Bare numbers are often saved under such a name.
             return startsWithNumber && !format.keywords.empty() ? formats::table : format.name;
     }
+    std::string words = start;
+    std::erase_if(words, [](char letter) { return std::isspace(u8(letter)) != 0; });
     for (const InputFormat& format : known) {
         if (std::ranges::any_of(format.keywords,
-                                [&](const std::string& word) { return start.find(word) != std::string::npos; }))
+                                [&](const std::string& word) { return words.find(word) != std::string::npos; }))
             return format.name;
     }
     return formats::table;

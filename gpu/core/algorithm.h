@@ -22,12 +22,20 @@ struct Algorithm {
 
     std::vector<ChangeName> changes; ///< The kinds that its ancestry counts. Empty if its members have no parents.
 
+    /// Fills in the settings that were left to the device. Null if there are no such settings.
+    Settings (*fitToDevice)(Settings, const DeviceInfo&) = nullptr;
+
     Parameters (*parameters)(const Problem&) = nullptr;
 
     /// Throws an InputError for settings that do not go together.
     double (*bytesNeeded)(const Problem&, const Settings&) = nullptr;
     double (*checkpointBytes)(const Problem&, const Settings&) = nullptr;
     std::unique_ptr<Evolution> (*create)(const Problem&, const Settings&, std::unique_ptr<Stream>) = nullptr;
+
+    Settings settingsOn(const DeviceInfo& device, const Settings& settings) const
+    {
+        return fitToDevice ? fitToDevice(settings, device) : settings;
+    }
 
     bool records(Column column) const
     {

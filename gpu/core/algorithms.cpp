@@ -58,11 +58,11 @@ const Algorithm& chooseAlgorithm(const std::string& name, const Problem& problem
     return choose(problem.family->algorithms, name, problem);
 }
 
-std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem,
-                                           const Settings& settings, std::unique_ptr<Stream> stream,
-                                           Checkpoints checkpoints)
+std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem, const Settings& given,
+                                           std::unique_ptr<Stream> stream, Checkpoints checkpoints)
 {
     const Algorithm chosen = choose(problem.family->algorithmsOn(stream->device()), algorithm, problem);
+    const Settings settings = chosen.settingsOn(stream->device(), given);
     const MemoryNeed toSave = [&](const Settings& tried) {
         // One that waits to be written, the next, and the arrays that the next is made from.
         return checkpoints == Checkpoints::Wanted ? 3 * chosen.checkpointBytes(problem, tried) : 0;

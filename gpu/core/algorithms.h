@@ -15,8 +15,7 @@ enum class Checkpoints : bool { None, Wanted };
 
 /// Throws an InputError, naming the largest population that would fit, if the device lacks the memory, or the host
 /// lacks that for checkpoints.
-std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem,
-                                           const Settings& settings, std::unique_ptr<Stream> stream,
-                                           Checkpoints checkpoints = Checkpoints::None);
+std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const Problem& problem, const Settings& given,
+                                           std::unique_ptr<Stream> stream, Checkpoints checkpoints = Checkpoints::None);
 
 }

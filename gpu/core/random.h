@@ -25,7 +25,8 @@ enum class Purpose : u32 {
     Noise,
     Sampling,
     Filling,
-    Prospecting
+    Prospecting,
+    Moves
 };
 
 struct FourWords {

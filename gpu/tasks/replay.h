@@ -4,6 +4,8 @@
 #include "gpu/networks/host_policy.h"
 #include "gpu/tasks/module.h"
 
+#include <functional>
+
 namespace evoscope {
 
 struct Frame {

@@ -1,19 +1,12 @@
 #pragma once
 
-#include "gpu/core/portable.h"
+#include "gpu/core/places.h"
 
 namespace evoscope {
 
 /// Costs are integers, so that sums are exact in any order.
 using Cost = i64;
 inline constexpr Cost largestCost = Cost(1) << 38;
-
-struct alignas(16) Point {
-    double x = 0;
-    double y = 0;
-
-    bool operator==(const Point&) const = default;
-};
 
 /// TSPLIB's distance functions, and the great circle between points on a sphere around the origin.
 enum class Metric { Euclidean, Ceiling, Att, Manhattan, Maximum, Geo, Xray1, Xray2, GreatCircle, Matrix, Geom };

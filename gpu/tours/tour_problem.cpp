@@ -117,7 +117,9 @@ void TourProblem::setMatrix(int cities, std::vector<double> costs)
     exactLengths = rounding.isLossy ? std::move(costs) : std::vector<double>();
     arePlacesEstimated = places.empty();
     if (arePlacesEstimated)
-        places = estimatePlaces(*this);
+        places = estimatePlaces(cities, forbiddenCost.has_value(), [&](int from, int to) {
+            return isForbidden(from, to) ? INFINITY : double(distances.matrix[i64(from) * cities + to]);
+        });
 }
 
 void TourProblem::setPlane(std::vector<Point> cities)

@@ -110,7 +110,4 @@ bool isPermutation(Span<int> order, int size);
 /// Cities spread evenly over a square of side 1,000,000.
 TourProblem randomCities(int count, u64 instance);
 
-/// Positions whose distances resemble those of the problem's matrix, by multidimensional scaling.
-std::vector<Point> estimatePlaces(const TourProblem& problem);
-
 }

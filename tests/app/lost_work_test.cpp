@@ -110,7 +110,8 @@ private Q_SLOTS:
 
     void aPopulationThatIsSaidToFitCanBeSavedAndResumed()
     {
-        const std::string limit = "ulimit -v 700000; \"$0\" ";
+        // A thread that happens to get a heap of its own would take 64 MiB of the addresses.
+        const std::string limit = "ulimit -v 700000; MALLOC_ARENA_MAX=1 \"$0\" ";
         const std::string run = limit + "run random:3000 --algorithm ga --set local_search=false --generations 1 "
                                         "--device cpu -o large.evo --set population=";
         const Outcome refused = shell(run + "1000000");

@@ -184,7 +184,7 @@ private Q_SLOTS:
             {withCoordinates("EUC_2D", 2, "1 0 0\n2 1e300 1"), "Scale the coordinates down"},
             {withCoordinates("EUC_2D", 1, "1 0 0\nDEMAND_SECTION\n1 5"), "x.tsp:6: 'DEMAND_SECTION' is not supported"},
             {withCoordinates("SPECIAL", 1, "1 0 0"), "x.tsp:3: EDGE_WEIGHT_TYPE must be one of"},
-            {"TYPE: CVRP", "TYPE must be one of ATSP, TSP"},
+            {"TYPE: SOP", "TYPE must be one of ATSP, TSP"},
             {withMatrix("FULL_MATRIX", 9000, "0 1"), "calls for 81000000 weights"},
             {withMatrix("FULL_MATRIX", 2, "0 1\n2 0"), "x.tsp:6: 2 to 1 costs 2, and the way back 1"}};
         for (const auto& entry : cases)

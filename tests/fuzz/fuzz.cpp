@@ -8,6 +8,7 @@
 #include "app/experiments/sweeps/sweep.h"
 #include "app/families/code/source_file.h"
 #include "app/families/data_formats.h"
+#include "app/families/fleets/solution_file.h"
 #include "app/families/inputs.h"
 #include "app/families/networks/fresh_rows.h"
 #include "app/families/networks/neat_python_config.h"
@@ -19,6 +20,8 @@
 #include "app/service/remote/wire.h"
 #include "app/service/run.h"
 #include "gpu/core/text.h"
+#include "gpu/fleets/audit.h"
+#include "gpu/fleets/family.h"
 #include "gpu/networks/family.h"
 #include "gpu/tasks/crowd.h"
 #include "gpu/tours/family.h"
@@ -57,6 +60,7 @@ bool isSmall(const Setup& setup)
     const Problem& problem = setup.problem;
     return count("population") <= 32 && count("episodes") * count("children") <= 256 &&
            (!problem.is<TourProblem>() || problem.as<TourProblem>().size() <= 64) &&
+           (!problem.is<FleetProblem>() || (problem.as<FleetProblem>().size() <= 64 && count("moves") <= 256)) &&
            setup.algorithm().bytesNeeded(problem, setup.spec.settings) < 32e6;
 }
 
@@ -115,10 +119,23 @@ void fuzzLearning(const Sample& sample)
 void fuzzTsplib(const Sample& sample)
 {
     mayRefuse([&] { tryOutFile("time-zones", sample[3], {}); });
-    const auto tour = tryOutFile("tsplib", sample[1], sample[0]).problem.share<TourProblem>();
+    const Problem problem = tryOutFile("tsplib", sample[1], sample[0]).problem;
+    if (!problem.is<TourProblem>())
+        return;
+    const auto tour = problem.share<TourProblem>();
     const std::vector<int> route = readTour("tour", decodeText("tour", sample[2]), tour->size());
     requireAllowed("tour", *tour, route);
     writeTour("tour", *tour, route);
+}
+
+void fuzzFleets(const Sample& sample)
+{
+    const char* const format = sample[1].find("CUST") == std::string::npos ? "tsplib" : "solomon";
+    const Setup setup = tryOutFile(format, sample[1], sample[0]);
+    if (!setup.problem.is<FleetProblem>())
+        return;
+    const FleetPlan plan = readSolution("plan", decodeText("plan", sample[2]), setup.problem.as<FleetProblem>());
+    auditPlan(setup.problem.as<FleetProblem>(), plan);
 }
 
 void fuzzSettings(const Sample& sample)
@@ -245,16 +262,13 @@ struct FuzzTarget {
     Seeds (*seeds)();
 };
 
-constexpr FuzzTarget fuzzTargets[] = {{"stops", fuzzStops, stopsSeeds},
-                                      {"learning", fuzzLearning, learningSeeds},
-                                      {"tsplib", fuzzTsplib, tsplibSeeds},
-                                      {"settings", fuzzSettings, settingsSeeds},
-                                      {"neat-python", fuzzNeatPython, neatPythonSeeds},
-                                      {"database", fuzzDatabase, databaseSeeds},
-                                      {"run", fuzzRun, runSeeds},
-                                      {"experiments", fuzzExperiments, runSeeds},
-                                      {"own-code", fuzzOwnCode, ownCodeSeeds},
-                                      {"remote", fuzzRemote, remoteSeeds}};
+constexpr FuzzTarget fuzzTargets[] = {
+    {"stops", fuzzStops, stopsSeeds},           {"learning", fuzzLearning, learningSeeds},
+    {"tsplib", fuzzTsplib, tsplibSeeds},        {"fleets", fuzzFleets, fleetSeeds},
+    {"settings", fuzzSettings, settingsSeeds},  {"neat-python", fuzzNeatPython, neatPythonSeeds},
+    {"database", fuzzDatabase, databaseSeeds},  {"run", fuzzRun, runSeeds},
+    {"experiments", fuzzExperiments, runSeeds}, {"own-code", fuzzOwnCode, ownCodeSeeds},
+    {"remote", fuzzRemote, remoteSeeds}};
 
 const FuzzTarget* chosenTarget = nullptr;
 

@@ -74,6 +74,29 @@ Seeds tsplibSeeds()
     return seeds;
 }
 
+Seeds fleetSeeds()
+{
+    const char* const settings = "population=2\nmoves=16\nbatch=4";
+    return {
+        Sample::of({"population=2\nrounding=tenths\nwarm_start=1: 1 2; 2: 3",
+                    "TYPE: CVRP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nCAPACITY: 10\nDISTANCE: 30\nSERVICE_TIME: 1\n"
+                    "NODE_COORD_SECTION\n1 0 0\n2 4 0.5\n3 4 3\n4 0 3\nDEMAND_SECTION\n1 0\n2 5\n3 5\n4 6\nEOF",
+                    "Route #1: 1 2\nRoute #2: 3\nCost 18"}),
+        Sample::of({settings,
+                    "DIMENSION: 4\nVEHICLES: 2\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: LOWER_ROW\n"
+                    "EDGE_WEIGHT_SECTION\n1 2 3 4 inf 6\nEDGE_DURATION_SECTION\n7 8 9 1 2 3\nDEPOT_SECTION\n1\n3\n-1\n"
+                    "DEMAND_SECTION\n1 0 0\n2 1 2\n3 0 0\n4 1 1\nCAPACITY_SECTION\n1 3 4\n2 5 6\n"
+                    "TIME_WINDOW_SECTION\n1 0 90\n2 10 20\n3 5 80\n4 0 inf\nPRIZE_SECTION\n1 0\n2 7\n3 0\n4 0\n"
+                    "VEHICLES_DEPOT_SECTION\n1 1\n2 3\nVEHICLES_END_DEPOT_SECTION\n1 3\n2 0\nVEHICLES_SHIFT: 2 85\n"
+                    "VEHICLES_MAX_DURATION: 60\nVEHICLES_FIXED_COST: 8\nVEHICLES_UNIT_DISTANCE_COST: 2.5",
+                    "Route #1:\nRoute #2: 3 1"}),
+        Sample::of({settings,
+                    "T\nVEHICLE\nNUMBER CAPACITY\n2 10\nCUSTOMER\n"
+                    "CUST NO. XCOORD. YCOORD. DEMAND READY TIME DUE DATE SERVICE TIME\n"
+                    "0 0 0 0 0 100 0\n1 1 1 5 20 30 2\n2 1 3 4 0 10 3",
+                    "Route 1 : 2 1"})};
+}
+
 Seeds settingsSeeds()
 {
     return {

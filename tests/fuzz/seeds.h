@@ -11,6 +11,7 @@ using Seeds = std::vector<std::string>;
 Seeds stopsSeeds();
 Seeds learningSeeds();
 Seeds tsplibSeeds();
+Seeds fleetSeeds();
 Seeds settingsSeeds();
 Seeds neatPythonSeeds();
 Seeds databaseSeeds();

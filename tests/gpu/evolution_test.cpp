@@ -17,6 +17,8 @@ class EvolutionTest : public QObject {
         const Setup setup = setupOf(input.toStdString(), algorithm.toStdString(), settings);
         if (setup.spec.settings.contains("patience"))
             settings["patience"] = "5"; // So that restarts are covered.
+        if (setup.spec.settings.contains("first_cycle"))
+            settings = overridden(settings, {{"first_cycle", "1"}, {"moves", "24"}, {"batch", "8"}, {"patience", "1"}});
         return setupOf(setup.spec.input->name, algorithm.toStdString(), settings);
     }
 
@@ -127,6 +129,8 @@ private Q_SLOTS:
     void aPopulationThatCannotFitIsRefused()
     {
         const Setup small = smallSetup();
+        if (small.spec.settings.contains("first_cycle"))
+            QSKIP("Its largest population is small.");
         const auto largest = std::to_string(i64(findParameter(small.parameters, "population").high));
         const Setup setup = small.problem.is<TourProblem>()
                                 ? setupOf("random:200000", small.spec.algorithm, {{"population", largest}})

@@ -1,4 +1,6 @@
 #include "gpu/core/family.h"
+#include "gpu/fleets/audit.h"
+#include "gpu/fleets/family.h"
 #include "gpu/functions/family.h"
 #include "gpu/tasks/crowd.h"
 #include "tests/support.h"
@@ -24,6 +26,9 @@ class PopulationTest : public QObject {
     {
         if (problem.is<TourProblem>())
             return problem.as<TourProblem>().length(alone.as<TourSnapshot>().route);
+        if (problem.is<FleetProblem>())
+            return auditPlan(problem.as<FleetProblem>(), alone.as<FleetSnapshot>().plan())
+                .score(problem.as<FleetProblem>());
         if (problem.is<Task>())
             return problem.as<Task>().replay(alone.as<NetworkSnapshot>().network, 1).frames.back().total;
         double squares = 0;

@@ -43,8 +43,8 @@ Facts figuresOf(const Scene& scene)
     Facts figures{{"Best", formatNumber(row.best) + QString::fromStdString(unit.empty() ? "" : " " + unit)}};
     if (const auto gap = gapAtMost(row.best, run.lowerBound))
         figures.emplace_back("Proven", *gap > 0 ? "at most " + gapText(*gap) + " above optimal" : "optimal");
-    if (const auto own = uiOf(run).headline)
-        std::ranges::copy(own(run, row), std::back_inserter(figures));
+    for (const auto own = uiOf(run).headline; const auto& figure : own ? own(run, row) : Facts())
+        (figure.first == figures.front().first ? figures.front() : figures.emplace_back()) = figure;
     figures.emplace_back("Generation", formatNumber(row.generation));
     if (!run.diversityName().isEmpty())
         figures.emplace_back(run.diversityName(), formatNumber(row.diversity, 3));

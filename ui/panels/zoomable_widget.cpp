@@ -86,7 +86,11 @@ void ZoomableWidget::drag(QPointF from, QPointF to)
 
 void ZoomableWidget::wheelEvent(QWheelEvent* event)
 {
-    zoom(event->position(), event->angleDelta().y() / 120.0);
+    const double steps = event->angleDelta().y() / 120.0;
+    if (m_mapping && m_mapping->isList)
+        setWindow(wholeView, m_mapping->window.translated(0, 3 * steps));
+    else
+        zoom(event->position(), steps);
 }
 
 void ZoomableWidget::mousePressEvent(QMouseEvent* event)

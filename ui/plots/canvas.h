@@ -10,7 +10,8 @@ namespace evoscope {
 /// Between a view's own coordinates, with y upwards, and pixels.
 struct Mapping {
     QRectF pixels;
-    QRectF window; ///< Its top() is the lowest y.
+    QRectF window;       ///< Its top() is the lowest y.
+    bool isList = false; ///< Its y counts rows, and the wheel scrolls it.
 
     QPointF toPixels(double x, double y) const
     {

@@ -76,11 +76,12 @@ std::vector<Tick> logarithmicTicks(Range exponents, double count)
 /// Their values are places along the axis.
 std::vector<Tick> evenTicks(const Axis& axis, Range range, double count)
 {
-    if (!axis.holdsExponents)
-        return linearTicks(range, count, axis.isWhole);
-    std::vector<Tick> ticks = logarithmicTicks(range, 1.7 * count);
-    for (Tick& tick : ticks)
-        tick.value = std::log10(tick.value);
+    std::vector<Tick> ticks =
+        axis.holdsExponents ? logarithmicTicks(range, 1.7 * count) : linearTicks(range, count, axis.isWhole);
+    for (Tick& tick : ticks) {
+        tick.label = axis.nameOf ? axis.nameOf(tick.value) : tick.label;
+        tick.value = axis.holdsExponents ? std::log10(tick.value) : tick.value;
+    }
     return ticks;
 }
 

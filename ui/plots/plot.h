@@ -10,6 +10,7 @@ struct Axis {
     bool isLogarithmic = false;
     bool isWhole = false;        ///< Ticks fall on whole numbers only.
     bool holdsExponents = false; ///< Places along it are logarithms, and its ticks name the values themselves.
+    std::function<QString(double)> nameOf; ///< Of a tick, if it is not its number.
 };
 
 struct LegendEntry {

@@ -1,7 +1,7 @@
 #include "app/families/tours/tsplib.h"
 
 #include "app/families/tours/forbidden_legs.h"
-#include "app/io/word_reader.h"
+#include "app/families/tours/tsplib_words.h"
 
 #include <array>
 #include <fmt/format.h>
@@ -26,25 +26,6 @@ const std::map<std::string, WeightType> weightTypes{
     {"GEO", {Metric::Geo, 2}},          {"XRAY1", {Metric::Xray1, 3}},
     {"XRAY2", {Metric::Xray2, 3}},      {"EXPLICIT", {Metric::Matrix, 2}},
     {"GEOM", {Metric::Geom, 2}},        {"EXACT_2D", {Metric::Euclidean, 2, false}}};
-
-/// Which cells of each row a layout lists. A triangle by columns is the other triangle by rows.
-struct Layout {
-    bool lower, diagonal, upper;
-};
-
-const std::map<std::string, Layout> layouts{
-    {"FULL_MATRIX", {true, true, true}},     {"UPPER_ROW", {false, false, true}},
-    {"LOWER_ROW", {true, false, false}},     {"UPPER_DIAG_ROW", {false, true, true}},
-    {"LOWER_DIAG_ROW", {true, true, false}}, {"UPPER_COL", {true, false, false}},
-    {"LOWER_COL", {false, false, true}},     {"UPPER_DIAG_COL", {true, true, false}},
-    {"LOWER_DIAG_COL", {false, true, true}}, {"FUNCTION", {false, false, false}}};
-
-std::string uppercase(std::string_view text)
-{
-    std::string upper(text);
-    std::ranges::transform(upper, upper.begin(), [](char c) { return c >= 'a' && c <= 'z' ? char(c - 32) : c; });
-    return upper;
-}
 
 /// TSPLIB writes degrees.minutes, and has a pi of its own.
 double geoRadians(double value)
@@ -143,13 +124,13 @@ private:
         if (key == "NAME" || key == "COMMENT" || key == "NODE_COORD_TYPE" || key == "DISPLAY_DATA_TYPE")
             m_words.restOfLine();
         else if (key == "TYPE")
-            m_problem.isAsymmetric = lookUp<bool>(key, {{"TSP", false}, {"ATSP", true}});
+            m_problem.isAsymmetric = lookUpWord<bool>(m_words, key, {{"TSP", false}, {"ATSP", true}});
         else if (key == "DIMENSION")
             m_cities = m_words.integer(key, 1, mostCities);
         else if (key == "EDGE_WEIGHT_TYPE")
-            m_type = lookUp(key, weightTypes);
+            m_type = lookUpWord(m_words, key, weightTypes);
         else if (key == "EDGE_WEIGHT_FORMAT")
-            m_layout = lookUp(key, layouts);
+            m_layout = lookUpWord(m_words, key, weightLayouts);
         else
             refuse(key);
     }
@@ -176,20 +157,6 @@ private:
     }
 
     void warn(const std::string& cause) { m_warnings.push_back(m_words.name() + ": " + cause); }
-
-    template <class Value>
-    Value lookUp(const std::string& key, const std::map<std::string, Value>& table)
-    {
-        const std::string word = uppercase(m_words.atLineEnd() ? "" : m_words.word());
-        m_words.restOfLine();
-        if (table.contains(word))
-            return table.at(word);
-        std::vector<std::string> known;
-        known.reserve(table.size());
-        for (const auto& entry : table)
-            known.push_back(entry.first);
-        m_words.fail(fmt::format("{} must be one of {}, not {}.", key, joined(known), inQuotes(word)));
-    }
 
     WeightType weightType(const std::string& section) const
     {
@@ -245,34 +212,29 @@ private:
         const i64 cities = cityCount(section);
         if (weightType(section).metric != Metric::Matrix)
             m_words.fail(section + " needs the EDGE_WEIGHT_TYPE EXPLICIT.");
-        const Layout layout = m_layout;
-        if (!layout.lower && !layout.upper)
+        if (!m_layout.lower && !m_layout.upper)
             m_words.fail(section + " needs an EDGE_WEIGHT_FORMAT, such as FULL_MATRIX.");
         if (cities > mostMatrixCities)
             m_words.fail(fmt::format("a matrix may have at most {} cities, not {}.", mostMatrixCities, cities));
-        const i64 count = (layout.lower + layout.upper) * cities * (cities - 1) / 2 + layout.diagonal * cities;
+        const i64 count = m_layout.cellCount(cities);
         const std::string shortfall =
             fmt::format("a DIMENSION of {} calls for {} weights, and the file holds fewer.", cities, count);
         if (2 * count > m_bytes)
             m_words.fail(shortfall);
 
         m_noRoad.declare(m_declare);
-        const bool isFull = layout.lower && layout.upper;
         m_weights.resize(cities * cities);
-        for (i64 row = 0; row < cities; ++row) {
-            const i64 end = layout.upper ? cities : row + layout.diagonal;
-            for (i64 column = layout.lower ? 0 : row + !layout.diagonal; column < end; ++column) {
-                if (atSectionEnd())
-                    m_words.fail(shortfall);
-                const double weight = m_weights[row * cities + column] = readWeight();
-                double& mirror = m_weights[column * cities + row];
-                if (!isFull)
-                    mirror = weight;
-                else if (column < row && mirror != weight && !m_problem.isAsymmetric)
-                    m_words.fail(fmt::format("{} to {} costs {}, and the way back {}. For that, TYPE must be ATSP.",
-                                             row + 1, column + 1, weight, mirror));
-            }
-        }
+        m_layout.forEachCell(cities, [&](i64 row, i64 column) {
+            if (atSectionEnd())
+                m_words.fail(shortfall);
+            const double weight = m_weights[row * cities + column] = readWeight();
+            double& mirror = m_weights[column * cities + row];
+            if (!m_layout.isFull())
+                mirror = weight;
+            else if (column < row && mirror != weight && !m_problem.isAsymmetric)
+                m_words.fail(fmt::format("{} to {} costs {}, and the way back {}. For that, TYPE must be ATSP.",
+                                         row + 1, column + 1, weight, mirror));
+        });
     }
 
     double readWeight()
@@ -369,7 +331,7 @@ private:
     int m_cities = 0;
     bool m_countsFromZero = false;
     std::optional<WeightType> m_type;
-    Layout m_layout{};
+    WeightLayout m_layout{};
     Coordinates m_coordinates;
     Coordinates m_display;
     std::vector<double> m_weights;

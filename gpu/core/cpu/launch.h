@@ -44,4 +44,10 @@ void forEachBlock(Stream& stream, Grid grid, const Args&... args)
     forEachWarp<kernel>(stream, grid, args...);
 }
 
+template <auto kernel, class... Args>
+void forEachWideBlock(Stream& stream, Grid grid, const Args&... args)
+{
+    forEachWarp<kernel>(stream, grid, args...);
+}
+
 }

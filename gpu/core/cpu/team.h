@@ -13,6 +13,9 @@ public:
     static constexpr int size() { return 1; }
     static constexpr bool leads() { return true; }
     static Share share(int count) { return {0, count, 1}; }
+
+    /// Of a block: the indices that this lane's whole warp takes.
+    static Share shareByWarp(int count) { return {0, count, 1}; }
     Arena scratch() const { return Arena(m_scratch); }
 
     /// Makes each lane's earlier writes visible to the others. The calls below need not.
@@ -32,6 +35,7 @@ private:
 
 using Warp = Solo;
 using Block = Solo;
+using WideBlock = Solo;
 
 /// Atomic across the whole launch. Returns the earlier value.
 template <class T>

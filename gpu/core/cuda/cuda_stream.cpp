@@ -234,9 +234,9 @@ LaunchPlan CudaStream::plan(i64 count, int lanes, i64 scratchBytes)
     const int itemsPerBlock = threads / lanes;
     const i64 blocks = (count + itemsPerBlock - 1) / itemsPerBlock;
     const i64 blockBytes = scratchBytes * itemsPerBlock;
-    // A large block of shared memory pays only if it does not make blocks wait for each other.
-    const bool crowds =
-        blockBytes > sharedBytesWithoutAsking && blocks > device().processors * (m_sharedLimit / blockBytes);
+    // A large block of shared memory pays only if it does not make blocks wait for each other. The widest do anyway.
+    const bool crowds = threads < 1024 && blockBytes > sharedBytesWithoutAsking &&
+                        blocks > device().processors * (m_sharedLimit / blockBytes);
     if (blockBytes <= m_sharedLimit && !crowds) {
         const int toAskFor = blockBytes > sharedBytesWithoutAsking ? m_sharedLimit : 0;
         return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), nullptr, toAskFor};

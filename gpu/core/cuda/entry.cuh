@@ -24,8 +24,12 @@ __device__ void runItems(const Items& items, const Args&... args)
         } else if constexpr (lanes == 32) {
             kernel(Warp(scratch + items.scratchBytes * slot), index, args...);
             Warp::sync(); // The next item reuses the scratch.
+        } else if (lanes == WideBlock::size() && !items.globalScratch) {
+            // A copy that knows where its scratch is needs fewer registers, and a wide block is short of those.
+            kernel(BlockOf<lanes>(sharedScratch), index, args...);
+            Block::sync();
         } else {
-            kernel(Block(scratch), index, args...);
+            kernel(BlockOf<lanes>(scratch), index, args...);
             Block::sync();
         }
     }

@@ -14,7 +14,7 @@ inline CudaStream& native(Stream& stream)
 }
 
 template <int lanes, auto kernel, class... Args>
-__global__ void __launch_bounds__(lanes == Block::size() ? lanes : 64) entry(Items items, Args... args)
+__global__ void __launch_bounds__(lanes >= Block::size() ? lanes : 64) entry(Items items, Args... args)
 {
     runItems<lanes, kernel>(items, args...);
 }
@@ -64,6 +64,12 @@ template <auto kernel, class... Args>
 void forEachBlock(Stream& stream, Grid grid, const Args&... args)
 {
     launch<Block::size(), kernel>(stream, grid, args...);
+}
+
+template <auto kernel, class... Args>
+void forEachWideBlock(Stream& stream, Grid grid, const Args&... args)
+{
+    launch<WideBlock::size(), kernel>(stream, grid, args...);
 }
 
 }

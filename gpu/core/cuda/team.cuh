@@ -27,6 +27,20 @@ public:
     template <class T>
     __device__ static T min(T value)
     {
+#if __CUDA_ARCH__ >= 800
+        if constexpr (sizeof(T) == 4 && T(1) / 2 == 0) {
+            return __reduce_min_sync(everyLane, value);
+        } else if constexpr (sizeof(T) == 8 && T(1) / 2 == 0 && T(-1) < T(0)) {
+            const int high = min(int(value >> 32));
+            return T(u64(high) << 32 | min(int(value >> 32) == high ? u32(value) : ~0U));
+        } else
+#endif
+            return minByShuffles(value);
+    }
+
+    template <class T>
+    __device__ static T minByShuffles(T value)
+    {
         for (int distance = 16; distance > 0; distance /= 2)
             value = lesser(value, __shfl_xor_sync(everyLane, value, distance));
         return value;
@@ -60,15 +74,17 @@ private:
     void* m_scratch;
 };
 
-class Block {
+template <int lanes>
+class BlockOf {
 public:
-    __device__ explicit Block(void* scratch = nullptr) : m_scratch(scratch) {}
+    __device__ explicit BlockOf(void* scratch = nullptr) : m_scratch(scratch) {}
 
     __device__ static int rank() { return threadIdx.x; }
-    __host__ __device__ static constexpr int size() { return 256; }
+    __host__ __device__ static constexpr int size() { return lanes; }
     __device__ static bool leads() { return rank() == 0; }
     __device__ static Share share(int count) { return {rank(), count, size()}; }
     __device__ Arena scratch() const { return Arena(m_scratch); }
+    __device__ static Share shareByWarp(int count) { return {rank() / 32, count, size() / 32}; }
     __device__ static void sync() { __syncthreads(); }
     __device__ static void add(int& target, int amount) { atomicAdd(&target, amount); }
 
@@ -114,6 +130,9 @@ private:
 
     void* m_scratch;
 };
+
+using Block = BlockOf<256>;
+using WideBlock = BlockOf<1024>;
 
 __device__ inline int fetchAdd(int& target, int amount)
 {
