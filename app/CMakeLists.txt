@@ -1,6 +1,9 @@
 # The layers of the program, from the bottom up. Only the desktop uses Qt.
 
+find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(EXPAT REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -14,18 +17,26 @@ find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
+find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_path(OSMIUM_INCLUDE_DIR osmium/osm.hpp REQUIRED)
 
 evoscope_layer(evoscope_io OBJECT FOLDER app/io)
 target_compile_definitions(evoscope_io PUBLIC EVOSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(evoscope_io PUBLIC nlohmann_json::nlohmann_json
-                                  PRIVATE ICU::uc OpenSSL::Crypto ${PCRE2_LIBRARY} ZLIB::ZLIB ${ZSTD_LIBRARY})
+                                  PRIVATE CURL::libcurl ICU::uc OpenSSL::Crypto ${PCRE2_LIBRARY} pugixml::pugixml
+                                          ${XLSXWRITER_LIBRARY} ${ZIP_LIBRARY} ZLIB::ZLIB ${ZSTD_LIBRARY})
 
 evoscope_layer(evoscope_runs OBJECT FOLDER app/runs USES evoscope_io)
 target_link_libraries(evoscope_runs PRIVATE SQLite::SQLite3)
 
 evoscope_layer(evoscope_families OBJECT FOLDER app/families USES evoscope_runs)
-target_link_libraries(evoscope_families PRIVATE onnx_proto pugixml::pugixml tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+# GCC cannot see the text that libosmium keeps behind each of its objects.
+set_source_files_properties(families/roads/extract.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
+target_include_directories(evoscope_families SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR})
+target_link_libraries(evoscope_families PRIVATE Boost::headers Eigen3::Eigen EXPAT::EXPAT nanoflann::nanoflann onnx_proto
+                                                pugixml::pugixml TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 evoscope_layer(evoscope_service OBJECT FOLDER app/service USES evoscope_families)
 evoscope_layer(evoscope_experiments OBJECT FOLDER app/experiments USES evoscope_service)

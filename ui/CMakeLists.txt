@@ -1,8 +1,9 @@
-# Widgets and painters. They show what they are given and emit signals; they never evolve, read or save anything.
+# Widgets and painters. They show what they are given and emit signals; they never evolve anything, or touch the user's files.
 
 evoscope_layer(evoscope_ui STATIC FOLDER ui)
 set_target_properties(evoscope_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(evoscope_ui PUBLIC Qt6::Widgets Qt6::Svg)
+find_library(NETCDF_LIBRARY netcdf REQUIRED)
+target_link_libraries(evoscope_ui PUBLIC Qt6::Widgets Qt6::Svg PRIVATE ${NETCDF_LIBRARY})
 # Qt's emit, signals and slots macros collide with TBB.
 target_compile_definitions(evoscope_ui PUBLIC QT_NO_KEYWORDS EVOSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(evoscope_ui PRIVATE <QPainter> <QWidget> <QLabel> <QBoxLayout> <QToolButton> <QLocale> <span>)

@@ -18,6 +18,7 @@ struct Figure {
     QVariantMap arrangement;            ///< For the window.
     std::function<void(Canvas&)> paint; ///< If set, in place of a run's view.
     QString heading;                    ///< Above a view, if set.
+    QString paper;                      ///< For the drivers' sheets: "a4" or "letter". Empty follows the locale.
 };
 
 /// "window", then the views that suit the run.

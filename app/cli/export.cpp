@@ -17,8 +17,8 @@ public:
         arguments.positionals("RUN.evo", m_runs,
                               "Runs, which export as one comparison; or a study; or a sweep's folder");
         arguments.option("-o,--output", "FILE", m_output,
-                         "The extension picks the format: .png .svg .pdf .gif .mp4 .webm .csv .tour .geojson .gpx "
-                         ".onnx .h .json .dot .toml");
+                         "The extension picks the format: .png .svg .pdf .gif .mp4 .webm .csv .xlsx .tour .sol "
+                         ".geojson .gpx .onnx .h .json .dot .toml");
         arguments.option("--view", "NAME", m_view,
                          "window, fitness, population, gallery, ancestry, tour, …; in a .csv, the view's numbers");
         arguments.option("--generation", "N", m_generation, "By default the last");
@@ -28,6 +28,7 @@ public:
         arguments.option("--size", "WxH", m_size, "By default 1280x720 for the window, and 800x500 for a view");
         arguments.option("--scale", "N", m_scale, "Enlarges everything, for sharper pixels");
         arguments.option("--theme", "NAME", m_theme, "light or dark");
+        arguments.option("--paper", "NAME", m_paper, "For --view drivers: a4 or letter; by default the locale's");
         arguments.option("--trial", "N", m_trial, "For a study's .toml; by default the winner");
         arguments.option("--against", "NAME", m_against,
                          "The axis of a fitness plot: generations, evaluations, seconds, episodes or steps");
@@ -47,6 +48,10 @@ public:
                       .isDark = theme.canonical(m_theme) == "dark",
                       .trust = m_trust.trust()};
         output.labels = m_labels;
+        if (!m_paper.empty())
+            output.paper =
+                Parameter{.key = "--paper", .type = Parameter::Type::Choice, .choices = {"a4", "letter"}}.canonical(
+                    lowercase(m_paper));
         if (!m_member.empty())
             output.member = int(wholeNumber("--member", m_member, 1, 1e6)) - 1;
         if (!m_against.empty())
@@ -91,7 +96,7 @@ private:
     }
 
     std::vector<std::string> m_runs, m_labels;
-    std::string m_member, m_output, m_view, m_generation, m_size, m_trial, m_against;
+    std::string m_member, m_output, m_view, m_generation, m_size, m_trial, m_against, m_paper;
     std::string m_baseline = "1";
     TrustOption m_trust;
     std::string m_scale = "1";

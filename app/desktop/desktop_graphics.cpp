@@ -7,6 +7,7 @@
 #include "app/desktop/run_data.h"
 #include "app/families/data_formats.h"
 #include "ui/compare/comparison_plot.h"
+#include "ui/maps/driver_sheets.h"
 #include "ui/tune/study_plots.h"
 
 #include <QApplication>
@@ -23,12 +24,18 @@ Figure figureFor(const Output& output, const QString& view, QSize usual)
     if (std::max(figure.size.width(), figure.size.height()) * figure.scale > Figure::longestSide)
         throw InputError(
             fmt::format("A picture may be at most {} pixels wide and high, after scaling.", Figure::longestSide));
+    figure.paper = QString::fromStdString(output.paper);
     return figure;
 }
 
-QString viewFor(const Output& output, const RunData& run, bool isComparison)
+QString viewFor(const Output& output, const Scene& scene, bool isComparison)
 {
-    const QStringList names = figureNames(run);
+    const bool suitsDrivers = extensionOf(output.path) == ".pdf" && !isComparison && !output.against;
+    QStringList names = figureNames(*scene.run);
+    if (suitsDrivers && scene.snapshot() && scene.run->problem.family->itineraryOf)
+        names << driverSheetsName;
+    if (output.view.empty() && suitsDrivers && hasDrivers(scene))
+        return driverSheetsName;
     if (output.view.empty() && (isComparison || output.against))
         return "fitness";
     if (output.view.empty())
@@ -111,7 +118,7 @@ public:
         scene.run = scene.runs.front();
         if (output.member)
             scene.focus = Focus::onMember(*scene.snapshot(), *output.member);
-        const QString view = viewFor(output, *scene.run, runs.size() > 1);
+        const QString view = viewFor(output, scene, runs.size() > 1);
         Figure figure = figureFor(output, view, view == "window" ? QSize(1280, 720) : QSize(800, 500));
         if (output.against)
             plotAgainst(*output.against, scene, figure);

@@ -74,7 +74,7 @@ Documents::Documents(Controller& controller)
     on(actions.learnTable, [this] {
         const QString path =
             QFileDialog::getOpenFileName(&m_window, "Learn a Table", preferences().value("folder").toString(),
-                                         "Tables (*.csv *.tsv *.txt);;All files (*)");
+                                         "Tables (*.csv *.tsv *.txt *.xlsx *.ods *.gz);;All files (*)");
         if (!path.isEmpty())
             m_controller.start({.input = path.toStdString(), .settings = {{"label", ""}}}, 0);
     });
@@ -116,7 +116,8 @@ Documents::~Documents()
 
 void Documents::askToOpen()
 {
-    QStringList patterns{"*.evo", "*.csv", "*.tsv", "*.txt", "*.toml"};
+    QStringList patterns{"*.evo",     "*.csv", "*.tsv", "*.txt", "*.xlsx", "*.ods",
+                         "*.geojson", "*.gpx", "*.kml", "*.gz",  "*.toml"};
     for (const FamilyIo& family : families()) {
         for (const InputFormat& format : family.formats) {
             for (const std::string& extension : format.extensions)

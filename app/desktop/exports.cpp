@@ -7,6 +7,7 @@
 #include "app/families/run_reader.h"
 #include "ui/family_ui.h"
 #include "ui/labels.h"
+#include "ui/maps/driver_sheets.h"
 #include "ui/numbers.h"
 #include "ui/panels/export_dialog.h"
 
@@ -129,12 +130,21 @@ void exportData(Controller& controller)
     QStringList filters;
     for (const DataFormat& format : formats)
         filters << QString::fromStdString(format.title + " (*" + format.extension + ")");
+    Scene frozen = scene;
+    frozen.cursor = shown.generation;
+    const bool hasRoutes = session.data->problem.family->itineraryOf != nullptr;
+    if (hasRoutes)
+        filters << "Sheets for the drivers (*.pdf)";
     qsizetype chosen = 0;
     const Path path = askForOutput(&controller.window(), "Export Data: " + shown.individual(),
                                    session.stem() + "-result", filters, &chosen);
     if (path.empty())
         return;
-    const DataFormat& listed = formats[std::max<qsizetype>(chosen, 0)];
+    if (hasRoutes && extensionOf(path) == ".pdf") {
+        write(controller, path, renderPicture(".pdf", frozen, {driverSheetsName}), shown.individual());
+        return;
+    }
+    const DataFormat& listed = formats[chosen > 0 && chosen < std::ssize(formats) ? chosen : 0];
     const DataFormat format = listed.extension == extensionOf(path)
                                   ? listed
                                   : chooseDataFormat(path, session.data->problem, listed.isChampion);

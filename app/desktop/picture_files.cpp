@@ -1,9 +1,12 @@
 #include "app/desktop/picture_files.h"
 
 #include "app/desktop/animations.h"
-#include "app/families/data_formats.h"
+#include "app/families/family_io.h"
+#include "ui/family_ui.h"
+#include "ui/maps/driver_sheets.h"
 
 #include <QBuffer>
+#include <QLocale>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
@@ -37,6 +40,16 @@ void writePdf(QIODevice& device, const Scene& scene, const Figure& figure)
     QPdfWriter pdf(&device);
     pdf.setCreator("Evoscope");
     pdf.setResolution(dotsPerInch);
+    if (figure.view == driverSheetsName) {
+        ioOf(scene.run->problem).requireSolution(scene.run->problem, selectionOf(scene).snapshot);
+        const bool usesLetter = figure.paper.isEmpty() ? QLocale().measurementSystem() == QLocale::ImperialUSSystem ||
+                                                             QLocale().territory() == QLocale::Canada
+                                                       : figure.paper == "letter";
+        pdf.setPageSize(usesLetter ? QPageSize::Letter : QPageSize::A4);
+        pdf.setPageMargins({14, 14, 14, 14}, QPageLayout::Millimeter);
+        printDriverSheets(pdf, scene);
+        return;
+    }
     const QSizeF inches = QSizeF(figure.size) * figure.scale / dotsPerInch;
     pdf.setPageSize(QPageSize(inches, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});

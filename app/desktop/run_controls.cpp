@@ -34,6 +34,11 @@ public:
         });
         connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, &RunControls::switchAlgorithm);
         connect(&m_window.sidePanel(), &SidePanel::settingChanged, this, &RunControls::change);
+        connect(&m_window.cards(), &CardGrid::settingsChosen, this, [this](const Settings& chosen) {
+            if (takeInForm()) // A solution to start from would not suit the changed problem.
+                restart(front().data->algorithm.name,
+                        overridden(overridden(m_window.sidePanel().settings(), {{"warm_start", ""}}), chosen));
+        });
         connect(&m_window.pace(), &PaceControl::paceChosen, this, &RunControls::setPace);
     }
 
@@ -69,10 +74,45 @@ private:
         return refusal.isEmpty();
     }
 
+    /// When a tour becomes a fleet, or the reverse, only what the user has said of the problem carries over.
+    Settings settingsForOtherFamily(const Settings& settings) const
+    {
+        Settings kept;
+        for (const Parameter& parameter : front().data->parameters) {
+            const std::string& key = parameter.key;
+            if (parameter.group == "Problem" && key != "warm_start" && key != "table" &&
+                settings.at(key) != parameter.initial)
+                kept[key] = settings.at(key);
+        }
+        return kept;
+    }
+
     void restart(const std::string& algorithm, const Settings& settings)
-    try {
+    {
         if (!front().setup)
             return;
+        const std::shared_ptr<const Input> input = front().setup->spec.input;
+        const bool changesFamily = familyThatReads(*input, settings) != front().data->problem.family;
+        const auto go = [=, this, fitting = changesFamily ? settingsForOtherFamily(settings) : settings] {
+            restartWith(changesFamily ? "" : algorithm, fitting);
+        };
+        const std::string server = serverNamedIn(settings);
+        if (server.empty() || input->isTrusted) {
+            go();
+            return;
+        }
+        askForConsent(&m_window, UntrustedCode(server).code, [=, this] {
+            if (!m_controller.front() || !front().setup || front().setup->spec.input != input)
+                return;
+            auto trusted = std::make_shared<Input>(*input);
+            trusted->isTrusted = true;
+            front().setup->spec.input = trusted;
+            go();
+        });
+    }
+
+    void restartWith(const std::string& algorithm, const Settings& settings)
+    try {
         const Input& stored = *front().setup->spec.input;
         std::error_code ignored;
         const bool isGone = cameFromFile(stored) && !exists(Path(stored.name), ignored);

@@ -2,6 +2,7 @@
 
 #include "app/desktop/column_picker.h"
 #include "ui/labels.h"
+#include "ui/panels/bad_rows_dialog.h"
 #include "ui/panels/consent_dialog.h"
 #include "ui/window_words.h"
 
@@ -36,7 +37,7 @@ void RunNotices::present(const Session& session, const std::vector<UserMessage>&
             m_banner.present(notice);
             continue;
         }
-        if ((message.preview || message.untrustedCode) && session.request)
+        if ((message.preview || message.untrustedCode || message.badRows) && session.request)
             askAndRetry(session, message);
         else if (message.kind == Kind::DeviceLost)
             offerToReopen(text);
@@ -59,7 +60,10 @@ void RunNotices::askAndRetry(const Session& session, const UserMessage& message)
         m_controller.start(again, pace);
     };
     QWidget* const window = &m_controller.window();
-    if (message.untrustedCode)
+    if (message.badRows)
+        offerToLeaveOut(window, inWindowWords(QString::fromStdString(*message.badRows)),
+                        [=] { retry(overridden(asked.settings, {{"bad_rows", "skip"}}), asked.trust); });
+    else if (message.untrustedCode)
         askForConsent(window, *message.untrustedCode, [=] { retry(asked.settings, Trust::Given); });
     else
         pickColumns(window, inWindowWords(QString::fromStdString(message.text)), *message.preview, asked.settings,

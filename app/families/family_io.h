@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/families/attachments.h"
 #include "app/families/data_formats.h"
 #include "app/families/settings_file.h"
 #include "app/io/json.h"
@@ -13,6 +14,7 @@ struct Reading {
     Declarations& declare; ///< For the settings that shape the problem.
     std::vector<std::string>& warnings;
     std::string& outline; ///< See Input::outline.
+    Attachments& attachments;
 };
 
 struct InputFormat {

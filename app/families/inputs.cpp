@@ -1,5 +1,7 @@
 #include "app/families/inputs.h"
 
+#include "app/io/sheets/sheet.h"
+
 namespace evoscope {
 namespace {
 
@@ -14,9 +16,11 @@ std::vector<InputFormat> inputFormats()
 /// A file that no format recognises is a table.
 std::string formatOf(const Path& path, std::string_view content)
 {
-    const std::string extension = extensionOf(path);
-    if (extension == ".xlsx" || extension == ".xls" || extension == ".ods")
-        throw InputError(path, 0, "this is a workbook. In the spreadsheet, choose Save As and then CSV.");
+    const std::string extension = extensionOf(withoutGz(path));
+    if (extension == ".pbf" || extension == ".osm")
+        throw InputError(path, 0, "this is a map. Open a table of stops, and set roads to this file.");
+    if (holdsSheets(path, content))
+        return formats::table;
     if (extension == ".py")
         throw InputError(path, 0, "to start a simulator, give \"program:python3 " + path.string() + "\".");
 
@@ -38,15 +42,20 @@ std::string formatOf(const Path& path, std::string_view content)
     return formats::table;
 }
 
-InputFormat formatThatReads(const Input& input, const Settings& settings)
+std::pair<const Family*, InputFormat> readerOf(const Input& input, const Settings& settings)
 {
-    std::vector<InputFormat> candidates = inputFormats();
-    std::erase_if(candidates, [&](const InputFormat& format) {
-        return format.name != input.format || (format.claims && !format.claims(input, settings));
-    });
-    if (candidates.empty())
+    std::optional<std::pair<const Family*, InputFormat>> usual;
+    for (const FamilyIo& io : families()) {
+        for (const InputFormat& format : io.formats) {
+            if (format.name == input.format && !format.claims)
+                usual = {io.family, format};
+            else if (format.name == input.format && format.claims(input, settings))
+                return {io.family, format};
+        }
+    }
+    if (!usual)
         throw InputError(input.name, 0, "this version cannot read the format " + inQuotes(input.format) + ".");
-    return std::ranges::max(candidates, {}, [](const InputFormat& format) { return format.claims != nullptr; });
+    return *usual;
 }
 
 bool isNamed(const BuiltInProblem& problem, const std::string& argument)
@@ -83,16 +92,24 @@ Input readInput(const std::string& argument)
         throw InputError(inQuotes(argument) + " is neither a file nor a built-in problem." +
                          (hint.empty() ? " Those are " + joined(names) + "." : hint));
     }
-    std::string content = readFile(argument);
+    std::string content = readUnpacked(argument);
     return {absolute(Path(argument)).lexically_normal(), formatOf(argument, content), std::move(content)};
 }
 
-LoadedProblem loadProblem(const Input& input, const Settings& settings)
+const Family* familyThatReads(const Input& input, const Settings& settings)
+{
+    return readerOf(input, settings).first;
+}
+
+LoadedProblem loadProblem(const Input& input, const Settings& settings, Fetching fetching)
 try {
     LoadedProblem loaded;
     Declarations declare(settings);
     declare.group("Problem", Change::NeedsRestart);
-    loaded.problem = formatThatReads(input, settings).read({input, declare, loaded.warnings, loaded.outline});
+    Attachments attachments(input, fetching);
+    loaded.problem =
+        readerOf(input, settings).second.read({input, declare, loaded.warnings, loaded.outline, attachments});
+    loaded.attachments = attachments.takeUsed();
     loaded.parameters = declare.parameters();
     return loaded;
 } catch (const std::bad_alloc&) {

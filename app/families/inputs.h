@@ -15,8 +15,12 @@ struct LoadedProblem {
     Parameters parameters;
     std::vector<std::string> warnings;
     std::string outline;
+    std::map<std::string, std::string> attachments;
 };
 
-LoadedProblem loadProblem(const Input& input, const Settings& settings);
+LoadedProblem loadProblem(const Input& input, const Settings& settings, Fetching fetching = Fetching::Forbidden);
+
+/// Settings may decide that: a table is a tour, a fleet's orders or something to learn.
+const Family* familyThatReads(const Input& input, const Settings& settings);
 
 }

@@ -30,7 +30,8 @@ std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile
 {
     auto input = std::make_shared<Input>(isRunPath(file.input) ? storedInput(file.input) : readInput(file.input));
     const bool isNamedByUser = file.input == request.input && !isRunPath(file.input);
-    input->isTrusted = isNamedByUser || request.trust == Trust::Given;
+    const bool fileNamesServer = !serverNamedIn(file.settings).empty() && !request.settings.contains("roads");
+    input->isTrusted = request.trust == Trust::Given || (input->holdsCode() ? isNamedByUser : !fileNamesServer);
     if (file.input.starts_with(programPrefix) && !isNamedByUser)
         input->content = absolute(Path(request.input)).parent_path();
     else if (file.input.starts_with(programPrefix) && !request.programFolder.empty())
@@ -49,6 +50,12 @@ void include(SettingsFile& base, const Path& path)
         base.input = is_regular_file(beside, ignored) ? beside.string() : file.input;
     if (const auto warm = file.settings.find("warm_start"); warm != file.settings.end() && namesFile(warm->second))
         warm->second = path.parent_path() / warm->second;
+    for (const char* key : {"roads", "vehicles", "matrix"}) {
+        const auto named = file.settings.find(key);
+        if (std::error_code ignored;
+            named != file.settings.end() && is_regular_file(path.parent_path() / named->second, ignored))
+            named->second = path.parent_path() / named->second;
+    }
     base.algorithm = file.algorithm.empty() ? base.algorithm : file.algorithm;
     base.stop = file.stop.empty() ? base.stop : file.stop;
     base.settings = overridden(base.settings, file.settings);
@@ -121,10 +128,11 @@ Setup prepareWithFiles(RunSpec spec)
 {
     const auto warm = spec.settings.find("warm_start");
     if (warm == spec.settings.end() || !namesFile(warm->second))
-        return prepare(spec);
+        return prepare(spec, Fetching::Allowed);
     const Path path = std::exchange(warm->second, {});
-    const Problem problem = prepare(spec).problem; // It refuses the setting if the family has no warm starts.
-    warm->second = ioOf(problem).readWarmStart(path, problem);
+    const Setup cold = prepare(spec, Fetching::Allowed); // It refuses the setting if the family has no warm starts.
+    warm->second = ioOf(cold.problem).readWarmStart(path, cold.problem);
+    spec.input = cold.spec.input;
     return prepare(spec);
 }
 

@@ -32,8 +32,8 @@ Plan makePlan(const Request& request);
 /// The first half of that: nothing is checked yet, and no code is run. The plan's setup has only a spec.
 Plan gatherPlan(const Request& request);
 
-/// prepare(), after a warm_start that names a file has become that file's solution. Only for what the user has just
-/// asked for: the settings of a stored run never cause a file to be read.
+/// prepare(), with the files and the server that the settings name. A warm_start that names a file becomes that file's
+/// solution. Only for what the user has just asked for: the settings of a stored run never cause a file to be read.
 Setup prepareWithFiles(RunSpec spec);
 
 /// The same step for a problem that cannot be prepared here. The file must be a run.

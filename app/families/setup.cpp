@@ -27,9 +27,9 @@ Settings Setup::checkedChange(const Settings& settings, i64 generation) const
     return change;
 }
 
-Setup prepare(const RunSpec& spec)
+Setup prepare(const RunSpec& spec, Fetching fetching)
 {
-    LoadedProblem loaded = loadProblem(*spec.input, spec.settings);
+    LoadedProblem loaded = loadProblem(*spec.input, spec.settings, fetching);
     const Algorithm& algorithm = chooseAlgorithm(spec.algorithm, loaded.problem);
     Parameters parameters = algorithm.parameters(loaded.problem);
     if (const auto own = loaded.problem.defaults.find(algorithm.name); own != loaded.problem.defaults.end())
@@ -40,10 +40,11 @@ Setup prepare(const RunSpec& spec)
                 std::move(loaded.problem),
                 parameters,
                 loaded.warnings};
-    if (loaded.outline != spec.input->outline) {
-        auto outlined = std::make_shared<Input>(*spec.input);
-        outlined->outline = loaded.outline;
-        setup.spec.input = outlined;
+    if (loaded.outline != spec.input->outline || loaded.attachments != spec.input->attachments) {
+        auto completed = std::make_shared<Input>(*spec.input);
+        completed->outline = loaded.outline;
+        completed->attachments = std::move(loaded.attachments);
+        setup.spec.input = completed;
     }
     algorithm.bytesNeeded(setup.problem, setup.spec.settings);
     for (const auto& [generation, change] : spec.changes)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/families/attachments.h"
 #include "app/runs/run_spec.h"
 #include "gpu/core/family.h"
 
@@ -19,6 +20,6 @@ struct Setup {
     Settings checkedChange(const Settings& settings, i64 generation) const;
 };
 
-Setup prepare(const RunSpec& spec);
+Setup prepare(const RunSpec& spec, Fetching fetching = Fetching::Forbidden);
 
 }

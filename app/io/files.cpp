@@ -1,5 +1,7 @@
 #include "app/io/files.h"
 
+#include "app/io/packing.h"
+
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 
@@ -117,6 +119,17 @@ void requireWritable(const Path& output, const Path& input)
         throw InputError(output, 0, "its folder does not exist.");
     if (access(folder.c_str(), W_OK) != 0)
         throw InputError(output, 0, "its folder is read-only.");
+}
+
+std::string readUnpacked(const Path& path)
+{
+    std::string bytes = readFile(path);
+    return bytes.starts_with("\x1f\x8b") ? gunzipped(path, bytes) : std::move(bytes);
+}
+
+Path withoutGz(const Path& path)
+{
+    return extensionOf(path) == ".gz" ? Path(path).replace_extension() : path;
 }
 
 void requireSize(const std::string& name, const char* what, std::size_t bytes, std::size_t limit)

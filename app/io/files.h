@@ -15,6 +15,12 @@ inline constexpr long largestInputBytes = 512L << 20;
 /// Throws an InputError if it cannot be read, or is larger than the limit.
 std::string readFile(const Path& path);
 
+/// The same, but gzip is unpacked.
+std::string readUnpacked(const Path& path);
+
+/// The name that a file has once it is unpacked.
+Path withoutGz(const Path& path);
+
 /// Has `build` make a file beside `path`, and puts that in place once it is on the disk, so that a failure leaves an
 /// earlier file whole. A link stays a link, and the permissions stay as they were.
 void replaceFile(const Path& path, const std::function<void(const Path& draft)>& build);

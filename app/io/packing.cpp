@@ -1,5 +1,7 @@
 #include "app/io/packing.h"
 
+#include "app/io/files.h"
+
 #include "gpu/core/text.h"
 
 #include <bit>
@@ -38,6 +40,29 @@ std::string decompressed(std::string_view frame, i64 limit)
     std::string bytes(size, 0);
     requireSound(ZSTD_decompress(bytes.data(), size, frame.data(), frame.size()) == size, "compressed data");
     return bytes;
+}
+
+std::string gunzipped(const std::string& name, std::string_view bytes)
+{
+    z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data())),
+                    .avail_in = uInt(bytes.size())};
+    inflateInit2(&stream, 16 + MAX_WBITS);
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> end(&stream, inflateEnd);
+    std::string unpacked;
+    std::string piece(1 << 18, 0);
+    for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in > 0;) {
+        if (status == Z_STREAM_END) // Files that were joined end to end.
+            inflateReset(&stream);
+        stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+        stream.avail_out = uInt(piece.size());
+        status = inflate(&stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END)
+            throw InputError(name, 0, "the compressed file is damaged, or was not copied completely.");
+        requireSize(name, "an input, once it is unpacked,", unpacked.size() + piece.size() - stream.avail_out,
+                    largestInputBytes);
+        unpacked.append(piece, 0, piece.size() - stream.avail_out);
+    }
+    return unpacked;
 }
 
 FlatArchive::FlatArchive(const Archive& archive)

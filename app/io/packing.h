@@ -15,6 +15,9 @@ std::string compressed(std::string_view bytes);
 /// Throws an InputError for anything but one zstd frame of at most `limit` bytes.
 std::string decompressed(std::string_view frame, i64 limit);
 
+/// Throws an InputError that names the file if it is damaged, or unpacks to more than an input may be.
+std::string gunzipped(const std::string& name, std::string_view bytes);
+
 /// For each array, a line "name type size" and then its bytes. It points into the archive, which may be too large to
 /// be copied whole.
 class FlatArchive {

@@ -8,6 +8,26 @@
 
 namespace evoscope {
 
+void Table::appendRow(const std::vector<std::string>& cells)
+{
+    m_rows.push_back({u32(m_ends.size() - 1), u32(cells.size()), m_rows.back().line + 1U, false});
+    for (const std::string& cell : cells)
+        m_ends.push_back(u32((m_letters += trimmed(cell)).size()));
+}
+
+void Table::keepRows(const std::vector<int>& kept)
+{
+    for (int to = 0; const int from : kept) {
+        m_rows[m_first + to] = m_rows[m_first + from];
+        for (std::vector<std::string>& column : m_replaced) {
+            if (!column.empty())
+                column[to].swap(column[from]);
+        }
+        ++to;
+    }
+    m_rows.resize(m_first + kept.size());
+}
+
 void Table::replaceColumn(int column, std::vector<std::string> cells)
 {
     m_replaced.resize(m_columns);
@@ -20,6 +40,7 @@ void Table::addColumn(const std::string& heading, std::vector<std::string> cells
         m_header.push_back(heading);
         m_columnsByHeading[lowercase(heading)].push_back(m_columns);
     }
+    ++m_addedColumns;
     replaceColumn(m_columns++, std::move(cells));
 }
 
@@ -144,7 +165,8 @@ void Table::findHeader(const std::function<bool(std::string_view)>& isKnown)
     }
     if (rows() == 0)
         throw error(-1, "the table has a header, and no rows under it.");
-    requireEvenRows(headerCells);
+    if (m_separator != 0)
+        requireEvenRows(headerCells);
     m_columns = int(m_header.size());
     for (int row = 0; row < rows(); ++row)
         m_columns = std::max(m_columns, width(row));
@@ -247,11 +269,18 @@ Decimal Table::decimalMark(std::span<const int> columns, int firstRow) const
             const std::string_view text = cell(row, column);
             if (text.find_first_of(".,") == std::string_view::npos)
                 continue;
+            if (m_hasOwnFractions) {
+                if (text.find(',') != std::string_view::npos && parseNumber(text, Decimal::Comma))
+                    doubt(row, inQuotes(text) + " is text among numbers, and may have decimals or thousands. Set "
+                                                "decimal=comma or decimal=point.");
+                continue;
+            }
             const bool fitsPoint = parseNumber(text, Decimal::Point).has_value();
             if (fitsPoint != parseNumber(text, Decimal::Comma).has_value())
                 return fitsPoint ? Decimal::Point : Decimal::Comma;
             // Those who group thousands with points separate cells with semicolons.
-            if (fitsPoint && !doubtful && (m_separator == ';' || text.find(',') != std::string_view::npos))
+            if (fitsPoint && !doubtful &&
+                (m_separator == ';' || m_separator == 0 || text.find(',') != std::string_view::npos))
                 doubtful = {row, text};
         }
     }

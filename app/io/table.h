@@ -9,6 +9,8 @@
 
 namespace evoscope {
 
+struct Sheet;
+
 struct TableOptions {
     enum class Header { Auto, Yes, No };
     enum class Separator { Auto, Tab, Semicolon, Bar, Space, Comma };
@@ -18,6 +20,7 @@ struct TableOptions {
     Separator separator = Separator::Auto;
     int skip = 0;
     bool isLegacy = false; ///< For a stored input of edition 0, which must be read as it was, faults and all.
+    std::string sheet;
 
     void declare(Declarations& declare);
 };
@@ -53,12 +56,21 @@ public:
     /// `text` comes from decodeText(). `name` is for error messages. Rows beyond `rowsToRead` are not looked at.
     Table(std::string name, std::string_view text, const TableOptions& options, int rowsToRead = mostLines);
 
+    Table(const std::string& file, const Sheet& sheet, const TableOptions& options, int rowsToRead = mostLines);
+
+    const std::string& name() const { return m_name; }
     const TableOptions& options() const { return m_options; }
     int rows() const { return int(m_rows.size()) - m_first; }
     long line(int row) const { return m_rows[m_first + row].line; }
 
     void expectHeader() { m_options.header = TableOptions::Header::Yes; }
     void dropLastRow() { m_rows.pop_back(); }
+
+    /// It gets the line after the last.
+    void appendRow(const std::vector<std::string>& cells);
+
+    /// After findHeader(). `kept` must be in order.
+    void keepRows(const std::vector<int>& kept);
 
     /// From now on, a cell such as 5% or $3.50 is its number alone.
     void ignoreUnits() { m_ignoresUnits = true; }
@@ -90,6 +102,7 @@ public:
     const std::vector<std::string>& header() const { return m_header; }
     long headerLine() const { return m_first > 0 ? line(-1) : 0; }
     int columns() const { return m_columns; }
+    int writtenColumns() const { return m_columns - m_addedColumns; }
     std::string titleOf(int column) const;
 
     /// In any case of letters.
@@ -138,7 +151,7 @@ private:
 
     std::string m_name;
     TableOptions m_options;
-    char m_separator = ',';
+    char m_separator = ',';       ///< 0 for a sheet.
     char m_otherSeparator = '\n'; ///< A tab, where the user has said that spaces separate.
     std::string m_letters;        ///< Every cell, end to end.
     std::vector<u32> m_ends{0};   ///< Cell i lies between ends i and i + 1.
@@ -147,8 +160,10 @@ private:
     std::vector<std::vector<std::string>> m_replaced; ///< By column; empty for those that are as written.
     std::vector<std::string> m_warnings;
     bool m_ignoresUnits = false;
+    bool m_hasOwnFractions = false; ///< It is a sheet, some of whose numbers we have written with a decimal mark.
     int m_first = 0;
     int m_columns = 0;
+    int m_addedColumns = 0;
     std::vector<std::string> m_header;
     std::map<std::string, std::vector<int>> m_columnsByHeading; ///< In lower case.
 };

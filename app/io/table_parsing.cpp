@@ -41,6 +41,7 @@ void TableOptions::declare(Declarations& declare)
     declare.choice("decimal", decimal, {"auto", "point", "comma"}, "Whether one and a half is 1.5 or 1,5.");
     declare.choice("separator", separator, {"auto", "tab", "semicolon", "bar", "space", "comma"},
                    "What stands between the cells of a row.");
+    declare.text("sheet", sheet, "The name of a workbook's sheet. Empty takes the first that suits.");
     declare.integer("skip", skip, 0, 1000, "How many lines at the top of the file are not part of the table.");
 }
 

@@ -34,7 +34,7 @@ std::string Input::title() const
 
 std::string Input::stem() const
 {
-    return isFile() ? Path(name).stem().string() : isProgram() ? stemOfProgram(title()) : name;
+    return isFile() ? withoutGz(name).stem().string() : isProgram() ? stemOfProgram(title()) : name;
 }
 
 bool isRunPath(const Path& path)

@@ -2,6 +2,8 @@
 
 #include "app/io/files.h"
 
+#include <map>
+
 namespace evoscope {
 
 /// Whether code that a file holds or names may be run.
@@ -26,8 +28,10 @@ struct Input {
     std::string format;     ///< Which reader makes a problem of it.
     std::string content;    ///< The file's bytes, or the folder in which a program starts.
     std::string outline;    ///< For code: its facts, once it has been run.
-    bool isTrusted = false; ///< Whether the user has agreed to run its code. Never stored.
+    bool isTrusted = false; ///< The user has agreed to run its code, or to ask its server. Never stored.
     int edition = latestEdition;
+    /// What its settings have brought in from other files or a server, such as the roads between its stops.
+    std::map<std::string, std::string> attachments;
 
     bool operator==(const Input& other) const
     {

@@ -12,8 +12,7 @@ RunFile::RunFile(const Path& path, Trust trust)
 
 Input RunFile::input()
 {
-    Input input = *manifest().spec.input;
-    input.content = naming(m_path, [&] { return m_tables.readInput(); });
+    Input input = naming(m_path, [&] { return m_tables.readInput(*manifest().spec.input); });
     input.isTrusted = m_trust == Trust::Given;
     return input;
 }
@@ -62,9 +61,12 @@ Input storedInput(const Path& path)
             if (!json.contains("input"))
                 throw InputError("this study tunes a program, and holds no problem");
             const StoredJson& input = json.at("input");
-            return Input{
-                input.at("name"),         input.at("format"), tables.readInput(), input.value("outline", ""), false,
-                input.value("edition", 0)};
+            return tables.readInput({input.at("name"),
+                                     input.at("format"),
+                                     {},
+                                     input.value("outline", ""),
+                                     false,
+                                     input.value("edition", 0)});
         });
     });
 }

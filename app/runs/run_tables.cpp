@@ -130,14 +130,20 @@ std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
     return rows;
 }
 
-void RunTables::writeInput(const std::string& content)
+void RunTables::writeInput(const Input& input)
 {
-    writeArchive("input", 0, {{"content", {"u1", content}}});
+    Archive archive{{"content", {"u1", input.content}}};
+    for (const auto& [name, bytes] : input.attachments)
+        archive[name] = {"u1", bytes};
+    writeArchive("input", 0, archive);
 }
 
-std::string RunTables::readInput()
+Input RunTables::readInput(Input described)
 {
-    return std::move(readArchive("input", 0)["content"].bytes);
+    described.attachments.clear();
+    for (auto& [name, array] : readArchive("input", 0))
+        (name == "content" ? described.content : described.attachments[name]) = std::move(array.bytes);
+    return described;
 }
 
 i64 RunTables::writeArchive(std::string_view kind, i64 generation, const Archive& archive)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runs/database.h"
+#include "app/runs/input.h"
 #include "app/runs/manifest.h"
 #include "app/runs/thinning.h"
 
@@ -28,8 +29,10 @@ public:
     /// The generations after `after`, up to `last`.
     std::vector<Statistics> readHistory(i64 after, i64 last);
 
-    void writeInput(const std::string& content);
-    std::string readInput();
+    void writeInput(const Input& input);
+
+    /// Completes what the manifest says of it.
+    Input readInput(Input described);
 
     /// `kind` is input, picture (a snapshot) or checkpoint. Returns the bytes that it takes.
     i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);

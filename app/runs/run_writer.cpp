@@ -31,7 +31,7 @@ void writeManifest(RunTables& tables, const Manifest& manifest)
 void writeBeginning(RunTables& tables, const Manifest& manifest)
 {
     tables.database().transact([&] {
-        tables.writeInput(manifest.spec.input->content);
+        tables.writeInput(*manifest.spec.input);
         writeManifest(tables, manifest);
     });
 }

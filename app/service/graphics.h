@@ -22,6 +22,7 @@ struct Output {
     std::optional<Against> against;  ///< The axis of a fitness plot; empty for the usual one.
     std::optional<int> member;       ///< Of the snapshot's sample, in place of the champion.
     std::vector<std::string> labels; ///< For the runs or the groups that are compared, in their order.
+    std::string paper;               ///< For the drivers' sheets; empty follows the locale.
 };
 
 struct NamedRun {

@@ -1,6 +1,7 @@
 #include "app/service/run_event.h"
 
 #include "app/families/code/untrusted_code.h"
+#include "app/io/bad_rows.h"
 
 namespace evoscope {
 
@@ -14,6 +15,8 @@ UserMessage UserMessage::of(const std::exception& error)
         message.preview = doubt->preview;
     if (const auto* refusal = dynamic_cast<const UntrustedCode*>(&error))
         message.untrustedCode = refusal->code;
+    if (const auto* rows = dynamic_cast<const BadRows*>(&error))
+        message.badRows = rows->causes;
     return message;
 }
 

@@ -25,6 +25,7 @@ struct UserMessage {
     std::string text;
     std::optional<TablePreview> preview;      ///< Of a table that the user can say how to read.
     std::optional<std::string> untrustedCode; ///< That the user can agree to run.
+    std::optional<std::string> badRows;       ///< That the user can agree to leave out.
 
     static UserMessage of(const std::exception& error);
 };

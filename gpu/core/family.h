@@ -6,6 +6,8 @@
 
 namespace evoscope {
 
+struct Itinerary;
+
 /// A kind of problem, as far as the engine is concerned. A Problem points to its own, so there is no list of them here.
 struct Family {
     std::string name;
@@ -24,6 +26,9 @@ struct Family {
     std::vector<ViewGrid> grids;
     bool backEndsAgree = false;    ///< A seed gives the same run on the CPU and on a GPU.
     bool hasEarlyChampion = false; ///< There is one before the first generation is complete.
+
+    /// Of a snapshot's champion. Null unless solutions are routes.
+    Itinerary (*itineraryOf)(const Problem&, const Snapshot&) = nullptr;
 
     std::vector<Algorithm> algorithms = algorithmsOn({}); ///< Those of the CPU, which describe the others too.
 };

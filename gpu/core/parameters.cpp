@@ -123,6 +123,11 @@ void Declarations::text(const std::string& key, std::string& value, const std::s
     value = add({.key = key, .help = help, .initial = value});
 }
 
+void Declarations::suggest(const std::string& key, std::vector<std::string> values)
+{
+    std::ranges::find(m_parameters, key, &Parameter::key)->choices = std::move(values);
+}
+
 void Declarations::noteDetected(const std::string& key, const std::string& value)
 {
     std::ranges::find(m_parameters, key, &Parameter::key)->detected = value;

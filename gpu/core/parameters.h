@@ -30,9 +30,9 @@ struct Parameter {
     std::string initial;
     double low = 0;
     double high = 0;
-    std::vector<std::string> choices;
-    bool live = false;    ///< Whether it may change during a run.
-    std::string detected; ///< What a reader has found for a setting that was left to it.
+    std::vector<std::string> choices; ///< For a text, they are only suggestions.
+    bool live = false;                ///< Whether it may change during a run.
+    std::string detected;             ///< What a reader has found for a setting that was left to it.
 
     /// For example "a whole number from 2 to 100".
     std::string accepted() const;
@@ -75,6 +75,8 @@ public:
 
     /// For a parameter that has been declared.
     void noteDetected(const std::string& key, const std::string& value);
+
+    void suggest(const std::string& key, std::vector<std::string> values);
 
     const Parameters& parameters() const { return m_parameters; }
 

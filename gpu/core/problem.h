@@ -20,9 +20,10 @@ struct Objective {
     std::string unit;
     std::optional<double> goal; ///< The known optimum, or the mark that solves the problem.
     std::string goalTitle;
-    bool isSolvable = false;      ///< A run can tell by itself that it is done.
-    bool isTested = false;        ///< The champion's score comes from tests, and the population's from training.
-    bool spansMagnitudes = false; ///< Scores fall by orders of magnitude, and so are plotted on a logarithmic scale.
+    bool isSolvable = false;       ///< A run can tell by itself that it is done.
+    bool isTested = false;         ///< The champion's score comes from tests, and the population's from training.
+    bool spansMagnitudes = false;  ///< Scores fall by orders of magnitude, and so are plotted on a logarithmic scale.
+    std::optional<double> asGiven; ///< The score of keeping to the order of the user's file.
 };
 
 /// Computes something for a view from the problem's own code, such as a network's episode. Only the family knows what

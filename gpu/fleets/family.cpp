@@ -3,7 +3,7 @@
 #include "gpu/core/backends.h"
 #include "gpu/core/family.h"
 #include "gpu/fleets/fleet_model.h"
-#include "gpu/fleets/plan_grids.h"
+#include "gpu/fleets/plan_tables.h"
 
 namespace evoscope {
 
@@ -86,11 +86,15 @@ const Family& fleetFamily()
                                .loadDetails = loadFleetSnapshot,
                                .detailsOfMember = detailsOfPlan,
                                .traitsOf = traitsOfPlan,
-                               .grids = {{.view = "plan", .make = visitGrid, .isChampion = true},
-                                         {.view = "timetable", .make = visitGrid, .isChampion = true},
+                               .grids = {{.view = "plan", .make = itineraryGridOf, .isChampion = true},
+                                         {.view = "timetable", .make = itineraryGridOf, .isChampion = true},
+                                         {.view = "stops", .make = itineraryGridOf, .isChampion = true},
                                          {.view = "loads", .make = fleetRouteGrid, .followsSelection = true},
                                          {.view = "routes", .make = fleetRouteGrid, .followsSelection = true}},
-                               .backEndsAgree = true};
+                               .backEndsAgree = true,
+                               .itineraryOf = [](const Problem& problem, const Snapshot& snapshot) {
+                                   return itineraryOf(problem.as<FleetProblem>(), snapshot.as<FleetSnapshot>().plan());
+                               }};
     return family;
 }
 
@@ -101,8 +105,13 @@ Problem problemOf(std::string name, FleetProblem fleet)
         std::ranges::none_of(fleet.sites, [](const Site& site) { return site.prize.has_value(); }) &&
         std::ranges::all_of(fleet.types,
                             [](const VehicleType& type) { return type.fixedCost == 0 && type.distanceCost == 1; });
-    const Objective objective{
-        .title = isDistance ? "Distance" : "Cost", .goal = fleet.optimum, .goalTitle = "Best known"};
+    Objective objective{.title = isDistance ? "Distance" : "Cost", .goal = fleet.optimum, .goalTitle = "Best known"};
+    if (fleet.travel && isDistance) {
+        objective.title = fleet.travel->costTitle();
+        objective.unit = fleet.travel->costUnit();
+    }
+    if (fleet.travel)
+        objective.asGiven = costInFileOrder(fleet);
     return {std::move(name), &fleetFamily(), std::make_shared<const FleetProblem>(std::move(fleet)), objective};
 }
 

@@ -21,6 +21,18 @@ double LegRounding::operator()(double length) const
     }
 }
 
+std::string FleetProblem::nameOfVehicle(int vehicle) const
+{
+    return vehicleNames.empty() ? "Vehicle " + std::to_string(vehicle + 1) : vehicleNames[vehicle];
+}
+
+std::string FleetProblem::nameOfMeasure(int measure) const
+{
+    return !measureNames.empty() ? measureNames[measure]
+           : measures == 1       ? "Load"
+                                 : "Load " + std::to_string(measure + 1);
+}
+
 int FleetProblem::stopCount() const
 {
     return int(std::ranges::count(sites, false, &Site::isDepot));
@@ -80,6 +92,15 @@ void FleetProblem::addVehicles(const VehicleType& type, int count)
     if (index == std::ssize(types))
         types.push_back(type);
     vehicles.insert(vehicles.end(), count, int(index));
+}
+
+void FleetProblem::pin(int stop, int vehicle)
+{
+    sites[stop].vehicle = vehicle;
+    if (std::ranges::count(vehicles, vehicles[vehicle]) > 1) {
+        types.push_back(typeOf(vehicle));
+        vehicles[vehicle] = int(types.size()) - 1;
+    }
 }
 
 FleetProblem exampleFleet(int stops, u64 instance)

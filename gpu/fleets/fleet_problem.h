@@ -2,9 +2,10 @@
 
 // A fleet's task and its plans, in the user's own units.
 
-#include "gpu/core/places.h"
+#include "gpu/routes/travel.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -88,6 +89,21 @@ struct FleetProblem {
     std::optional<double> optimum;
     FleetPlan warmStart;
 
+    // These come with a table of orders.
+    std::vector<std::vector<std::string>> records; ///< Its header, and then a row for each site.
+    TableColumns columns;
+    std::optional<int> rowColumn;
+    std::shared_ptr<const Travel> travel; ///< The distances are its costs.
+    bool isGeographic = false;
+    std::vector<std::string> measureNames;
+    std::vector<std::string> vehicleNames;
+    double usualStart = 0; ///< A vehicle without a shift leaves no earlier than this, unless it must.
+
+    bool hasClock() const { return travel && travel->hasTimes; }
+    bool minimisesTime() const { return travel && travel->minimisesTime; }
+    std::string nameOfVehicle(int vehicle) const;
+    std::string nameOfMeasure(int measure) const;
+
     int size() const { return int(sites.size()); }
     int stopCount() const;
     const std::string& nameOf(int site) const { return sites[site].name; }
@@ -107,6 +123,8 @@ struct FleetProblem {
 
     /// Adds that many, of an earlier type if one is the same.
     void addVehicles(const VehicleType& type, int count);
+
+    void pin(int stop, int vehicle);
 };
 
 /// A day's deliveries from one depot to clusters of stops, some of which have time windows.

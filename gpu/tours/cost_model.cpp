@@ -110,6 +110,11 @@ std::vector<int> routeOf(const TourProblem& problem, Span<int> cycle)
     if (isBackwards)
         std::reverse(route.begin() + 1, route.end());
     std::erase_if(route, [&](int node) { return node >= problem.size(); });
+    if (!problem.groups.empty() && !problem.isOpen && !problem.start) {
+        const auto groupOf = [&](int city) { return problem.groups[city]; };
+        if (const auto last = std::ranges::adjacent_find(route, std::not_equal_to(), groupOf); last != route.end())
+            std::ranges::rotate(route, last + 1);
+    }
     return route;
 }
 

@@ -1,5 +1,7 @@
 #include "gpu/tours/family.h"
 
+#include <numeric>
+
 #include "gpu/core/backends.h"
 #include "gpu/core/family.h"
 #include "gpu/tours/lower_bound.h"
@@ -52,6 +54,16 @@ Traits traitsOfTour(const Snapshot& snapshot, int member)
     return traits;
 }
 
+/// Between any start and end.
+double lengthInFileOrder(const TourProblem& tour)
+{
+    std::vector<int> route(tour.size());
+    std::iota(route.begin(), route.end(), 0);
+    if (tour.isOpen)
+        std::ranges::stable_sort(route, {}, [&](int city) { return int(city == tour.end) - int(city == tour.start); });
+    return tour.length(route);
+}
+
 DataGrid routeGrid(const GridSource& source)
 {
     const std::vector<int>& route = source.snapshot.as<TourSnapshot>().route;
@@ -80,6 +92,34 @@ std::vector<int> differingLegs(const TourProblem& problem, Span<int> route, Span
     return legs;
 }
 
+Itinerary itineraryOf(const TourProblem& problem, const std::vector<int>& route)
+{
+    const Travel* const travel = problem.travel.get();
+    Itinerary itinerary{.trips = {{.name = "Route", .stops = problem.size()}},
+                        .hasTimes = travel && travel->hasTimes,
+                        .hasClock = travel && travel->hasTimes,
+                        .unit = travel ? travel->unit : problem.unit,
+                        .places = problem.places,
+                        .isGeographic = problem.isGeographic,
+                        .records = problem.records,
+                        .columns = problem.columns,
+                        .rowColumn = problem.rowColumn,
+                        .travel = problem.travel};
+    for (int city = 0; city < problem.size(); ++city)
+        itinerary.names.push_back(problem.nameOf(city));
+    std::vector<Call>& calls = itinerary.trips.front().calls;
+    calls.push_back({.stop = route.front(), .leaves = problem.departs});
+    for (int index = 1; index <= problem.legCount(); ++index) {
+        const int from = calls.back().stop;
+        const int to = route[index % route.size()];
+        const Leg leg = travel ? travel->leg(from, to) : Leg{problem.legLength(from, to)};
+        const double time = calls.back().leaves + leg.minutes;
+        calls.push_back({to, calls.back().length + leg.length, calls.back().minutes + leg.minutes, time, time, time});
+    }
+    calls.front().arrives = calls.front().begins = problem.departs;
+    return itinerary;
+}
+
 const Family& tourFamily()
 {
     static const Family family{.name = "tours",
@@ -87,9 +127,13 @@ const Family& tourFamily()
                                .loadDetails = loadTourSnapshot,
                                .detailsOfMember = detailsOfTour,
                                .traitsOf = traitsOfTour,
-                               .grids = {{.view = "tour", .make = routeGrid, .isChampion = true}},
+                               .grids = {{.view = "tour", .make = routeGrid, .isChampion = true},
+                                         {.view = "stops", .make = itineraryGridOf, .followsSelection = true}},
                                .backEndsAgree = true,
-                               .hasEarlyChampion = true};
+                               .hasEarlyChampion = true,
+                               .itineraryOf = [](const Problem& problem, const Snapshot& snapshot) {
+                                   return itineraryOf(problem.as<TourProblem>(), snapshot.as<TourSnapshot>().route);
+                               }};
     return family;
 }
 
@@ -105,6 +149,10 @@ Problem problemOf(std::string name, TourProblem tour)
                      .unit = unit,
                      .goal = shared->optimum,
                      .goalTitle = "Optimum"}};
+    if (shared->travel)
+        problem.objective.title = shared->travel->costTitle();
+    if (!shared->records.empty() && !shared->maximize)
+        problem.objective.asGiven = lengthInFileOrder(*shared);
     if (hasLowerBound(*shared))
         problem.lowerBound = [shared](const auto& stop, const auto& onImproved) {
             return lowerBound(*shared, stop, onImproved);

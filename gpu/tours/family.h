@@ -3,6 +3,7 @@
 #include "gpu/core/problem.h"
 #include "gpu/core/ragged.h"
 #include "gpu/core/snapshot.h"
+#include "gpu/routes/itinerary.h"
 #include "gpu/tours/tour_problem.h"
 
 namespace evoscope {
@@ -30,6 +31,8 @@ struct TourSnapshot {
 
 /// Those of `route` that `other` lacks in either direction. Each is the place in `route` at which it begins.
 std::vector<int> differingLegs(const TourProblem& problem, Span<int> route, Span<int> other);
+
+Itinerary itineraryOf(const TourProblem& problem, const std::vector<int>& route);
 
 const Family& tourFamily();
 Problem problemOf(std::string name, TourProblem tour);

@@ -9,7 +9,7 @@ namespace evoscope {
 bool TourDraft::canEdit(const TourProblem& problem)
 {
     const bool isFlat = problem.distances.metric <= Metric::Ceiling && problem.distances.heights.empty();
-    return (isFlat || problem.isGeographic) && problem.fixedEdges.empty();
+    return (isFlat || problem.isGeographic) && problem.fixedEdges.empty() && problem.distances.metric != Metric::Matrix;
 }
 
 TourDraft::TourDraft(const TourProblem& problem, std::vector<int> route)

@@ -122,6 +122,38 @@ void TourProblem::setMatrix(int cities, std::vector<double> costs)
         });
 }
 
+void TourProblem::setGroups(std::vector<int> ofCities)
+{
+    groups = std::move(ofCities);
+    const int cities = size();
+    const int count = std::ranges::max(groups) + 1;
+    if (count < 2)
+        return;
+    std::vector<double> lengths(i64(cities) * cities);
+    double longest = 1e-9;
+    for (i64 leg = 0; leg < std::ssize(lengths); ++leg) {
+        lengths[leg] = legLength(int(leg / cities), int(leg % cities));
+        longest = std::isfinite(lengths[leg]) ? std::max(longest, std::abs(lengths[leg])) : longest;
+    }
+
+    // Joining two parts of a group replaces three legs. The changes that no route avoids are credited to all legs, so
+    // that scores are lengths.
+    const double change = (maximize ? -4 : 4) * longest;
+    const bool returnsToStart = !isOpen && start;
+    const bool splitsGroup = isOpen && start && end && groups[*start] == groups[*end];
+    const double credit = change * (count - int((isOpen || start) && !splitsGroup)) / legCount();
+    std::vector<double> costs = lengths;
+    for (i64 leg = 0; leg < std::ssize(costs); ++leg) {
+        const int from = int(leg / cities);
+        const int to = int(leg % cities);
+        const bool isReturn = returnsToStart && to == *start; // It must come from another group.
+        costs[leg] += ((groups[from] != groups[to]) != isReturn ? change : 0) - credit;
+    }
+    isAsymmetric |= returnsToStart;
+    setMatrix(cities, std::move(costs));
+    exactLengths = std::move(lengths);
+}
+
 void TourProblem::setPlane(std::vector<Point> cities)
 {
     places = std::move(cities);

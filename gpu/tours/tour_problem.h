@@ -1,7 +1,10 @@
 #pragma once
 
 #include "gpu/core/deep_copy.h"
+#include "gpu/routes/travel.h"
 #include "gpu/tours/metric.h"
+
+#include <memory>
 
 #include <optional>
 #include <string>
@@ -44,7 +47,7 @@ struct TourProblem {
     Distances<Host> distances;
     bool isAsymmetric = false;
     double costsPerUnit = 1;          ///< Costs are lengths in the user's units, times this.
-    std::string unit;                 ///< "km", "m", or empty if it is not known.
+    std::string unit;                 ///< Such as "km" or "min"; empty if it is not known.
     std::vector<double> exactLengths; ///< The matrix as it was given, if whole costs lose digits of it.
 
     /// What the matrix holds for a leg that no route may take. Only routes with such a leg cost more than half of it.
@@ -57,6 +60,10 @@ struct TourProblem {
     std::vector<std::vector<std::string>> records; ///< The user's own table, if any: its header, then a row a city.
 
     std::optional<int> rowColumn; ///< Of the records, if one gives each city's row in an earlier table.
+    TableColumns columns;
+    std::shared_ptr<const Travel> travel; ///< Null without roads, a speed or a matrix beside the places.
+    double departs = usualDeparture;
+    std::vector<int> groups; ///< Of each city, if a route must finish each group before the next.
 
     bool maximize = false;
     bool isOpen = false;
@@ -88,6 +95,9 @@ struct TourProblem {
     /// Takes costs in the user's units, row by row, ignoring the diagonal. An infinite one forbids its leg. Estimates
     /// places if there are none.
     void setMatrix(int cities, std::vector<double> costs);
+
+    /// Once the start and the end are known. A matrix then penalises each change of group, and `length` does not.
+    void setGroups(std::vector<int> ofCities);
 
     /// Takes cities with straight lines between them, in the user's units.
     void setPlane(std::vector<Point> cities);

@@ -11,6 +11,6 @@ else()
     target_compile_options(evoscope_engine PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
     target_compile_options(evoscope_engine PRIVATE -fno-sanitize=object-size) # Thrust binds its policies to null.
 endif()
-target_link_libraries(evoscope_fuzz PRIVATE evoscope_cli)
+target_link_libraries(evoscope_fuzz PRIVATE evoscope_cli ${ZIP_LIBRARY})
 target_compile_definitions(evoscope_fuzz PRIVATE EVOSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(evoscope_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -14,6 +14,8 @@
 #include "app/families/networks/neat_python_config.h"
 #include "app/families/networks/network_text.h"
 #include "app/families/networks/simulator.h"
+#include "app/families/roads/extract.h"
+#include "app/families/roads/road_legs.h"
 #include "app/families/tours/route_options.h"
 #include "app/families/tours/tour_file.h"
 #include "app/service/remote/update_reader.h"
@@ -29,7 +31,9 @@
 #include "tests/fuzz/seeds.h"
 
 #include <fmt/format.h>
+#include <list>
 #include <numeric>
+#include <zip.h>
 
 namespace evoscope {
 namespace {
@@ -96,6 +100,22 @@ Setup tryOutFile(const char* format, const std::string& content, const std::stri
     return tryOut({std::make_shared<Input>("sample", format, content), {}, assignmentsIn(assignments)});
 }
 
+/// From the sample's second part on, a name and then its content.
+std::string zipOf(const Sample& sample)
+{
+    zip_t* const archive = zip_open("sample.zip", ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+    std::list<std::string> contents; // The library reads them when it closes the archive.
+    for (std::size_t index = 1; index < 12 && (index == 1 || !sample[index].empty()); index += 2) {
+        const std::string& content = contents.emplace_back(sample[index + 1]);
+        zip_source_t* const source = zip_source_buffer(archive, content.data(), content.size(), 0);
+        if (zip_file_add(archive, sample[index].c_str(), source, 0) < 0)
+            zip_source_free(source);
+    }
+    if (zip_close(archive) < 0)
+        zip_discard(archive);
+    return readFile("sample.zip");
+}
+
 void fuzzStops(const Sample& sample)
 {
     const Setup setup = tryOutFile("table", sample[1], sample[0]);
@@ -136,6 +156,29 @@ void fuzzFleets(const Sample& sample)
         return;
     const FleetPlan plan = readSolution("plan", decodeText("plan", sample[2]), setup.problem.as<FleetProblem>());
     auditPlan(setup.problem.as<FleetProblem>(), plan);
+}
+
+void fuzzSheets(const Sample& sample)
+{
+    // Parts are packed here, because no change to a finished archive would get past its checksums.
+    const std::string bytes = sample[2].empty() ? sample[1] : zipOf(sample);
+    const Setup setup = tryOutFile("table", bytes, sample[0]);
+    if (setup.problem.is<FleetProblem>() && isSmall(setup)) {
+        Run run(setup, oneThread);
+        run.advance(1);
+        exportChampion(setup, *run.rest({}).snapshots.rbegin()->second);
+    }
+}
+
+void fuzzRoads(const Sample& sample)
+{
+    const auto mode = TravelMode(sample[0].size() % 3);
+    const std::vector<Point> places{{0.0005, 0}, {0.0025, 0.0001}, {0.001, 0.001}};
+    writeFile("sample.osm", sample[1]);
+    const Travel travel =
+        travelAlong(findLegs(readExtract("sample.osm", mode), places, mode, sample[0].size() < 3), places);
+    travel.path(0, 1);
+    travel.path(2, 0);
 }
 
 void fuzzSettings(const Sample& sample)
@@ -265,6 +308,7 @@ struct FuzzTarget {
 constexpr FuzzTarget fuzzTargets[] = {
     {"stops", fuzzStops, stopsSeeds},           {"learning", fuzzLearning, learningSeeds},
     {"tsplib", fuzzTsplib, tsplibSeeds},        {"fleets", fuzzFleets, fleetSeeds},
+    {"sheets", fuzzSheets, sheetSeeds},         {"roads", fuzzRoads, roadSeeds},
     {"settings", fuzzSettings, settingsSeeds},  {"neat-python", fuzzNeatPython, neatPythonSeeds},
     {"database", fuzzDatabase, databaseSeeds},  {"run", fuzzRun, runSeeds},
     {"experiments", fuzzExperiments, runSeeds}, {"own-code", fuzzOwnCode, ownCodeSeeds},

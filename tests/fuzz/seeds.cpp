@@ -97,6 +97,59 @@ Seeds fleetSeeds()
                     "Route 1 : 2 1"})};
 }
 
+Seeds sheetSeeds()
+{
+    const char* const fleet = "population=2\nvehicles=2\ncapacity=9\nshift=8-17\npins=B: 2\nbad_rows=skip\nend=#1";
+    const auto odsRow = [](const std::string& cells) {
+        return "<table-row><c><p>" + replaced(cells, ",", "</p></c><c><p>") + "</p></c></table-row>";
+    };
+    return {
+        Sample::of({fleet, "name,lat,lon,kg,service (s),window,prize\nDepot,1,1,,,,\nB,1.01,1,2,0:10,2-4 "
+                           "pm,\nC,1,1.02,3,5,by 9.30,7"}),
+        Sample::of(
+            {"population=4\ngroup=t\nspeed=5\nadded=[[\"1\",\"9\",\"a\"]]", "x (mm),y (mm),t\n1,2,a\n3,4,b\n5,1,a"}),
+        Sample::of({"population=4",
+                    R"({"type":"FeatureCollection","features":[{"geometry":{"type":"Point","coordinates":[1,2]},)"
+                    R"("properties":{"name":"A"}},{"geometry":{"type":"MultiPoint","coordinates":[[3,4]]}}]})"}),
+        Sample::of({"population=4",
+                    R"(<gpx><wpt lat="1" lon="2"><name>A</name></wpt><rte><rtept lat="3" lon="4"/></rte></gpx>)"}),
+        Sample::of(
+            {"population=4",
+             R"(<kml><Placemark><Data name="a"><value>b</value></Data><Point><coordinates>1,2</coordinates></Point></Placemark></kml>)"}),
+        Sample::of(
+            {"population=2\nvehicles=V\nmatrix=M\ncost=time", "content.xml",
+             R"(<d><body><spreadsheet><table name="O">)" + odsRow("name,x,y,weight,from") + odsRow("A,0,0") +
+                 R"(<table-row number-rows-repeated="1"><c><p>B<s c="2"/></p></c><c value="2.5" number-columns-repeated="3"/>)"
+                 R"(<c time-value="PT09H30M00S"/><c date-value="2026-03-31T14:00:00"/></table-row></table><table name="V">)" +
+                 odsRow("type,count,capacity,shift,start,fixed cost,max hours") + odsRow("Van,2,9,8-17,A,3,6") +
+                 R"(</table><table name="M">)" + odsRow(",A,B") + odsRow("A,0,4") + odsRow("B,5,0") +
+                 "</table></spreadsheet></body></d>"}),
+        Sample::of(
+            {"population=4", "xl/workbook.xml",
+             R"(<w><workbookPr date1904="1"/><sheets><sheet name="S" r:id="a"/></sheets></w>)",
+             "xl/_rels/workbook.xml.rels", R"(<r><r Id="a" Target="s"/><r Type="/sharedStrings" Target="/t"/></r>)",
+             "t", "<s><si><t>x</t></si><si><r><t>y</t></r></si></s>", "xl/styles.xml",
+             R"(<s><numFmts><numFmt numFmtId="164" formatCode="00.00"/></numFmts><cellXfs><xf numFmtId="164"/><xf numFmtId="22"/></cellXfs></s>)",
+             "xl/s",
+             R"(<w><sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c t="s"><v>1</v></c></row><row hidden="1"><c><f/><v>1.5</v></c><c><v>2</v></c>)"
+             R"(<c r="D2" s="1"><v>46000.5</v></c></row></sheetData></w>)"})};
+}
+
+Seeds roadSeeds()
+{
+    std::string xml = R"(<osm version="0.6">)";
+    for (int node = 1; node <= 6; ++node)
+        xml += fmt::format(R"(<node id="{}" lon="0.00{}" lat="0.00{}">{}</node>)", node, node % 3, node / 4,
+                           node == 6 ? R"(<tag k="barrier" v="gate"/>)" : "");
+    xml +=
+        R"(<way id="1"><nd ref="3"/><nd ref="1"/><tag k="highway" v="primary"/><tag k="maxspeed" v="30 mph"/></way>)"
+        R"(<way id="2"><nd ref="1"/><nd ref="2"/><nd ref="5"/><tag k="highway" v="service"/><tag k="oneway" v="yes"/></way>)"
+        R"(<way id="3"><nd ref="5"/><nd ref="4"/><nd ref="6"/><nd ref="1"/><nd ref="5"/><tag k="highway" v="residential"/><tag k="natural" v="water"/></way>)"
+        R"(<relation id="1"><member type="way" ref="1" role="from"/><member type="way" ref="2" role="via"/><member type="way" ref="3" role="to"/>)"
+        R"(<tag k="type" v="restriction"/><tag k="restriction" v="only_left_turn"/></relation></osm>)";
+    return {Sample::of({"", xml}), Sample::of({"bike", replaced(xml, R"("way" ref="2")", R"("node" ref="1")")})};
+}
+
 Seeds settingsSeeds()
 {
     return {

@@ -12,6 +12,8 @@ Seeds stopsSeeds();
 Seeds learningSeeds();
 Seeds tsplibSeeds();
 Seeds fleetSeeds();
+Seeds sheetSeeds();
+Seeds roadSeeds();
 Seeds settingsSeeds();
 Seeds neatPythonSeeds();
 Seeds databaseSeeds();

@@ -3,10 +3,10 @@
 #include "gpu/core/algorithms.h"
 #include "tests/ui/drawn.h"
 #include "ui/figure.h"
+#include "ui/maps/projection.h"
 #include "ui/networks/network_layout.h"
 #include "ui/networks/network_ui.h"
 #include "ui/plots/plot.h"
-#include "ui/tours/projection.h"
 
 #include <random>
 
@@ -148,8 +148,11 @@ private Q_SLOTS:
     void aMapIsCutWhereThereAreNoStops()
     {
         const TourProblem pacific{.places = {{178, -18}, {-172, -14}, {-175, -21}}, .isGeographic = true};
-        QVERIFY(Projection(pacific).bounds().width() < 10);
-        QVERIFY(std::abs(Projection(pacific).unproject(Projection(pacific).project({-172, -14})).x + 172) < 1e-9);
+        QVERIFY(Projection(pacific.places, true).bounds().width() < 10);
+        QVERIFY(
+            std::abs(
+                Projection(pacific.places, true).unproject(Projection(pacific.places, true).project({-172, -14})).x +
+                172) < 1e-9);
     }
 
     void aDenseNetworkIsDrawnAsWhatItComputes()

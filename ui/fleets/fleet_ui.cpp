@@ -1,5 +1,7 @@
 #include "ui/fleets/fleet_ui.h"
 
+#include "ui/maps/route_marks.h"
+#include "ui/maps/stop_list_view.h"
 #include "ui/numbers.h"
 
 namespace evoscope {
@@ -21,8 +23,32 @@ void paintPetals(Sketch& sketch, const Theme& theme)
     sketch.dots({QPointF()}, 5, theme.text);
 }
 
+void paintStreets(Sketch& sketch, const Theme& theme)
+{
+    const auto corner = [](double east, double north) { return QPointF(0.4 * east + 0.05 * north, 0.45 * north); };
+    for (int line = -4; line <= 4; ++line) {
+        sketch.path({corner(line, -2.3), corner(line, 2.3)}, theme.grid, 2);
+        if (std::abs(line) <= 2)
+            sketch.path({corner(-4.3, line), corner(4.3, line)}, theme.grid, 2);
+    }
+    const QList<QList<QPointF>> routes{
+        {{0, 0}, {0, 2}, {3, 2}, {3, 1}, {4, 1}, {4, -1}, {2, -1}, {2, 0}, {0, 0}},
+        {{0, 0}, {-1, 0}, {-1, 1}, {-4, 1}, {-4, -1}, {-2, -1}, {-2, -2}, {0, -2}, {0, 0}}};
+    for (int vehicle = 0; QList<QPointF> route : routes) {
+        for (QPointF& place : route)
+            place = corner(place.x(), place.y());
+        sketch.path(route, theme.oneOfMany(vehicle), 2.5);
+        sketch.dots({route[1], route[2], route[4], route[6]}, 3.5, theme.oneOfMany(vehicle++));
+    }
+    sketch.dots({QPointF()}, 5, theme.text);
+}
+
 CardLayout fleetLayout(const RunData& run)
 {
+    if (!run.problem.as<FleetProblem>().records.empty())
+        return {"orders",
+                {{{"plan"}, {"stops"}, {"timetable"}, {"routes"}, {"fitness"}}},
+                {"vehicles", "capacity", "start"}};
     const bool isTimed = run.problem.as<FleetProblem>().isTimed();
     return {isTimed ? "timed fleet" : "fleet",
             {{{"plan"}, {"fitness"}, {"routes"}, {isTimed ? "timetable" : "loads"}, {"loads", "diversity"}}},
@@ -37,7 +63,7 @@ std::pair<QString, Facts> inspectPlan(const Scene& scene)
     if (plan.selectedRoute)
         return plan.describeRoute(*plan.selectedRoute);
     if (scene.focus.edge)
-        return {QString("Vehicle %1").arg(*scene.focus.edge + 1), {{"Stops", "none in this plan"}}};
+        return {"An idle vehicle", {{"Stops", "none in this plan"}}};
     return {
         {},
         {{"Routes", formatNumber(plan.routeCount())}, {"Unserved", formatNumber(double(plan.audit.unserved.size()))}}};
@@ -58,6 +84,7 @@ Facts fleetHeadline(const RunData& run, const Statistics& shown)
     if (const double ratio = shown.best / run.problem.objective.goal.value_or(NAN); std::isfinite(ratio))
         facts.emplace_back(ratio < 1 ? "Below the best known" : "Above the best known",
                            formatPercent(std::abs(ratio - 1)));
+    std::ranges::copy(savingOf(run, shown.best), std::back_inserter(facts));
     return facts;
 }
 
@@ -76,10 +103,12 @@ std::optional<ShownPlan> planWithRoutes(Canvas& canvas)
 FamilyUi fleetUi()
 {
     return {.family = &fleetFamily(),
-            .views = {planView(), timetableView(), loadsView(), routeListView()},
+            .views = {planView(), timetableView(), loadsView(), routeListView(), stopListView()},
             .layout = fleetLayout,
             .examples = {{"A fleet of vans", "Three hundred deliveries, with loads and time windows.", paintPetals, 20,
-                          "fleet:300"}},
+                          "fleet:300"},
+                         {"A delivery day", "Ninety orders on a town's streets, with a sheet for each driver.",
+                          paintStreets, 20, "deliveries"}},
             .thumbnail = paintPlanThumbnail,
             .headline = fleetHeadline,
             .inspect = inspectPlan};

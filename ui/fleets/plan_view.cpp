@@ -1,4 +1,6 @@
 #include "ui/fleets/fleet_ui.h"
+#include "ui/maps/route_marks.h"
+#include "ui/maps/stop_menu.h"
 #include "ui/numbers.h"
 
 namespace evoscope {
@@ -9,21 +11,14 @@ const QString showDepotLegs = "Legs to and from depots";
 class PlanPainter {
 public:
     PlanPainter(Canvas& canvas, const ShownPlan& plan, QRectF bounds, double margin)
-        : m_canvas(canvas), m_theme(canvas.theme), m_plan(plan), m_fleet(plan.fleet), m_bounds(bounds)
+        : m_canvas(canvas), m_theme(canvas.theme), m_plan(plan), m_fleet(plan.fleet), m_places(placesOf(m_fleet)),
+          m_frame(canvas, {m_places, m_fleet.isGeographic}, bounds, {margin, margin, margin, margin}),
+          m_bounds(m_frame.bounds)
     {
-        Range across;
-        Range up;
-        for (const Site& site : m_fleet.sites) {
-            across.include(site.place.x);
-            up.include(site.place.y);
-        }
-        canvas.mapEvenly(bounds.adjusted(margin, margin, -margin, -margin),
-                         {across.low, up.low, across.width(), up.width()});
-        const Mapping mapping = canvas.mapping.value_or(Mapping());
-        for (const Site& site : m_fleet.sites)
-            m_sites.append(mapping.toPixels(site.place.x, site.place.y));
-        const auto visible = std::ranges::count_if(m_sites, [&](QPointF site) { return bounds.contains(site); });
-        m_spacing = std::sqrt(bounds.width() * bounds.height() / double(visible + 1));
+        for (const Point place : m_places)
+            m_sites.append(m_frame.pixelOf(place));
+        m_visible = std::ranges::count_if(m_sites, [&](QPointF site) { return bounds.contains(site); });
+        m_spacing = std::sqrt(bounds.width() * bounds.height() / double(m_visible + 1));
     }
 
     void paintThumbnail()
@@ -34,6 +29,8 @@ public:
 
     void paint()
     {
+        m_followsRoads = m_fleet.travel && m_fleet.travel->path;
+        m_frame.drawGround(m_fleet.travel.get());
         // With many routes, the legs to the depots would hide everything else.
         const double strength = std::clamp(10.0 / m_plan.routeCount(), 0.14, 1.0);
         for (int route = 0; route < m_plan.routeCount() && m_canvas.isOn(showDepotLegs); ++route)
@@ -44,14 +41,31 @@ public:
         drawUnserved();
         if (m_plan.selectedRoute)
             drawSelectedRoute(*m_plan.selectedRoute);
+        drawMarks();
         drawDepots();
+        m_frame.drawLegend(m_fleet.travel.get(), m_fleet.travel ? m_fleet.travel->unit : "");
         if (m_plan.selectedStop && m_bounds.contains(m_sites[*m_plan.selectedStop]))
-            m_canvas.ring(m_sites[*m_plan.selectedStop], 8);
+            m_canvas.ring(m_sites[*m_plan.selectedStop], 11);
         drawCaption();
         describePointer();
     }
 
 private:
+    static std::vector<Point> placesOf(const FleetProblem& fleet)
+    {
+        std::vector<Point> places(fleet.size());
+        std::ranges::transform(fleet.sites, places.begin(), &Site::place);
+        return places;
+    }
+
+    void addLeg(QList<QLineF>& lines, int from, int to) const
+    {
+        if (m_followsRoads)
+            m_frame.addPath(lines, m_fleet.travel->path(from, to));
+        else
+            m_frame.addLine(lines, m_sites[from], m_sites[to]);
+    }
+
     double lineWidth() const { return m_spacing < 12 ? 1 : std::clamp(m_spacing / 16, 1.4, 2.2); }
     double dotRadius() const { return std::clamp(m_spacing / 11, 1.4, 3.6); }
 
@@ -60,7 +74,7 @@ private:
         const std::vector<StopVisit>& visits = m_plan.audit.routes[route].visits;
         QList<QLineF> legs;
         for (std::size_t leg = 1; leg < visits.size(); ++leg)
-            legs.append({m_sites[visits[leg - 1].site], m_sites[visits[leg].site]});
+            addLeg(legs, visits[leg - 1].site, visits[leg].site);
         return legs;
     }
 
@@ -68,9 +82,10 @@ private:
     {
         const RouteSchedule& schedule = m_plan.audit.routes[route];
         const VehicleType& type = m_fleet.typeOf(schedule.vehicle);
-        QList<QLineF> legs{{m_sites[type.start], m_sites[schedule.visits.front().site]}};
+        QList<QLineF> legs;
+        addLeg(legs, type.start, schedule.visits.front().site);
         if (type.end)
-            legs.append({m_sites[schedule.visits.back().site], m_sites[*type.end]});
+            addLeg(legs, schedule.visits.back().site, *type.end);
         return legs;
     }
 
@@ -86,16 +101,25 @@ private:
             m_canvas.targets << middle;
     }
 
-    void drawArrow(const QLineF& leg, const QColor& colour)
+    /// For the selected route, or else for all if they are few.
+    void drawMarks()
     {
-        if (leg.length() < 22 || !m_bounds.contains(leg.center()))
-            return;
-        const QPointF along = (leg.p2() - leg.p1()) / leg.length() * 5;
-        const QPointF across(-0.8 * along.y(), 0.8 * along.x());
-        m_canvas.painter.setPen(Qt::NoPen);
-        m_canvas.painter.setBrush(colour);
-        m_canvas.painter.drawPolygon(
-            QPolygonF{{leg.center() + along, leg.center() - along + across, leg.center() - along - across}});
+        QList<QRectF> taken;
+        if (m_canvas.isOn(showNumbers) && (m_plan.selectedRoute || m_visible <= mostMarkedStops)) {
+            const Itinerary itinerary = m_plan.itinerary();
+            const int first = m_plan.selectedRoute.value_or(0);
+            const int end = m_plan.selectedRoute ? first + 1 : m_plan.routeCount();
+            for (int route = first; route < end; ++route)
+                drawArrows(m_frame, itinerary, itinerary.trips[route], m_plan.colourOf(route));
+            for (int route = first; route < end; ++route)
+                taken = drawStopNumbers(m_frame, itinerary, itinerary.trips[route], m_plan.colourOf(route), taken);
+        }
+        if (!m_fleet.records.empty())
+            drawSharedAddresses(m_frame, m_places, taken);
+        for (int site = 0; site < m_fleet.size(); ++site) {
+            if (m_fleet.sites[site].vehicle && m_bounds.contains(m_sites[site]))
+                m_canvas.dot(m_sites[site] + QPointF(-7, -7), 3, m_theme.text);
+        }
     }
 
     void drawSelectedRoute(int route)
@@ -103,8 +127,6 @@ private:
         const QList<QLineF> legs = innerLegs(route) + depotLegs(route);
         m_canvas.lines(legs, m_bounds, m_theme.card, lineWidth() + 4);
         drawRoute(route, legs, m_plan.colourOf(route), lineWidth() + 1);
-        for (const QLineF& leg : legs)
-            drawArrow(leg, m_plan.colourOf(route));
     }
 
     /// A cross for a stop that should be served, and a ring for an optional one.
@@ -138,10 +160,12 @@ private:
     void drawCaption()
     {
         const PlanAudit& audit = m_plan.audit;
+        const QString unit = QString::fromStdString(m_canvas.scene.run->problem.objective.unit);
         QStringList parts{counted(m_fleet.stopCount(), "stop")};
         if (const Snapshot* snapshot = m_canvas.scene.snapshot())
             parts << counted(m_plan.routeCount(), "route")
-                  << m_canvas.scene.run->scoreName().toLower() + " " + formatNumber(audit.cost)
+                  << (unit.isEmpty() ? m_canvas.scene.run->scoreName().toLower() + " " + formatNumber(audit.cost)
+                                     : formatNumber(audit.cost) + " " + unit)
                   << "generation " + formatNumber(double(snapshot->generation));
         if (const auto member = m_canvas.scene.member())
             parts << QString("member %1").arg(*member + 1);
@@ -150,6 +174,10 @@ private:
         if (const auto optional = double(audit.unserved.size()) - audit.missingCount(); optional > 0)
             parts << "○ " + formatNumber(optional) + " optional and left out";
         parts << "■ depot";
+        if (std::ranges::any_of(m_fleet.sites, [](const Site& site) { return site.vehicle.has_value(); }))
+            parts << "● pinned";
+        if (!m_fleet.records.empty() && !m_canvas.isExport)
+            parts << "right-click to pin or add a stop";
         if (m_fleet.arePlacesEstimated)
             parts << "positions estimated from the distances";
         m_canvas.caption(parts);
@@ -161,7 +189,7 @@ private:
             return;
         const QPointF pointer = *m_canvas.state.pointer;
         const auto away = [&](QPointF site) { return QLineF(site, pointer).length(); };
-        if (const auto nearest = std::ranges::min_element(m_sites, {}, away); away(*nearest) <= 7) {
+        if (const auto nearest = std::ranges::min_element(m_sites, {}, away); away(*nearest) <= 9) {
             m_canvas.ring(*nearest, 7);
             m_plan.pointAtSite(m_canvas, int(nearest - m_sites.begin()));
             return;
@@ -181,7 +209,11 @@ private:
     const Theme& m_theme;
     const ShownPlan& m_plan;
     const FleetProblem& m_fleet;
+    std::vector<Point> m_places;
+    MapFrame m_frame;
     QRectF m_bounds;
+    bool m_followsRoads = false; ///< A thumbnail is too small for that.
+    i64 m_visible = 0;
     QList<QPointF> m_sites;
     double m_spacing = 0; ///< Between the stops in view, on average.
 };
@@ -207,9 +239,12 @@ void paintPlanThumbnail(Canvas& canvas, int member)
 
 ViewKind planView()
 {
-    return {.name = "plan", .title = "Plan", .paint = paintPlan, .options = {{showDepotLegs, [](const RunData&) {
-                                                                                  return true;
-                                                                              }}}};
+    const auto always = [](const RunData&) { return true; };
+    return {.name = "plan",
+            .title = "Plan",
+            .paint = paintPlan,
+            .options = {{showDepotLegs, always}, {showNumbers, always}},
+            .fillMenu = fillStopMenu};
 }
 
 }

@@ -1,19 +1,10 @@
 #include "ui/fleets/shown_plan.h"
 
+#include "ui/maps/route_marks.h"
 #include "ui/numbers.h"
 
 namespace evoscope {
 namespace {
-
-QString spanText(double from, double to)
-{
-    return formatNumber(from) + " to " + formatNumber(to);
-}
-
-QString measureName(const QString& name, int measure, const FleetProblem& fleet)
-{
-    return fleet.measures == 1 ? name : QString("%1 %2").arg(name).arg(measure + 1);
-}
 
 void showFacts(Canvas& canvas, const std::pair<QString, Facts>& description)
 {
@@ -32,14 +23,24 @@ ShownPlan::ShownPlan(const Scene& scene) : ShownPlan(scene, selectionOf(scene).s
         selectedRoute = routeOf(*selectedStop);
     }
     for (int route = 0; route < routeCount(); ++route) {
-        if (scene.focus.edge == u64(audit.routes[route].vehicle))
+        if (!selectedStop && scene.focus.edge == u64(audit.routes[route].vehicle))
             selectedRoute = route;
     }
 }
 
 ShownPlan::ShownPlan(const Scene& scene, const FleetPlan& plan)
-    : scene(scene), fleet(scene.run->problem.as<FleetProblem>()), audit(auditPlan(fleet, plan))
+    : scene(scene), fleet(scene.run->problem.as<FleetProblem>()), plan(plan), audit(auditPlan(fleet, plan))
 {
+}
+
+QString ShownPlan::timeText(double time) const
+{
+    return fleet.hasClock() ? clockText(time).c_str() : formatNumber(time, 4);
+}
+
+Itinerary ShownPlan::itinerary() const
+{
+    return itineraryOf(fleet, plan);
 }
 
 std::optional<int> ShownPlan::routeOf(int stop) const
@@ -76,19 +77,20 @@ std::pair<QString, Facts> ShownPlan::describeRoute(int route) const
 {
     const RouteSchedule& schedule = audit.routes[route];
     const VehicleType& type = fleet.typeOf(schedule.vehicle);
-    Facts facts{{"Stops", formatNumber(double(schedule.visits.size()))}, {"Distance", formatNumber(schedule.distance)}};
+    Facts facts{{"Stops", formatNumber(double(schedule.visits.size()))},
+                {fleet.travel ? fleet.travel->costTitle().c_str() : "Distance", formatNumber(schedule.distance, 4)}};
     if (schedule.cost != schedule.distance)
         facts.emplace_back("Cost", formatNumber(schedule.cost));
     for (int measure = 0; measure < fleet.measures; ++measure) {
         if (std::isfinite(type.capacity[measure]))
-            facts.emplace_back(measureName("Load", measure, fleet),
+            facts.emplace_back(QString::fromStdString(fleet.nameOfMeasure(measure)),
                                formatNumber(schedule.load[measure]) + " of " + formatNumber(type.capacity[measure]));
     }
-    if (fleet.isTimed())
+    if (fleet.isTimed() || fleet.hasClock())
         facts.emplace_back("On the road", spanText(schedule.departs, schedule.ends));
     if (std::isfinite(type.shift.closes))
         facts.emplace_back("Shift", spanText(type.shift.opens, type.shift.closes));
-    return {QString("Vehicle %1").arg(schedule.vehicle + 1), facts};
+    return {nameOfRoute(route), facts};
 }
 
 std::pair<QString, Facts> ShownPlan::describeSite(int site) const
@@ -96,16 +98,15 @@ std::pair<QString, Facts> ShownPlan::describeSite(int site) const
     const Site& stop = fleet.sites[site];
     const QString name = QString::fromStdString(stop.name);
     if (stop.isDepot)
-        return {"Depot " + name, {}};
+        return {fleet.records.empty() ? "Depot " + name : name, {}};
     Facts facts;
     if (const std::optional<int> route = routeOf(site)) {
         const std::vector<StopVisit>& visits = audit.routes[*route].visits;
         const auto visit = std::ranges::find(visits, site, &StopVisit::site);
-        facts.emplace_back("Vehicle", QString("%1, call %2 of %3")
-                                          .arg(audit.routes[*route].vehicle + 1)
-                                          .arg(visit - visits.begin() + 1)
-                                          .arg(visits.size()));
-        if (fleet.isTimed())
+        facts.emplace_back(stop.vehicle ? "Pinned to" : "Served by",
+                           nameOfRoute(*route) +
+                               QString(", call %1 of %2").arg(visit - visits.begin() + 1).arg(visits.size()));
+        if (fleet.isTimed() || fleet.hasClock())
             facts.emplace_back("Served", spanText(visit->begins, visit->leaves));
         if (visit->begins > visit->arrives + 1e-6)
             facts.emplace_back("Waits", formatNumber(visit->begins - visit->arrives, 3));
@@ -115,10 +116,13 @@ std::pair<QString, Facts> ShownPlan::describeSite(int site) const
     if (std::isfinite(stop.window.closes))
         facts.emplace_back("Window", spanText(stop.window.opens, stop.window.closes));
     for (int measure = 0; measure < fleet.measures; ++measure)
-        facts.emplace_back(measureName("Demand", measure, fleet), formatNumber(stop.demand[measure]));
+        facts.emplace_back(QString::fromStdString(fleet.nameOfMeasure(measure)), formatNumber(stop.demand[measure]));
     if (stop.prize)
         facts.emplace_back("Prize", formatNumber(*stop.prize));
-    return {"Stop " + name, facts};
+    if (fleet.records.empty())
+        return {"Stop " + name, facts};
+    std::ranges::copy(ownFactsOf(itinerary(), site), std::back_inserter(facts));
+    return {name, facts};
 }
 
 void ShownPlan::pointAtRoute(Canvas& canvas, int route) const
@@ -130,6 +134,7 @@ void ShownPlan::pointAtRoute(Canvas& canvas, int route) const
 void ShownPlan::pointAtSite(Canvas& canvas, int site) const
 {
     canvas.focusAtPointer = fleet.sites[site].isDepot ? scene.focus : focusOnStop(site);
+    canvas.pointed.stop = site;
     showFacts(canvas, describeSite(site));
 }
 

@@ -2,6 +2,7 @@
 
 #include "gpu/fleets/audit.h"
 #include "gpu/fleets/family.h"
+#include "gpu/fleets/plan_tables.h"
 #include "ui/family_ui.h"
 
 namespace evoscope {
@@ -14,6 +15,7 @@ struct ShownPlan {
 
     const Scene& scene;
     const FleetProblem& fleet;
+    FleetPlan plan;
     PlanAudit audit;
     std::optional<int> selectedStop;
     std::optional<int> selectedRoute; ///< That of the selected stop, if there is one.
@@ -28,6 +30,14 @@ struct ShownPlan {
     /// The share of the vehicle's capacity in one measure; NaN if it has no limit.
     double fillOf(int route, int measure) const;
     double fillOf(int route) const;
+
+    QString nameOfRoute(int route) const
+    {
+        return QString::fromStdString(fleet.nameOfVehicle(audit.routes[route].vehicle));
+    }
+    QString timeText(double time) const;
+    QString spanText(double from, double to) const { return timeText(from) + " to " + timeText(to); }
+    Itinerary itinerary() const;
 
     /// The vehicle's number, for a tick between or on rows that count from 1.
     QString tickAt(double row) const;

@@ -8,7 +8,7 @@ namespace {
 class TimetablePainter {
 public:
     TimetablePainter(Canvas& canvas, const ShownPlan& plan)
-        : m_canvas(canvas), m_plan(plan), m_plot(canvas, {"Time", timesOf(plan)},
+        : m_canvas(canvas), m_plan(plan), m_plot(canvas, timeAxis(plan),
                                                  {.title = "Vehicle",
                                                   .range = {-plan.routeCount() - 0.5, -0.5},
                                                   .isWhole = true,
@@ -36,17 +36,23 @@ public:
     }
 
 private:
-    static Range timesOf(const ShownPlan& plan)
+    /// A clock's axis counts hours, so that its ticks fall on whole ones.
+    static double perUnit(const ShownPlan& plan) { return plan.fleet.hasClock() ? 60 : 1; }
+
+    static Axis timeAxis(const ShownPlan& plan)
     {
-        Range times;
+        Axis axis{"Time"};
         for (const RouteSchedule& route : plan.audit.routes)
-            times.include({route.departs, std::isfinite(route.ends) ? route.ends : route.departs});
-        return times;
+            axis.range.include({route.departs / perUnit(plan),
+                                (std::isfinite(route.ends) ? route.ends : route.departs) / perUnit(plan)});
+        if (plan.fleet.hasClock())
+            axis.nameOf = [](double hours) { return QString(hours < 0 ? "" : clockText(60 * hours).c_str()); };
+        return axis;
     }
 
     QColor drivingShade(const QColor& colour) const { return mixed(m_canvas.theme.card, colour, 0.38); }
     double rowAt(int route) const { return m_plot.at(0, -route - 1).y(); }
-    double columnAt(double time) const { return std::clamp(m_plot.at(time, 0).x(), -1e6, 1e6); }
+    double columnAt(double time) const { return std::clamp(m_plot.at(time / perUnit(m_plan), 0).x(), -1e6, 1e6); }
 
     void fill(double from, double to, double y, double height, const QColor& colour, double leastWidth = 0) const
     {

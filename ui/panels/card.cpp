@@ -5,6 +5,8 @@
 #include "ui/panels/menus.h"
 #include "ui/panels/widgets.h"
 
+#include <QLineEdit>
+
 namespace evoscope {
 namespace {
 
@@ -30,7 +32,7 @@ QMenu* menuOf(QToolButton* button)
 
 Card::Card(const Scene& scene)
     : m_scene(scene), m_view(new ViewWidget(scene)), m_title(withRole(headerButton("Choose a view"), "title")),
-      m_options(headerButton("Options")), m_maximise(headerButton("Maximise or restore (M)")),
+      m_options(headerButton("Options")), m_maximise(headerButton("Maximise or restore (M)")), m_search(new QLineEdit),
       m_tabRow(spaced(new QHBoxLayout, 0, 2))
 {
     withRole(this, "card");
@@ -40,11 +42,18 @@ Card::Card(const Scene& scene)
     fillOnShow(menuOf(m_options), [this](QMenu& menu) { listOptions(menu); });
     connect(m_maximise, &QToolButton::clicked, this, &Card::maximiseRequested);
 
+    m_search->setPlaceholderText("Search");
+    m_search->setAccessibleName("Search this view");
+    m_search->setClearButtonEnabled(true);
+    m_search->setMaximumWidth(170);
+    connect(m_search, &QLineEdit::textChanged, m_view, &ViewWidget::setSearch);
+
     auto* header = spaced(new QHBoxLayout, 0, 0);
     header->setContentsMargins(4, 4, 4, 0);
     header->addLayout(m_tabRow);
     header->addWidget(m_title);
     header->addStretch();
+    header->addWidget(m_search);
     header->addWidget(m_options);
     header->addWidget(m_maximise);
     auto* layout = spaced(new QVBoxLayout(this), 1, 0);
@@ -58,6 +67,7 @@ void Card::setKind(const ViewKind* kind)
     m_title->setText(!kind ? "" : m_tabs.contains(kind) ? "More" : kind->title);
     for (const auto& [shown, tab] : m_tabs)
         tab->setChecked(shown == kind);
+    m_search->setVisible(kind && kind->isSearchable);
     m_options->setVisible(kind && !(kind->options.empty() && kind->choices.empty()));
 }
 

@@ -3,6 +3,7 @@
 #include "ui/panels/view_widget.h"
 
 class QBoxLayout;
+class QLineEdit;
 class QMenu;
 class QToolButton;
 
@@ -35,6 +36,7 @@ private:
     QToolButton* m_title;
     QToolButton* m_options;
     QToolButton* m_maximise;
+    QLineEdit* m_search;
     QBoxLayout* m_tabRow;
     std::map<const ViewKind*, QToolButton*> m_tabs;
 };

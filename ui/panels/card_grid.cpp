@@ -48,6 +48,7 @@ CardGrid::CardGrid(const Scene& scene)
         connect(card, &Card::maximiseRequested, this, [this, card] { toggleMaximised(*card); });
         connect(&card->view(), &ViewWidget::clicked, this, &CardGrid::focusChosen);
         connect(&card->view(), &ViewWidget::erased, this, &CardGrid::erased);
+        connect(&card->view(), &ViewWidget::settingsChosen, this, &CardGrid::settingsChosen);
     }
     m_active = m_cards.front();
     connect(qApp, &QApplication::focusChanged, this, [this](const QWidget*, const QWidget* focused) {

@@ -44,6 +44,7 @@ public:
 
 Q_SIGNALS:
     void erased();
+    void settingsChosen(const evoscope::Settings& settings);
     void focusChosen(const evoscope::Focus& focus);
 
 protected:

@@ -18,7 +18,7 @@ void askForConsent(QWidget* parent, const std::string& code, std::function<void(
     listing->setAccessibleName("Code");
     listing->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     QVBoxLayout* column = columnUnder(
-        "This would run the code below, which can do anything that you can. Go on only if you trust it.", *dialog);
+        "A file asks for what is shown below. Go on only if you trust it: code can do anything that you can.", *dialog);
     column->addWidget(listing, 1);
     const DialogButtons buttons(*dialog, "&Trust and Run");
     column->addWidget(buttons.box);

@@ -7,6 +7,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QCompleter>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QScrollArea>
@@ -22,6 +23,17 @@ protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
+QCompleter* completerOf(const std::vector<std::string>& suggestions, QObject* parent)
+{
+    QStringList texts;
+    for (const std::string& suggestion : suggestions)
+        texts << QString::fromStdString(suggestion);
+    auto* completer = new QCompleter(texts, parent);
+    completer->setFilterMode(Qt::MatchContains);
+    completer->setCaseSensitivity(Qt::CaseInsensitive);
+    return completer;
+}
+
 QString labelOf(const Parameter& parameter)
 {
     return labelOfKey(QString::fromStdString(parameter.key));
@@ -35,7 +47,7 @@ QString detectedIn(const Parameters& parameters)
         if (!parameter.detected.empty())
             parts << labelOf(parameter) + ": " + shortened(QString::fromStdString(parameter.detected).simplified(), 16);
     }
-    return parts.empty() ? "" : "Detected – " + parts.join(", ");
+    return parts.empty() ? "" : "Detected – " + parts.mid(0, 4).join(", ") + (parts.size() > 4 ? ", …" : "");
 }
 
 /// Numbers are shown and typed as the user's locale writes them. In a real number, a point is always decimal too.
@@ -162,6 +174,8 @@ void ParameterForm::addRow(const Parameter& parameter, QLabel* heading)
         edit->setPlaceholderText(QString::fromStdString(parameter.detected));
         edit->setMaxLength(std::numeric_limits<int>::max()); // A warm start is a long text.
         connect(edit, &QLineEdit::editingFinished, this, [commit, edit] { commit(edit->text()); });
+        if (!parameter.choices.empty())
+            edit->setCompleter(completerOf(parameter.choices, edit));
         row.editor = edit;
         row.show = [edit, parameter](const QString& text) {
             edit->setText(toLocale(parameter, text));

@@ -2,6 +2,7 @@
 
 #include "ui/family_ui.h"
 
+#include <QMenu>
 #include <QMouseEvent>
 
 namespace evoscope {
@@ -46,11 +47,34 @@ void ViewWidget::setChoice(const ViewChoice& choice, int index)
     fit();
 }
 
+void ViewWidget::setSearch(const QString& text)
+{
+    m_state.search = text;
+    fit();
+}
+
+void ViewWidget::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (!hasView() || !m_kind->fillMenu || m_scene.editor)
+        return;
+    if (event->reason() == QContextMenuEvent::Mouse)
+        m_state.pointer = event->pos();
+    repaint(); // Painting finds out what is under the pointer.
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    m_kind->fillMenu(*menu, m_scene, m_pointed, [this](const Settings& settings) { Q_EMIT settingsChosen(settings); });
+    if (menu->isEmpty())
+        menu->deleteLater();
+    else
+        menu->popup(mapToGlobal(m_state.pointer.value_or(event->pos()).toPoint()));
+}
+
 void ViewWidget::paint(Canvas& canvas)
 {
     if (hasView())
         m_kind->paint(canvas);
     m_focusAtPointer = canvas.focusAtPointer;
+    m_pointed = canvas.pointed;
     m_targets = canvas.targets;
     if (m_isAiming && m_state.pointer)
         canvas.ring(*m_state.pointer, 11);

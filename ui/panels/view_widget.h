@@ -22,7 +22,10 @@ public:
     void setOption(const ViewOption& option, bool isOn);
     void setChoice(const ViewChoice& choice, int index);
 
+    void setSearch(const QString& text);
+
 Q_SIGNALS:
+    void settingsChosen(const evoscope::Settings& settings);
     void clicked(const evoscope::Focus& focus);
     void erased();
 
@@ -30,6 +33,7 @@ protected:
     void paint(Canvas& canvas) override;
     void drag(QPointF from, QPointF to) override;
     void click(QPointF place) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -46,6 +50,7 @@ private:
 
     const ViewKind* m_kind = nullptr;
     std::optional<Focus> m_focusAtPointer;
+    Pointed m_pointed;
     QList<QPointF> m_targets;
     qsizetype m_target = -1;
     bool m_isAiming = false; ///< The pointer is the keyboard's.

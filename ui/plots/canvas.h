@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/places.h"
 #include "ui/plots/capsules.h"
 #include "ui/scene.h"
 
@@ -33,6 +34,13 @@ struct ViewState {
     std::optional<QPointF> pointer;
     std::map<QString, bool> options;
     std::map<QString, int> choices;
+    QString search;
+};
+
+/// What lies under the pointer on a map.
+struct Pointed {
+    std::optional<int> stop;
+    std::optional<Point> place;
 };
 
 /// What a view paints on, for the screen and for every export alike. Only plain text is ever drawn.
@@ -105,6 +113,7 @@ public:
     std::optional<Mapping> mapping;
     std::map<int, Mapping> partMappings;
     std::optional<Focus> focusAtPointer;
+    Pointed pointed;
     QList<QPointF> targets; ///< What can be chosen, in the order in which the keyboard visits it.
 };
 

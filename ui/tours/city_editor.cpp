@@ -1,5 +1,5 @@
 #include "ui/labels.h"
-#include "ui/tours/projection.h"
+#include "ui/maps/projection.h"
 #include "ui/tours/tour_ui.h"
 
 namespace evoscope {
@@ -8,7 +8,8 @@ namespace {
 class CityEditor final : public Editor {
 public:
     explicit CityEditor(const Scene& scene)
-        : m_original(scene.run->problem.share<TourProblem>()), m_projection(*m_original),
+        : m_original(scene.run->problem.share<TourProblem>()),
+          m_projection(m_original->places, m_original->isGeographic),
           m_draft(*m_original, scene.snapshot() ? scene.snapshot()->as<TourSnapshot>().route : std::vector<int>())
     {
     }

@@ -1,6 +1,7 @@
 #include "ui/labels.h"
+#include "ui/maps/route_marks.h"
+#include "ui/maps/stop_menu.h"
 #include "ui/numbers.h"
-#include "ui/tours/projection.h"
 #include "ui/tours/tour_ui.h"
 #include "ui/views/view.h"
 
@@ -17,26 +18,20 @@ public:
     /// The map is always that of the run, so it holds still while cities are edited.
     TourPainter(Canvas& canvas, const TourProblem& problem, bool isThumbnail = false)
         : m_canvas(canvas), m_theme(canvas.theme), m_problem(problem),
-          m_projection(canvas.scene.run->problem.as<TourProblem>()),
-          m_bounds(isThumbnail ? canvas.area : canvas.area.adjusted(4, 0, -4, -22))
+          m_frame(canvas, projectionOf(canvas.scene.run->problem.as<TourProblem>()),
+                  isThumbnail ? canvas.area : canvas.area.adjusted(4, 0, -4, -22),
+                  isThumbnail ? QMarginsF(2, 2, 2, 2) : QMarginsF(12, 10, 12, 10)), // Room for the outermost names.
+          m_bounds(m_frame.bounds), m_followsRoads(problem.travel && problem.travel->path && !isThumbnail)
     {
-        canvas.mapEvenly(isThumbnail ? m_bounds.adjusted(2, 2, -2, -2) : m_bounds.adjusted(12, 10, -12, -10),
-                         m_projection.bounds()); // Room for the outermost names.
-        m_mapping = canvas.mapping.value_or(Mapping());
         m_cities.reserve(problem.size());
         for (const Point& place : problem.places)
-            m_cities.append(toPixels(m_projection.project(place)));
+            m_cities.append(m_frame.pixelOf(place));
         m_visible = std::ranges::count_if(m_cities, [&](QPointF city) { return m_bounds.contains(city); });
-        m_period = m_projection.period() * m_mapping.pixels.width() / m_mapping.window.width();
-        if (m_period > 0) {
-            const double seam = toPixels({m_projection.seam(), 0}).x();
-            m_bounds.setLeft(std::max(m_bounds.left(), seam));
-            m_bounds.setRight(std::min(m_bounds.right(), seam + m_period));
-        }
     }
 
     void paint(const Snapshot* snapshot, const Snapshot* previous)
     {
+        m_frame.drawGround(m_problem.travel.get());
         if (m_problem.isGeographic)
             drawGraticule();
         const std::optional<int> member = snapshot ? m_canvas.scene.member() : std::nullopt;
@@ -55,8 +50,20 @@ public:
             drawRoute(draft->route(), runColour(), lineWidth());
         }
         drawCities();
+        QList<QRectF> numbers;
+        if (snapshot && m_canvas.isOn(showNumbers) && m_visible <= mostMarkedStops && m_problem.size() <= 10'000) {
+            const Itinerary itinerary = itineraryOf(m_problem, m_route);
+            drawArrows(m_frame, itinerary, itinerary.trips.front(), runColour());
+            numbers = drawStopNumbers(m_frame, itinerary, itinerary.trips.front(), runColour(), {});
+        }
+        if (!m_problem.records.empty() && m_visible <= 2'500)
+            drawSharedAddresses(m_frame, m_problem.places, numbers);
         if (m_canvas.isOn(showNames) && !m_problem.names.empty())
-            drawNames();
+            drawNames(numbers);
+        if (const std::optional<u32> stop = m_canvas.scene.focus.node;
+            stop && *stop < m_cities.size() && m_bounds.contains(m_cities[*stop]))
+            m_canvas.ring(m_cities[*stop], 11);
+        m_frame.drawLegend(m_problem.travel.get(), m_problem.travel ? m_problem.travel->unit : m_problem.unit);
         drawCaption(snapshot);
         describeCity(snapshot);
     }
@@ -71,6 +78,7 @@ public:
     }
 
 private:
+    static Projection projectionOf(const TourProblem& problem) { return {problem.places, problem.isGeographic}; }
     QColor runColour() const { return m_theme.seriesColour(m_canvas.scene.run->colour); }
 
     void drawRoute(const std::vector<int>& route, const QColor& colour, double width)
@@ -83,25 +91,19 @@ private:
     {
         QList<QLineF> lines;
         for (const int leg : differingLegs(m_problem, view(route), view(other)))
-            addLeg(lines, m_cities[route[leg]], m_cities[route[(leg + 1) % route.size()]]);
+            addLeg(lines, route[leg], route[(leg + 1) % route.size()]);
         return lines;
     }
 
-    QPointF toPixels(QPointF point) const { return m_mapping.toPixels(point.x(), point.y()); }
     double spacing() const { return std::sqrt(m_bounds.width() * m_bounds.height() / double(m_visible + 1)); }
     double lineWidth() const { return m_visible > 2'500 ? 1 : std::clamp(spacing() / 16, 1.3, 2.2); }
 
-    /// A leg that is shorter the other way round the earth leaves at one side and enters at the other.
-    void addLeg(QList<QLineF>& lines, QPointF from, QPointF to) const
+    void addLeg(QList<QLineF>& lines, int from, int to) const
     {
-        const double across = to.x() - from.x();
-        if (m_period == 0 || std::abs(across) <= m_period / 2) {
-            lines.append({from, to});
-            return;
-        }
-        const QPointF lap(std::copysign(m_period, across), 0);
-        lines.append({from, to - lap});
-        lines.append({from + lap, to});
+        if (m_followsRoads)
+            m_frame.addPath(lines, m_problem.travel->path(from, to));
+        else
+            m_frame.addLine(lines, m_cities[from], m_cities[to]);
     }
 
     /// On the screen, legs of less than a pixel are merged.
@@ -112,8 +114,10 @@ private:
         QPointF from = m_cities[route.front()];
         for (int leg = 1; leg <= m_problem.legCount(); ++leg) {
             const QPointF to = m_cities[route[leg % route.size()]];
-            if ((to - from).manhattanLength() >= finest || leg == m_problem.legCount())
-                addLeg(lines, std::exchange(from, to), to);
+            if (m_followsRoads)
+                addLeg(lines, route[leg - 1], route[leg % route.size()]);
+            else if ((to - from).manhattanLength() >= finest || leg == m_problem.legCount())
+                m_frame.addLine(lines, std::exchange(from, to), to);
         }
         return lines;
     }
@@ -138,13 +142,13 @@ private:
 
     void drawGraticule()
     {
-        const double degrees = m_mapping.window.height();
+        const double degrees = m_frame.mapping.window.height();
         const double step = degrees > 90 ? 30 : degrees > 25 ? 10 : degrees > 3 ? 1 : 0;
-        const double top = toPixels({0, 90}).y();
-        const double bottom = toPixels({0, -90}).y();
+        const double top = m_frame.toPixels({0, 90}).y();
+        const double bottom = m_frame.toPixels({0, -90}).y();
         QList<QLineF> lines;
         for (int index = 0; step > 0 && index * step < 360; ++index) {
-            const QPointF node = toPixels(m_projection.project({index * step - 180, index * step - 90}));
+            const QPointF node = m_frame.pixelOf({index * step - 180, index * step - 90});
             lines.append({node.x(), top, node.x(), bottom});
             if (index * step <= 180)
                 lines.append({m_bounds.left(), node.y(), m_bounds.right(), node.y()});
@@ -165,7 +169,7 @@ private:
         std::array<QList<QLineF>, 4> levels;
         for (const DisputedEdge& edge : edges) {
             const double doubt = 1 - std::abs(2 * edge.share - 1);
-            addLeg(levels[doubt > 0 ? int(std::min(doubt * 4, 3.0)) : 0], m_cities[edge.from], m_cities[edge.to]);
+            addLeg(levels[doubt > 0 ? int(std::min(doubt * 4, 3.0)) : 0], edge.from, edge.to);
         }
         for (int level = 0; level < int(levels.size()); ++level)
             drawLines(levels[level], withAlpha(m_theme.muted, 0.16 + 0.12 * level), 1);
@@ -209,18 +213,18 @@ private:
     }
 
     /// Beside its city, on a side where it hides no other name and no city, and if possible no leg.
-    std::optional<QRectF> placeForName(QPointF city, double width, const QList<QRectF>& taken) const
+    std::optional<QRectF> placeForName(QPointF city, double width, const QList<QRectF>& taken, double gap) const
     {
         std::optional<QRectF> fallback;
-        const double left = -7 - width;
-        for (const QPointF offset : {QPointF(7, -6),
+        const double left = -gap - width;
+        for (const QPointF offset : {QPointF(gap, -6),
                                      {left, -6},
-                                     {-width / 2, -18},
-                                     {-width / 2, 6},
-                                     {4, -16},
-                                     {4, 4},
-                                     {left + 3, -16},
-                                     {left + 3, 4}}) {
+                                     {-width / 2, -11 - gap},
+                                     {-width / 2, gap - 1},
+                                     {gap - 3, -9 - gap},
+                                     {gap - 3, gap - 3},
+                                     {left + 3, -9 - gap},
+                                     {left + 3, gap - 3}}) {
             const QRectF box(city + offset, QSizeF(width, 12));
             if (!m_bounds.contains(box) ||
                 std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
@@ -232,9 +236,9 @@ private:
         return m_visible <= 60 ? fallback : std::nullopt;
     }
 
-    void drawNames()
+    void drawNames(QList<QRectF> taken)
     {
-        QList<QRectF> taken;
+        const double gap = taken.isEmpty() ? 7 : 12;
         for (const QPointF city : m_visible <= 1'000 ? m_cities : QList<QPointF>()) {
             if (m_bounds.contains(city))
                 taken.append({city - QPointF(2, 2), QSizeF(4, 4)});
@@ -244,9 +248,9 @@ private:
                 continue;
             const QString name = shortened(QString::fromStdString(m_problem.names[city]).simplified(), 24);
             // Measuring each would cost more than drawing the few that fit.
-            if (!placeForName(m_cities[city], 4.5 * double(name.size()), taken))
+            if (!placeForName(m_cities[city], 4.5 * double(name.size()), taken, gap))
                 continue;
-            if (const auto box = placeForName(m_cities[city], Canvas::widthOf(name, 10) + 2, taken)) {
+            if (const auto box = placeForName(m_cities[city], Canvas::widthOf(name, 10) + 2, taken, gap)) {
                 m_canvas.painter.fillRect(*box, m_theme.card);
                 m_canvas.text(box->center(), Qt::AlignCenter, name, m_theme.muted, 10);
                 taken.append(box->adjusted(-6, -2, 6, 2));
@@ -292,21 +296,23 @@ private:
         if (snapshot)
             rows << QString("Stop %1 of the route").arg(std::ranges::find(m_route, city) - m_route.begin() + 1);
         m_canvas.ring(*nearest, 7);
-        m_canvas.focusAtPointer = m_canvas.scene.focus;
+        m_canvas.pointed.stop = city;
+        m_canvas.focusAtPointer = m_canvas.scene.editor ? m_canvas.scene.focus : m_canvas.scene.focus.onPart(city);
+        if (!m_canvas.scene.editor)
+            rows << "Right-click to start or end here";
         m_canvas.tooltip(rows);
     }
 
     Canvas& m_canvas;
     const Theme& m_theme;
     const TourProblem& m_problem;
-    Projection m_projection;
+    MapFrame m_frame;
     QRectF m_bounds;
-    Mapping m_mapping;
+    bool m_followsRoads;
     QList<QPointF> m_cities;
     std::vector<int> m_route; ///< The one that is drawn.
     QList<QLineF> m_legs;
     qsizetype m_visible = 0;
-    double m_period = 0; ///< In pixels.
     qsizetype m_stride = 1;
 };
 
@@ -342,8 +348,10 @@ ViewKind tourView()
                     {showOthers, isTextbook, nullptr, true},
                     {showDisputed, [](const RunData& run) { return run.problem.as<TourProblem>().size() <= 20'000; },
                      nullptr, true},
-                    {showNames, [](const RunData&) { return true; }}},
-        .isEditable = true};
+                    {showNames, [](const RunData& run) { return !run.problem.as<TourProblem>().travel; }},
+                    {showNumbers, [](const RunData& run) { return !run.problem.as<TourProblem>().records.empty(); }}},
+        .isEditable = true,
+        .fillMenu = fillStopMenu};
 }
 
 }

@@ -3,6 +3,8 @@
 #include "gpu/core/against.h"
 #include "ui/plots/canvas.h"
 
+class QMenu;
+
 namespace evoscope {
 
 inline constexpr const char* beforeFirstGeneration = "The first generation is on its way.";
@@ -29,6 +31,9 @@ struct ViewChoice {
 /// The option of the fitness view that plots against this measure.
 ViewOption optionFor(Against against);
 
+/// Starts the run again with these settings changed.
+using SettingsUse = std::function<void(const Settings&)>;
+
 /// One way to look at a run. Its one painting function serves the screen, every export format and the tests.
 struct ViewKind {
     QString name; ///< As the command line knows it.
@@ -41,6 +46,8 @@ struct ViewKind {
     bool movesWithReplay = false;
     bool isEpisode = false; ///< An animation of it follows the episode, and not the run.
     bool isEditable = false;
+    bool isSearchable = false;
+    void (*fillMenu)(QMenu&, const Scene&, const Pointed&, const SettingsUse&) = nullptr; ///< For a right click.
 
     /// `state`, with the options that the user has not touched filled in.
     ViewState completed(ViewState state, const Scene& scene, bool isExport) const;

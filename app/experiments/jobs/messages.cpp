@@ -13,7 +13,7 @@ struct nlohmann::adl_serializer<std::shared_ptr<const evoscope::Input>> {
 namespace evoscope {
 
 // CBOR carries NaN, and text that is not UTF-8, as they are.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, name, format, content, outline, isTrusted, edition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, name, format, content, outline, isTrusted, edition, attachments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSpec, input, algorithm, settings, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRequest, name, threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, spec, stop, device, places, mostJobs, folder, timeout, keepsRuns)

@@ -122,9 +122,12 @@ Study readStudy(const Path& path, Trust trust)
         return readJson(tables.readManifestText(), "the manifest", [&](const StoredJson& json) {
             Study study = studyFrom(json);
             if (const auto input = json.find("input"); input != json.end())
-                study.spec.input =
-                    std::make_shared<Input>(input->at("name"), input->at("format"), tables.readInput(),
-                                            input->at("outline"), trust == Trust::Given, input->value("edition", 0));
+                study.spec.input = std::make_shared<Input>(tables.readInput({input->at("name"),
+                                                                             input->at("format"),
+                                                                             {},
+                                                                             input->at("outline"),
+                                                                             trust == Trust::Given,
+                                                                             input->value("edition", 0)}));
             requireSensible(study);
             study.name = study.input().title(); // Older files name a program only by its script.
             return study;
@@ -136,7 +139,7 @@ void StudyWriter::create(const Study& study)
 {
     RunTables tables({}, Database::Access::Create);
     if (study.spec.input)
-        tables.writeInput(study.spec.input->content);
+        tables.writeInput(*study.spec.input);
     tables.writeManifestText(manifestOf(study));
     Database::removeLogsOf(m_path);
     writeFile(m_path, tables.database().bytes());

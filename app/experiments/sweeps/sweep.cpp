@@ -64,7 +64,7 @@ std::map<std::string, std::vector<std::string>> keysOfOthers(const Request& requ
     const RunSpec spec = gatherPlan(request).setup.spec;
     Settings shaping = overridden(spec.settings, combinations.front());
     shaping.erase("warm_start");
-    const Problem problem = loadProblem(*spec.input, shaping).problem;
+    const Problem problem = loadProblem(*spec.input, shaping, Fetching::Allowed).problem;
     std::map<std::string, Settings> defaults;
     Settings all;
     for (const Settings& combination : combinations) {
@@ -113,7 +113,11 @@ Sweep::Sweep(const Request& request, const std::vector<std::string>& varied, int
         const std::string prefix = prefixOf(combination, resolved);
         groups[prefix] = resolved;
         defaultsOfGroups[prefix] = defaultsOf(plan.setup.parameters);
+        auto input = std::make_shared<Input>(*spec.input); // It serves all combinations.
+        if (workload.spec.input)
+            input->attachments.insert(workload.spec.input->attachments.begin(), workload.spec.input->attachments.end());
         workload.spec = spec;
+        workload.spec.input = input;
         workload.stop = plan.stop;
         warnings = plan.setup.warnings;
     }

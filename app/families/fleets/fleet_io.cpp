@@ -1,10 +1,12 @@
 #include "app/families/fleets/fleet_readers.h"
 #include "app/families/fleets/solution_file.h"
+#include "app/families/roads/example_city.h"
+#include "app/families/routes/itinerary_files.h"
+#include "app/families/routes/map_files.h"
 #include "app/families/run_reader.h"
-#include "app/io/csv_writer.h"
 #include "gpu/fleets/audit.h"
 #include "gpu/fleets/family.h"
-#include "gpu/fleets/plan_grids.h"
+#include "gpu/fleets/plan_tables.h"
 
 #include <fmt/format.h>
 
@@ -31,7 +33,8 @@ Problem readFleet(const Reading& reading)
     FleetProblem fleet = read(reading);
     std::string optimum;
     std::string warmStart;
-    declareRounding(fleet.rounding, reading.declare);
+    if (!fleet.travel)
+        declareRounding(fleet.rounding, reading.declare);
     reading.declare.text("optimum", optimum, "The best known cost, if there is one. The plots show the gap.");
     reading.declare.text("warm_start", warmStart, "A plan to begin from: a .sol file or an earlier run.");
     fleet.optimum = parseReal(optimum);
@@ -113,6 +116,7 @@ Json summarisePlan(const Problem& problem, const Snapshot& snapshot, bool asJson
 {
     const PlanAudit audit = auditPlan(problem.as<FleetProblem>(), championPlan(snapshot));
     Json keys = auditKeys(problem.as<FleetProblem>(), audit, asJson);
+    keys.update(travelKeysOf(itineraryOf(problem.as<FleetProblem>(), championPlan(snapshot))));
     keys["best"] = numberOf(audit.cost); // Without the penalties that steer the search.
     return keys;
 }
@@ -149,9 +153,15 @@ std::string exportSolution(const ExportSource& source)
     return writeSolution(source.setup.problem.as<FleetProblem>(), championPlan(source.snapshot));
 }
 
-std::string exportVisits(const ExportSource& source)
+bool hasDegrees(const Problem& problem)
 {
-    return gridCsv(visitGrid({source.setup.problem, source.setup.algorithm(), source.snapshot}));
+    return problem.as<FleetProblem>().isGeographic;
+}
+
+bool asksForFleet(const Input&, const Settings& settings)
+{
+    return std::ranges::any_of(std::array{"vehicles", "capacity"},
+                               [&](const char* key) { return settings.contains(key) && !settings.at(key).empty(); });
 }
 
 }
@@ -159,17 +169,27 @@ std::string exportVisits(const ExportSource& source)
 FamilyIo fleetIo()
 {
     const auto isExample = [](const Input& input, const Settings&) { return input.name.starts_with("fleet:"); };
+    const auto isExampleDay = [](const Input& input, const Settings&) { return input.name == "deliveries"; };
+    constexpr const char* degrees = "latitudes and longitudes";
     const auto hasVehicles = [](const Input& input, const Settings&) {
         return isVrplib(decodeText(input.name, std::string_view(input.content).substr(0, 1 << 16)));
     };
     return {
         .family = &fleetFamily(),
-        .builtIns = {{"fleet:N", "A day's deliveries to N stops, by vans with capacities and time windows"}},
+        .builtIns = {{"fleet:N", "A day's deliveries to N stops, by vans with capacities and time windows"},
+                     {"deliveries", "Ninety orders for five vans, on the roads of an invented town", formats::builtIn,
+                      exampleOrders}},
         .typicalProblem = "fleet:60",
         .formats = {{.name = formats::builtIn, .read = readFleet<generateFleet>, .claims = isExample},
+                    {.name = formats::builtIn, .read = readFleet<readExampleOrders>, .claims = isExampleDay},
+                    {.name = formats::table, .read = readFleet<readOrders>, .claims = asksForFleet},
                     {"tsplib", readFleet<readVrplib>, {".vrp"}, {"demand_section"}, hasVehicles},
                     {"solomon", readFleet<readSolomon>, {}, {"customercustno.xcoord."}}},
-        .exports = {{".sol", "Plan for VRPLIB", exportSolution}, {".csv", "Plan as a table", exportVisits}},
+        .exports = {{".xlsx", "Plan as a workbook", writeItineraryWorkbook},
+                    {".csv", "Plan as a table", writeItineraryCsv},
+                    {".geojson", "Plan as GeoJSON", writeGeoJson, true, hasDegrees, degrees},
+                    {".gpx", "Plan as GPX", writeGpx, true, hasDegrees, degrees},
+                    {".sol", "Plan for VRPLIB", exportSolution}},
         .score = scorePlan,
         .genomeOf = planAsGenome,
         .warmStartOf = [](const Problem&, const Snapshot& snapshot) { return planTextOf(championPlan(snapshot)); },

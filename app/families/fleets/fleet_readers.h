@@ -14,4 +14,8 @@ FleetProblem readVrplib(const Reading& reading);
 
 FleetProblem readSolomon(const Reading& reading);
 
+/// From a table with a row for each order, and the settings that describe the vehicles.
+FleetProblem readOrders(const Reading& reading);
+FleetProblem readExampleOrders(const Reading& reading);
+
 }

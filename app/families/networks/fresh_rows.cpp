@@ -1,5 +1,9 @@
 #include "app/families/networks/fresh_rows.h"
 
+#include "app/io/encodings.h"
+#include "app/io/sheets/sheet.h"
+#include "app/io/table_files.h"
+
 #include "app/families/networks/feature_columns.h"
 #include "gpu/core/text.h"
 
@@ -78,15 +82,16 @@ void insertBlankRows(const Table& table, const Dataset& learnt, std::vector<floa
 
 }
 
-FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view text, TableOptions options,
+FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view bytes, TableOptions options,
                         bool wantsLabels, std::vector<std::string>& notes, const std::function<Units()>& learntUnits)
 {
     if (options.header == TableOptions::Header::Auto)
         options.header = learnt.hasHeader ? TableOptions::Header::Yes : TableOptions::Header::No;
-    const std::string_view firstLine = trimmed(text.substr(0, text.find('\n')));
+    const std::string start = holdsSheets(name, bytes) ? "" : decodeText(name, bytes.substr(0, 1 << 16));
+    const std::string_view firstLine = trimmed(std::string_view(start).substr(0, start.find('\n')));
     if (options.separator == TableOptions::Separator::Auto && firstLine == learnt.features.front().name)
         options.separator = TableOptions::Separator::Tab; // One column, whose commas are decimal.
-    Table table(name, text, options);
+    Table table = readTable(name, bytes, options);
     std::set<std::string_view> names;
     for (const Feature& feature : learnt.features)
         names.insert(feature.name);

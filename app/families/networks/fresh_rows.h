@@ -12,7 +12,7 @@ struct FreshRows {
 };
 
 /// `learntUnits` is called only if the table has amounts.
-FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view text, TableOptions options,
+FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::string_view bytes, TableOptions options,
                         bool wantsLabels, std::vector<std::string>& notes,
                         const std::function<Units()>& learntUnits = {});
 

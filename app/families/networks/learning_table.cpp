@@ -1,5 +1,7 @@
 #include "app/families/networks/learning_table.h"
 
+#include "app/io/table_files.h"
+
 #include "app/families/networks/feature_columns.h"
 #include "app/families/networks/label_column.h"
 #include "gpu/core/text.h"
@@ -208,20 +210,20 @@ Units tidyForLearning(Table& table, const LearningOptions& options, std::vector<
 
 }
 
-Units unitsOfLearningTable(const std::string& name, std::string_view text, bool isLegacy, const Settings& settings)
+Units unitsOfLearningTable(const std::string& name, std::string_view bytes, bool isLegacy, const Settings& settings)
 {
     const auto options = optionsFrom(settings, LearningOptions{.table = {.isLegacy = isLegacy}});
-    Table table(name, text, options.table);
+    Table table = readTable(name, bytes, options.table);
     std::vector<std::string> notes;
     return tidyForLearning(table, options, notes);
 }
 
-Task readLearningTable(const std::string& title, const std::string& name, std::string_view text, bool isLegacy,
+Task readLearningTable(const std::string& title, const std::string& name, std::string_view bytes, bool isLegacy,
                        Declarations& declare, std::vector<std::string>& notes)
 try {
     LearningOptions options{.table = {.isLegacy = isLegacy}};
     options.declare(declare);
-    Table table(name, text, options.table);
+    Table table = readTable(name, bytes, options.table);
     tidyForLearning(table, options, notes);
     auto data = std::make_shared<const Dataset>(readDataset(table, options, notes));
     notes.insert(notes.begin(),

@@ -33,9 +33,9 @@ Problem readBuiltInTask(const Reading& reading)
 Problem readLabelledTable(const Reading& reading)
 {
     const Input& input = reading.input;
-    return taskProblemOf(
-        readLearningTable(input.title(), input.name, input.text(), input.isLegacy(), reading.declare, reading.warnings),
-        reading);
+    return taskProblemOf(readLearningTable(input.title(), input.name, input.content, input.isLegacy(), reading.declare,
+                                           reading.warnings),
+                         reading);
 }
 
 Problem readOwnTask(const Reading& reading)

@@ -19,13 +19,12 @@ Predictions predictTable(const Path& run, const Path& table, const Settings& set
 
     const Input& learnt = *setup.spec.input;
     const auto learntUnits = [&] {
-        return unitsOfLearningTable(learnt.name, learnt.text(), learnt.isLegacy(), setup.spec.settings);
+        return unitsOfLearningTable(learnt.name, learnt.content, learnt.isLegacy(), setup.spec.settings);
     };
     const auto options =
         optionsFrom(resolve(parametersOf(TableOptions()), settings), TableOptions{.isLegacy = learnt.isLegacy()});
     std::vector<std::string> notes;
-    FreshRows rows =
-        readFreshRows(*task->data, table, decodeText(table, readFile(table)), options, wantsLabels, notes, learntUnits);
+    FreshRows rows = readFreshRows(*task->data, table, readUnpacked(table), options, wantsLabels, notes, learntUnits);
     return {task, predict(*task, network, {rows.values.data(), i64(rows.values.size())}), std::move(rows.labels),
             notes};
 }

@@ -20,9 +20,11 @@ StopColumns columnsOf(const Setup& setup)
     const TourProblem& problem = setup.problem.as<TourProblem>();
     if (problem.records.empty())
         return {0, 1, problem.names.empty() ? -1 : 2, problem.isGeographic};
-    const Input& input = *setup.spec.input;
-    Table table(input.name, input.text(), optionsFrom(setup.spec.settings, TableOptions{.isLegacy = input.isLegacy()}));
-    return findStopColumns(table, optionsFrom<StopKeys>(setup.spec.settings));
+    return {.across = problem.columns.across,
+            .up = problem.columns.up,
+            .name = problem.columns.name,
+            .isGeographic = problem.isGeographic,
+            .row = problem.rowColumn};
 }
 
 /// Unless an earlier edit has, it adds a column to `columns` for each stop's row in the original file.
@@ -69,7 +71,8 @@ RunSpec editedSpec(const Setup& setup, const TourDraft& draft)
     Settings settings = setup.spec.settingsAfter(std::numeric_limits<i64>::max());
     for (const Parameter& parameter : setup.parameters) {
         // Defaults follow the number of cities, so they are left to be chosen anew.
-        const bool isKept = parameter.group != "Problem" || parameter.key == "goal" || parameter.key == "path";
+        const bool isKept = parameter.group != "Problem" ||
+                            std::ranges::count(std::array{"goal", "path", "speed", "departure"}, parameter.key) > 0;
         if (!isKept || settings.at(parameter.key) == parameter.initial)
             settings.erase(parameter.key);
     }

@@ -4,11 +4,7 @@
 
 namespace evoscope {
 
-/// A row for each stop, in order, with the leg that leads to the next.
+/// A row for each stop, with the user's own columns and the leg to the next.
 std::string writeRouteCsv(const TourProblem& problem, const std::vector<int>& route);
-
-/// These need latitudes and longitudes.
-std::string writeGeoJson(const TourProblem& problem, const std::vector<int>& route);
-std::string writeGpx(const std::string& name, const TourProblem& problem, const std::vector<int>& route);
 
 }

@@ -1,8 +1,8 @@
 #include "app/families/tours/route_options.h"
 
+#include "app/families/routes/stop_names.h"
 #include "app/families/tours/forbidden_legs.h"
 #include "app/families/tours/tour_file.h"
-#include "app/io/table_numbers.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 #include "gpu/tours/neighbours.h"
@@ -12,38 +12,6 @@
 
 namespace evoscope {
 namespace {
-
-std::vector<int> stopsNamed(const TourProblem& problem, auto matches)
-{
-    std::vector<int> stops;
-    for (int stop = 0; stop < int(problem.names.size()); ++stop) {
-        if (matches(problem.names[stop]))
-            stops.push_back(stop);
-    }
-    return stops;
-}
-
-/// By name, or else by number. "#3" is always the third stop, even where stops have numbers for names.
-std::optional<int> findStop(const TourProblem& problem, const std::string& key, const std::string& text)
-{
-    if (text.empty())
-        return std::nullopt;
-    const std::string lower = lowercase(text);
-    std::vector<int> stops = stopsNamed(problem, [&](const std::string& name) { return name == text; });
-    if (stops.empty())
-        stops = stopsNamed(problem, [&](const std::string& name) { return lowercase(name) == lower; });
-    if (stops.size() > 1)
-        throw InputError(fmt::format("{0}={1} names both stop {2} and stop {3}. Give a number, as in {0}=#{2}.", key,
-                                     inQuotes(text), stops[0] + 1, stops[1] + 1));
-    if (stops.size() == 1)
-        return stops.front();
-
-    const auto number = parseOrdinal(text);
-    if (!number || *number < 1 || *number > problem.size())
-        throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key,
-                                     problem.size(), inQuotes(text), suggestion(text, problem.names)));
-    return int(*number - 1);
-}
 
 std::vector<int> warmRoute(std::string list, int cities)
 {
@@ -68,7 +36,7 @@ std::string stopListOf(const std::vector<int>& route)
     return list;
 }
 
-void shapeRoute(TourProblem& problem, Declarations& declare)
+void shapeRoute(TourProblem& problem, Declarations& declare, std::vector<std::string>& notes)
 {
     std::string start;
     std::string end;
@@ -77,18 +45,22 @@ void shapeRoute(TourProblem& problem, Declarations& declare)
     declare.choice("goal", problem.maximize, {"minimize", "maximize"}, "Seek the shortest route, or the longest.");
     declare.choice("path", problem.isOpen, {"closed", "open"}, "Whether the route returns to where it began.");
     declare.text("start", start, "The name or number of the first stop. Empty means any.");
-    declare.text("end", end, "The name or number of an open path's last stop. Empty means any.");
+    declare.text("end", end, "The name or number of the last stop, which makes the path open. Empty means any.");
     declare.text("optimum", optimum, "The best possible length, if you know it. The plots show the gap.");
     declare.text("warm_start", warmStart, "A route to begin from: a tour file, an earlier run, or stop numbers.");
 
-    problem.start = findStop(problem, "start", start);
-    problem.end = findStop(problem, "end", end);
+    const StopNames stops{problem.names, problem.size(), notes};
+    stops.suggestFor(declare);
+    problem.start = stops.find("start", start);
+    problem.end = stops.find("end", end);
     problem.warmStart = warmRoute(warmStart, problem.size());
     problem.optimum = parseReal(optimum);
     if (!optimum.empty() && !problem.optimum)
         throw InputError("optimum must be a number, not " + inQuotes(optimum) + ".");
-    if (problem.end && !problem.isOpen && problem.end != problem.start)
-        throw InputError("A closed route ends where it starts. For another end, set path=open.");
+    if (problem.end && !problem.isOpen && problem.end != problem.start) {
+        problem.isOpen = true;
+        declare.noteDetected("path", "open");
+    }
     if (problem.end && problem.isOpen && problem.end == problem.start && problem.size() > 1)
         throw InputError("start and end are the same stop. For a round trip, set path=closed.");
     if (problem.maximize && problem.size() > mostCitiesWhenMaximizing)

@@ -6,7 +6,7 @@
 namespace evoscope {
 
 /// Declares and applies the settings that say what kind of route is wanted.
-void shapeRoute(TourProblem& problem, Declarations& declare);
+void shapeRoute(TourProblem& problem, Declarations& declare, std::vector<std::string>& notes);
 
 /// The setting warm_start holds a route as stop numbers from 1, with commas or spaces between them.
 bool isStopList(std::string_view text);

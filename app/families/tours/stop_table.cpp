@@ -1,6 +1,9 @@
 #include "app/families/tours/stop_table.h"
 
-#include "gpu/core/text.h"
+#include "app/families/routes/headings.h"
+#include "app/io/bad_rows.h"
+#include "app/io/json.h"
+#include "app/io/table_files.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -52,6 +55,38 @@ void placeInPlane(TourProblem& problem, const Table& table, const StopColumns& c
         places[row] = {table.number(row, columns.across, mark, [] { return "x"; }),
                        table.number(row, columns.up, mark, [] { return "y"; })};
     problem.setPlane(std::move(places));
+    if (table.header().empty())
+        return;
+    const std::string unit = ColumnHeading(table.header()[columns.across]).unit;
+    constexpr std::array lengths{"µm", "um", "mm", "cm", "m", "km", "mil", "in", "inch", "ft", "yd", "mi", "px"};
+    if (unit == ColumnHeading(table.header()[columns.up]).unit && std::ranges::count(lengths, lowercase(unit)) > 0)
+        problem.unit = lowercase(unit);
+}
+
+void screenStops(Table& table, StopColumns& columns, bool leavesOut, const std::function<void(int row)>& checkRest)
+{
+    const Decimal mark =
+        columns.isGeographic ? Decimal::Auto : table.decimalMark(std::array{columns.across, columns.up});
+    const std::vector<int> kept = screenRows(table, leavesOut, [&](int row) {
+        if (columns.isGeographic) {
+            angleAt(table, row, columns.up, true);
+            angleAt(table, row, columns.across, false);
+        } else {
+            table.number(row, columns.across, mark, [] { return "x"; });
+            table.number(row, columns.up, mark, [] { return "y"; });
+        }
+        if (checkRest)
+            checkRest(row);
+    });
+    if (std::ssize(kept) == table.rows())
+        return;
+    table.keepRows(kept);
+    if (columns.row)
+        return;
+    std::vector<std::string> numbers(kept.size());
+    std::ranges::transform(kept, numbers.begin(), [](int row) { return std::to_string(row + 1); });
+    columns.row = table.columns();
+    table.addColumn("row", std::move(numbers));
 }
 
 double quantileOf(std::vector<double> values, double share)
@@ -163,14 +198,59 @@ void warnOfOtherSpaces(const TourProblem& problem, Table& table, const StopColum
 
 }
 
-TourProblem readStops(Table& table, const StopColumns& columns)
+void StopTableKeys::declare(Declarations& declare)
+{
+    columns.declare(declare);
+    table.declare(declare);
+    declare.choice("bad_rows", leavesOutBadRows, {"refuse", "skip"}, "Whether rows that cannot be read are left out.");
+    declare.text("added", added, R"(Further rows of the table, as in [["Kiosk", "52.51", "13.39"]].)");
+}
+
+Table openStopTable(const Input& input, const StopTableKeys& keys, int rowsToRead)
+{
+    Table table = readTable(input.name, input.content, keys.table, rowsToRead, [&](Table sheet) {
+        try {
+            return findStopColumns(sheet, keys.columns).across >= 0;
+        } catch (const InputError&) {
+            return false;
+        }
+    });
+    if (!keys.added.empty()) {
+        readJson(keys.added, "The setting added", [&](const StoredJson& rows) {
+            for (const auto& cells : rows.get<std::vector<std::vector<std::string>>>()) {
+                if (!trimmed(joined(cells, "")).empty())
+                    table.appendRow(cells);
+            }
+        });
+    }
+    return table;
+}
+
+void noteColumn(const Table& table, const char* key, int column, Declarations& declare)
+{
+    if (column >= 0)
+        declare.noteDetected(key,
+                             table.header().empty() ? fmt::format("column {}", column + 1) : table.header()[column]);
+}
+
+void noteColumns(const Table& table, const StopColumns& columns, Declarations& declare)
+{
+    noteColumn(table, columns.isGeographic ? "longitude" : "x", columns.across, declare);
+    noteColumn(table, columns.isGeographic ? "latitude" : "y", columns.up, declare);
+    noteColumn(table, "name", columns.name, declare);
+}
+
+TourProblem readStops(Table& table, StopColumns columns, bool leavesOutBadRows,
+                      const std::function<void(int row)>& checkRest)
 {
     if (i64(table.rows()) * table.columns() > mostStopCells)
         throw table.error(-1,
                           fmt::format("stops times columns may be at most {}. Delete the columns that you do not need.",
                                       mostStopCells));
     refuseTotals(table, columns);
-    TourProblem problem{.rowColumn = columns.row};
+    screenStops(table, columns, leavesOutBadRows, checkRest);
+    TourProblem problem{.rowColumn = columns.row,
+                        .columns = {columns.across, columns.up, columns.name, table.writtenColumns()}};
     (columns.isGeographic ? placeOnEarth : placeInPlane)(problem, table, columns);
 
     std::vector<std::string> header = table.header();

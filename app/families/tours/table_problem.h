@@ -1,12 +1,11 @@
 #pragma once
 
-#include "gpu/core/parameters.h"
+#include "app/families/family_io.h"
 #include "gpu/tours/tour_problem.h"
 
 namespace evoscope {
 
-/// A list of stops or a cost matrix, whichever the table is. Declares the keys that say how to read it.
-TourProblem readTableProblem(const std::string& name, std::string_view text, bool isLegacy, Declarations& declare,
-                             std::vector<std::string>& warnings);
+/// From a table of stops or of costs, with all the settings that shape its route.
+TourProblem readTableProblem(const Reading& reading);
 
 }

@@ -1,4 +1,6 @@
 #include "app/families/family_io.h"
+#include "app/families/routes/itinerary_files.h"
+#include "app/families/routes/map_files.h"
 #include "app/families/run_reader.h"
 #include "app/families/tours/edited_spec.h"
 #include "app/families/tours/route_files.h"
@@ -14,7 +16,7 @@ namespace {
 
 Problem tourProblemOf(TourProblem tour, const Reading& reading)
 {
-    shapeRoute(tour, reading.declare);
+    shapeRoute(tour, reading.declare, reading.warnings);
     return problemOf(reading.input.title(), std::move(tour));
 }
 
@@ -34,11 +36,16 @@ Problem readWorld(const Reading& reading)
     return tourProblemOf(readTimeZones(timeZoneTable, reading.input.text()), reading);
 }
 
-template <auto read>
-Problem readTourFile(const Reading& reading)
+Problem readTsplibFile(const Reading& reading)
 {
     const Input& input = reading.input;
-    return tourProblemOf(read(input.name, input.text(), input.isLegacy(), reading.declare, reading.warnings), reading);
+    return tourProblemOf(readTsplib(input.name, input.text(), input.isLegacy(), reading.declare, reading.warnings),
+                         reading);
+}
+
+Problem readTourTable(const Reading& reading)
+{
+    return problemOf(reading.input.title(), readTableProblem(reading));
 }
 
 std::string timeZoneText()
@@ -60,15 +67,22 @@ std::vector<int> readRoute(const Path& path, const Problem& problem)
     return route;
 }
 
-template <auto write>
-std::string writeRoute(const ExportSource& source)
+std::string exportRouteCsv(const ExportSource& source)
+{
+    const TourProblem& tour = source.setup.problem.as<TourProblem>();
+    return tour.travel ? writeItineraryCsv(source) : writeRouteCsv(tour, source.snapshot.as<TourSnapshot>().route);
+}
+
+std::string exportTourFile(const ExportSource& source)
 {
     const Problem& problem = source.setup.problem;
-    const std::vector<int>& route = source.snapshot.as<TourSnapshot>().route;
-    if constexpr (requires { write(problem.name, problem.as<TourProblem>(), route); })
-        return write(problem.name, problem.as<TourProblem>(), route);
-    else
-        return write(problem.as<TourProblem>(), route);
+    return writeTour(problem.name, problem.as<TourProblem>(), source.snapshot.as<TourSnapshot>().route);
+}
+
+Json summariseRoute(const Problem& problem, const Snapshot& snapshot, bool)
+{
+    const TourProblem& tour = problem.as<TourProblem>();
+    return tour.travel ? travelKeysOf(itineraryOf(tour, snapshot.as<TourSnapshot>().route)) : Json::object();
 }
 
 bool isOnEarth(const Problem& problem)
@@ -102,21 +116,21 @@ FamilyIo tourIo()
         .builtIns = {{"world", "A tour of the cities that time zones are named after", "time-zones", timeZoneText},
                      {"random:N", "A tour of N cities spread over a square", "random"}},
         .typicalProblem = "random:100",
-        .formats = {{"random", readRandomCities},
-                    {"time-zones", readWorld},
-                    {"tsplib",
-                     readTourFile<readTsplib>,
-                     {".tsp", ".atsp"},
-                     {"edge_weight_type", "node_coord_section", "tour_section"}},
-                    {formats::table, readTourFile<readTableProblem>}},
-        .exports = {{".csv", "Route as a table", writeRoute<writeRouteCsv>},
-                    {".tour", "Route for TSPLIB", writeRoute<writeTour>},
-                    {".geojson", "Route as GeoJSON", writeRoute<writeGeoJson>, true, isOnEarth, degrees},
-                    {".gpx", "Route as GPX", writeRoute<writeGpx>, true, isOnEarth, degrees}},
+        .formats =
+            {{"random", readRandomCities},
+             {"time-zones", readWorld},
+             {"tsplib", readTsplibFile, {".tsp", ".atsp"}, {"edge_weight_type", "node_coord_section", "tour_section"}},
+             {formats::table, readTourTable}},
+        .exports = {{".csv", "Route as a table", exportRouteCsv},
+                    {".xlsx", "Route as a workbook", writeItineraryWorkbook},
+                    {".tour", "Route for TSPLIB", exportTourFile},
+                    {".geojson", "Route as GeoJSON", writeGeoJson, true, isOnEarth, degrees},
+                    {".gpx", "Route as GPX", writeGpx, true, isOnEarth, degrees}},
         .score = scoreRoute,
         .genomeOf = routeAsGenome,
         .warmStartOf = [](const Problem&,
                           const Snapshot& snapshot) { return stopListOf(snapshot.as<TourSnapshot>().route); },
+        .summarise = summariseRoute,
         .requireSolution =
             [](const Problem& problem, const Snapshot& snapshot) {
                 requirePassable(problem.as<TourProblem>(), snapshot.as<TourSnapshot>().route);

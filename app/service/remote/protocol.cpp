@@ -78,6 +78,8 @@ struct Encoder {
         const auto& [input, algorithm, settings, changes] = start.spec;
         attach(archive, "name", input->name);
         attach(archive, "content", input->content);
+        for (const auto& [name, bytes] : input->attachments)
+            attach(archive, "with-" + name, bytes);
         return {{"do", "start"},
                 {"format", input->format},
                 {"edition", input->edition},
@@ -171,6 +173,10 @@ RunCommand commandFrom(const StoredJson& json, const Archive& archive)
         const auto input = std::make_shared<Input>(std::string(attachment(archive, "name")), json.at("format"),
                                                    std::string(attachment(archive, "content")), "", json.at("trust"),
                                                    json.at("edition"));
+        for (const auto& [name, array] : archive) {
+            if (name.starts_with("with-"))
+                input->attachments[name.substr(5)] = array.bytes;
+        }
         return command::StartFromSpec{{input, json.at("algorithm"), json.at("settings").get<Settings>(),
                                        json.at("changes").get<SettingChanges>()},
                                       json.at("stop").get<Settings>()};

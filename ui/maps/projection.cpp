@@ -1,4 +1,4 @@
-#include "ui/tours/projection.h"
+#include "ui/maps/projection.h"
 
 #include "ui/history.h"
 
@@ -32,13 +32,13 @@ double seamOf(const std::vector<Point>& places)
 
 }
 
-Projection::Projection(const TourProblem& problem) : m_isGeographic(problem.isGeographic)
+Projection::Projection(const std::vector<Point>& places, bool isGeographic) : m_isGeographic(isGeographic)
 {
     Range across;
     Range up;
     if (m_isGeographic)
-        m_seam = seamOf(problem.places);
-    for (const Point& place : problem.places) {
+        m_seam = seamOf(places);
+    for (const Point& place : places) {
         across.include(project(place).x());
         up.include(place.y);
     }

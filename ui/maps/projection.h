@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/tours/tour_problem.h"
+#include "gpu/core/places.h"
 
 #include <QLineF>
 #include <QRectF>
@@ -14,7 +14,7 @@ inline constexpr double cityReach = 12;
 /// Lays a problem's places flat. Longitudes are cut where there are no cities, and shrunk to suit the latitude.
 class Projection {
 public:
-    explicit Projection(const TourProblem& problem);
+    Projection(const std::vector<Point>& places, bool isGeographic);
 
     QPointF project(Point place) const;
     Point unproject(QPointF point) const;
