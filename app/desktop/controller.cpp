@@ -161,6 +161,10 @@ void Controller::open(const std::string& argument, Trust trust)
         (isRunPath(argument) ? m_studies : m_sweeps)->open(argument);
         return;
     }
+    if (extensionOf(argument) == ".pbf" && m_front && m_front->data->settings.contains("roads")) {
+        Q_EMIT m_window.cards().settingsChosen({{"roads", absolute(Path(argument))}, {"speed", ""}});
+        return;
+    }
     if (!isRunPath(argument)) {
         start({.input = argument, .trust = trust}, paceFor(argument));
         return;

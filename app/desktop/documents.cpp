@@ -117,7 +117,7 @@ Documents::~Documents()
 void Documents::askToOpen()
 {
     QStringList patterns{"*.evo",     "*.csv", "*.tsv", "*.txt", "*.xlsx", "*.ods",
-                         "*.geojson", "*.gpx", "*.kml", "*.gz",  "*.toml"};
+                         "*.geojson", "*.gpx", "*.kml", "*.gz",  "*.pbf",  "*.toml"};
     for (const FamilyIo& family : families()) {
         for (const InputFormat& format : family.formats) {
             for (const std::string& extension : format.extensions)

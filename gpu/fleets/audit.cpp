@@ -56,9 +56,10 @@ RouteSchedule scheduleOf(const FleetProblem& problem, const VehicleType& type, c
         waited += visit.begins - visit.arrives;
         slack = std::min(slack, waited + std::max(problem.sites[visit.site].window.closes - visit.begins, 0.0));
     }
-    // That brings some stops to the very end of their windows, which on real roads is worse than waiting.
+    // That brings some stops to the very end of their windows, so on real roads it keeps half an hour in hand.
     if (problem.hasClock() && std::isinf(type.longestDuration) && !stops.empty())
-        waited = earliest.visits.front().begins - earliest.visits.front().arrives;
+        waited =
+            std::max(earliest.visits.front().begins - earliest.visits.front().arrives, std::min(waited, slack - 30));
     const bool hasShift = type.shift != TimeWindow();
     const double delay = std::min(std::max(waited, hasShift ? 0 : problem.usualStart), slack);
     return delay > 0 ? driveFrom(type.shift.opens + delay, problem, type, stops) : earliest;

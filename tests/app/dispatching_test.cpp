@@ -99,7 +99,7 @@ private Q_SLOTS:
     {
         const Scene scene = sceneOf(setupOf(scratchFile("stops.csv", stops), {}, {{"speed", "60"}}), 2);
         const QString found = Drawn(scene, "stops", {.search = "FAR"}).allText();
-        QVERIFY2(found.contains("3 Farm") && found.contains("09:10") && !found.contains("Mill"), qPrintable(found));
+        QVERIFY2(found.contains("3. Farm") && found.contains("09:10") && !found.contains("Mill"), qPrintable(found));
     }
 
     void theMapCarriesItsScaleAndItsCredit()

@@ -68,9 +68,11 @@ private Q_SLOTS:
         VERIFY_REFUSED(loadProblem({"world", "time-zones", times("\n", 2 << 20)}, {}), "may be at most 1.0 MiB");
     }
 
-    void packedInputIsNeverUnpacked()
+    void packedInputIsUnpackedOnlyWithinTheLimit()
     {
-        VERIFY_REFUSED(load("a.csv.gz", "\x1f\x8b\x08"), "with gunzip");
+        runCommand("sh", {"-c", "head -c 20000000 /dev/zero | gzip > zeros.gz"});
+        VERIFY_REFUSED(load("a.csv.gz", times(readFile(scratchPath("zeros.gz")), 30)),
+                       "once it is unpacked, may be at most 512.0 MiB");
         VERIFY_REFUSED(load("a.tsp", compressed(times("1,2\n", 1000))), "with unzstd");
     }
 

@@ -172,7 +172,8 @@ private Q_SLOTS:
         }
         QCOMPARE(maps, outcome.number("routes"));
         QCOMPARE(links, 90 + maps);
-        for (const Site& site : setupOf("deliveries").problem.as<FleetProblem>().sites)
+        const Problem day = setupOf("deliveries").problem;
+        for (const Site& site : day.as<FleetProblem>().sites)
             QVERIFY2(replaced(text, " ", "").find(replaced(site.name, " ", "")) != std::string::npos,
                      site.name.c_str());
     }
@@ -197,7 +198,8 @@ private Q_SLOTS:
                 shortest = changes(route) == 2 ? std::min(shortest, plain.length(route)) : shortest;
 
             const auto search = evolutionOf(setupOf(board, {}, {{"group", "Tool"}, {"path", path}, {"start", start}}));
-            VERIFY_NEAR(evolve(*search, 20).back().best, shortest, 1e-5);
+            const double best = evolve(*search, 20).back().best;
+            VERIFY_NEAR(best, shortest, 1e-5);
             QCOMPARE(changes(search->snapshot().as<TourSnapshot>().route), 2);
             QCOMPARE(plain.unit, "mm");
         }

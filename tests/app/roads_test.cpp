@@ -134,6 +134,7 @@ private Q_SLOTS:
             {"highway=motorway", Foot, true, true},
             {"highway=motorway", Car, false, true},
             {"highway=construction", Foot, true, true},
+            {"construction=residential", Car, true, true},
             {"maxspeed=5", Car, true, true},
             {"maxspeed:backward=5", Car, false, true},
             {"maxheight=1.8", Car, true, true}};
@@ -307,10 +308,11 @@ private Q_SLOTS:
                        {"-c", "import socket; s = socket.create_server(('127.0.0.1', 0)); print(s.getsockname()[1])"})
                 .output.trimmed();
         QProcess server;
+        server.setStandardOutputFile(scratchFile("osrm.log", "").c_str());
         server.start(osrm + "/bin/osrm-routed", {"-i", "127.0.0.1", "-p", port, "--max-table-size", "15",
                                                  "--max-viaroute-size", "20", scratchPath("h.osrm").c_str()});
-        for (QByteArray log; !log.contains("waiting for requests"); log += server.readAll())
-            QVERIFY(server.waitForReadyRead());
+        QTRY_VERIFY_WITH_TIMEOUT(readFile(scratchPath("osrm.log")).find("waiting for requests") != std::string::npos,
+                                 30'000);
 
         const std::string address = "http://127.0.0.1:" + port.toStdString();
         const auto travel = referenceTravel("helsinki", address);

@@ -83,7 +83,7 @@ private Q_SLOTS:
         VERIFY_REFUSED(load(",A,B,C\nA,0,1,2\nB,1,0,\nC,2,3,0"), "from 'B' to 'C' is blank");
         VERIFY_REFUSED(load(",A,B,C\nA,0,1,2\nB,1,0,3"), "must be square");
         VERIFY_REFUSED(load("name,x,y\nA,1,2\nA,3,4", {{"start", "A"}}), "names both");
-        VERIFY_REFUSED(readInput(scratchFile("stops.xlsx", "PK\3\4")), "Save As");
+        VERIFY_REFUSED(load("\xd0\xcf\x11\xe0"), "Save it as .xlsx");
     }
 
     void oddStopsGetAWarning()

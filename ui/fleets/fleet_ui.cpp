@@ -107,8 +107,8 @@ FamilyUi fleetUi()
             .layout = fleetLayout,
             .examples = {{"A fleet of vans", "Three hundred deliveries, with loads and time windows.", paintPetals, 20,
                           "fleet:300"},
-                         {"A delivery day", "Ninety orders on a town's streets, with a sheet for each driver.",
-                          paintStreets, 20, "deliveries"}},
+                         {"A delivery day", "Ninety orders and five vans, on the streets of a town.", paintStreets, 20,
+                          "deliveries"}},
             .thumbnail = paintPlanThumbnail,
             .headline = fleetHeadline,
             .inspect = inspectPlan};

@@ -111,7 +111,7 @@ Facts savingOf(const RunData& run, double score)
     if (!std::isfinite(share) || share >= 1)
         return {};
     return {{share >= 0 ? "Saved on the file's order" : "Above the file's order",
-             formatNumber(std::round(1000 * std::abs(share)) / 10) + "%"}};
+             QLocale().toString(100 * std::abs(share), 'f', 1) + "%"}};
 }
 
 }

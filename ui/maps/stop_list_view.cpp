@@ -86,7 +86,7 @@ void paintStopList(Canvas& canvas)
         const int number = call + int(!itinerary.isFleet);
         const QString name = QString::fromStdString(itinerary.names[stop]);
         return !trip                                  ? "× " + name
-               : number >= 1 && number <= trip->stops ? QString::number(number) + "  " + name
+               : number >= 1 && number <= trip->stops ? QString::number(number) + ". " + name
                                                       : (call == 0 ? "From " : "To ") + name;
     };
     const auto colour = [&](int row) {

@@ -10,9 +10,8 @@ namespace {
 CardLayout tourLayout(const RunData& run)
 {
     if (!run.problem.as<TourProblem>().records.empty())
-        return {"table of stops",
-                {{{"tour"}, {"stops"}, {"fitness"}, {"gallery"}, {"ancestry"}}},
-                {"path", "start", "end"}};
+        return {
+            "table of stops", {{{"tour"}, {"stops"}, {"fitness"}, {"gallery"}, {"ancestry"}}}, {"start", "vehicles"}};
     return {
         "tour", {{{"tour"}, {"fitness"}, {"gallery"}, {"ancestry"}, {"diversity", "histogram"}}}, {"path", "start"}};
 }

@@ -39,7 +39,8 @@ VehicleRole vehicleRoleOf(std::string_view text)
         return heading.has("per distance running") && !heading.has("day vehicle use") ? Rate
                : heading.has("fixed day daily vehicle use")                           ? FixedCost
                                                                                       : None;
-    if (heading.has("max maximum longest") && heading.has("duration hours time"))
+    if (heading.has("max maximum longest") &&
+        (heading.has("duration hours time") || (heading.unit != "m" && minutesIn(heading.unit))))
         return Duration;
     if (heading.has("range") ||
         (heading.has("max maximum longest") && (heading.has("distance") || heading.unit == "km")))
@@ -48,7 +49,7 @@ VehicleRole vehicleRoleOf(std::string_view text)
         return Capacity;
     if (role >= OrderRole::Earliest && role <= OrderRole::Window)
         return role == OrderRole::Window ? Shift : role == OrderRole::Earliest ? ShiftStart : ShiftEnd;
-    return heading.has("name type vehicle van truck driver fahrzeug id plate") ? Name : None;
+    return heading.has("name type vehicle van vans truck trucks driver fahrzeug id plate") ? Name : None;
 }
 
 class VehicleTableReader {

@@ -152,7 +152,9 @@ std::optional<Road> roadOf(const OsmTags& tags, TravelMode mode)
     float speed = isFerry ? 0 : usualSpeed(tags("highway"), mode);
     const RoadAccess access = speed < 0 ? RoadAccess::Closed : accessOf(tags, mode);
     const bool isCar = mode == TravelMode::Car;
-    if (access == RoadAccess::Closed || tags("oneway") == "reversible" || tags("impassable") == "yes" ||
+    const bool hasRoadworks =
+        mode != TravelMode::Foot && !isAmong(tags("construction"), {"", "no", "minor", "widening"});
+    if (access == RoadAccess::Closed || hasRoadworks || tags("oneway") == "reversible" || tags("impassable") == "yes" ||
         (isCar && (tags("area") == "yes" || tags("service") == "emergency_access" || isTooSmallForCars(tags))))
         return std::nullopt;
     // access=yes does not make a footway a road, nor a motorway a footway.
