@@ -17,6 +17,14 @@ inline QString formatNumber(double value, int digits = 5)
     return QLocale().toString(value, 'f', decimals);
 }
 
+/// As the user would write a load: 22.5, and never 22.500, which some read as thousands.
+inline QString formatAmount(double value)
+{
+    QLocale locale;
+    locale.setNumberOptions(QLocale::OmitGroupSeparator);
+    return locale.toString(value, 'g', 10);
+}
+
 inline QString formatPercent(double share)
 {
     return QLocale().toString(100 * share, 'f', std::abs(share) < 0.1 ? 2 : 0) + "%";

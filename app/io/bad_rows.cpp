@@ -6,7 +6,7 @@
 
 namespace evoscope {
 
-std::vector<int> screenRows(Table& table, bool leavesOut, const std::function<void(int row)>& check)
+ScreenedRows screenRows(Table& table, bool leavesOut, const std::function<void(int row)>& check)
 {
     constexpr int mostListed = 100;
     std::vector<int> passed;
@@ -31,14 +31,14 @@ std::vector<int> screenRows(Table& table, bool leavesOut, const std::function<vo
     }
     const int bad = table.rows() - int(passed.size());
     if (bad == 0)
-        return passed;
+        return {passed};
     if (bad > mostListed)
         causes.push_back(fmt::format("So it goes on, for {} more rows.", bad - mostListed));
     if (!leavesOut)
         throw BadRows(joined(causes, "\n"));
     table.warn(-1, fmt::format("{} left out:\n{}", bad == 1 ? "one row is" : fmt::format("{} rows are", bad),
                                joined(causes, "\n")));
-    return passed;
+    return {passed, causes};
 }
 
 }

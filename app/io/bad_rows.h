@@ -15,8 +15,13 @@ public:
     std::string causes;
 };
 
+struct ScreenedRows {
+    std::vector<int> passed;
+    std::vector<std::string> causes; ///< Of the others.
+};
+
 /// Calls `check` for every row, and reports all for which it throws at once: in a warning if they are to be left out,
-/// and otherwise by throwing. Returns the rows that passed.
-std::vector<int> screenRows(Table& table, bool leavesOut, const std::function<void(int row)>& check);
+/// and otherwise by throwing.
+ScreenedRows screenRows(Table& table, bool leavesOut, const std::function<void(int row)>& check);
 
 }

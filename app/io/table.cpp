@@ -20,7 +20,7 @@ void Table::keepRows(const std::vector<int>& kept)
     for (int to = 0; const int from : kept) {
         m_rows[m_first + to] = m_rows[m_first + from];
         for (std::vector<std::string>& column : m_replaced) {
-            if (!column.empty())
+            if (!column.empty() && to != from)
                 column[to].swap(column[from]);
         }
         ++to;

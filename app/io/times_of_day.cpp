@@ -11,6 +11,7 @@ namespace {
 struct ClockTime {
     double minutes = 0;
     bool saysHalfOfDay = false;
+    bool mayMeanAfternoon = false;
 };
 
 double digitsOf(std::string_view digits)
@@ -35,7 +36,8 @@ std::optional<ClockTime> parseClockTime(std::string_view text)
         return std::nullopt;
     if (!half.empty())
         hours = (hours == 12 ? 0 : hours) + (half == "p" ? 12 : 0);
-    return ClockTime{60 * hours + digitsOf((*match)[2]) + digitsOf((*match)[3]) / 60, !half.empty()};
+    return ClockTime{60 * hours + digitsOf((*match)[2]) + digitsOf((*match)[3]) / 60, !half.empty(),
+                     half.empty() && (*match)[1].size() == 1 && hours >= 1 && hours <= 6};
 }
 
 std::string plainWords(std::string_view text)
@@ -72,6 +74,7 @@ std::optional<TypedTimes> parseTimes(std::string_view text)
         times.from = first->minutes + 12 * 60; // As in 2-4 pm.
     if (dash == std::string_view::npos && word)
         ((*word)[1].empty() ? times.from : times.to).reset();
+    times.mayMeanAfternoon = second->mayMeanAfternoon;
     times.isSingle = dash == std::string_view::npos && !word;
     return times;
 }

@@ -10,7 +10,8 @@ struct TypedTimes {
     std::optional<double> from; ///< Both are set for a single time.
     std::optional<double> to;
     bool isSingle = false;
-    std::string date; ///< As it was written, if there was one.
+    bool mayMeanAfternoon = false; ///< As "1-3" and "by 5" may, unlike "01:00-03:00".
+    std::string date;              ///< As it was written, if there was one.
 };
 
 /// A time such as 9:30, 9.30, 0930 or 2 pm; a span such as 08:00-12:00; or one end, as in "by 12". Empty for what could

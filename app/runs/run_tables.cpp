@@ -132,17 +132,20 @@ std::vector<Statistics> RunTables::readHistory(i64 after, i64 last)
 
 void RunTables::writeInput(const Input& input)
 {
-    Archive archive{{"content", {"u1", input.content}}};
+    writeArchive("input", 0, {{"content", {"u1", input.content}}});
+    Archive attachments;
     for (const auto& [name, bytes] : input.attachments)
-        archive[name] = {"u1", bytes};
-    writeArchive("input", 0, archive);
+        attachments[name] = {"u1", bytes};
+    if (!attachments.empty())
+        writeArchive("attachments", 0, attachments);
 }
 
 Input RunTables::readInput(Input described)
 {
+    described.content = std::move(readArchive("input", 0)["content"].bytes);
     described.attachments.clear();
-    for (auto& [name, array] : readArchive("input", 0))
-        (name == "content" ? described.content : described.attachments[name]) = std::move(array.bytes);
+    for (auto& [name, array] : inventory("attachments").empty() ? Archive() : readArchive("attachments", 0))
+        described.attachments[name] = std::move(array.bytes);
     return described;
 }
 

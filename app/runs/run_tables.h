@@ -34,7 +34,7 @@ public:
     /// Completes what the manifest says of it.
     Input readInput(Input described);
 
-    /// `kind` is input, picture (a snapshot) or checkpoint. Returns the bytes that it takes.
+    /// `kind` is input, attachments, picture (a snapshot) or checkpoint. Returns the bytes that it takes.
     i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
     Archive readArchive(std::string_view kind, i64 generation);
     void eraseArchive(std::string_view kind, i64 generation);

@@ -56,12 +56,16 @@ RouteSchedule scheduleOf(const FleetProblem& problem, const VehicleType& type, c
         waited += visit.begins - visit.arrives;
         slack = std::min(slack, waited + std::max(problem.sites[visit.site].window.closes - visit.begins, 0.0));
     }
-    // That brings some stops to the very end of their windows, so on real roads it keeps half an hour in hand.
-    if (problem.hasClock() && std::isinf(type.longestDuration) && !stops.empty())
-        waited =
-            std::max(earliest.visits.front().begins - earliest.visits.front().arrives, std::min(waited, slack - 30));
-    const bool hasShift = type.shift != TimeWindow();
-    const double delay = std::min(std::max(waited, hasShift ? 0 : problem.usualStart), slack);
+    const double wanted = std::max(waited, type.shift == TimeWindow() ? problem.usualStart : 0);
+    // That may bring a stop to the very end of its window, so on real roads it keeps half an hour in hand if it can.
+    if (problem.hasClock() && !stops.empty()) {
+        const double firstWait = earliest.visits.front().begins - earliest.visits.front().arrives;
+        const double cautious = std::max(firstWait, std::min(wanted, slack - 30));
+        if (RouteSchedule safer = driveFrom(type.shift.opens + cautious, problem, type, stops);
+            safer.ends - safer.departs <= type.longestDuration)
+            return safer;
+    }
+    const double delay = std::min(wanted, slack);
     return delay > 0 ? driveFrom(type.shift.opens + delay, problem, type, stops) : earliest;
 }
 
@@ -98,6 +102,8 @@ std::vector<RouteFault> faultsOf(const RouteSchedule& route, const FleetProblem&
 
 const char* UnservedStop::why() const
 {
+    if (isPinned && reason == Reason::TooFewVehicles)
+        return "the vehicle that it is pinned to has no room or time for it";
     return std::array{"too heavy for any vehicle", "no vehicle can get there and back within its limits",
                       "its window cannot be reached", "too few vehicles", "not worth its prize"}[int(reason)];
 }
@@ -155,7 +161,8 @@ PlanAudit auditPlan(const FleetProblem& problem, const FleetPlan& plan)
         if (site.isDepot || visits[stop] > 0)
             continue;
         const auto usual = site.prize ? UnservedStop::Reason::NotWorthIt : UnservedStop::Reason::TooFewVehicles;
-        audit.unserved.push_back({stop, obstacleTo(problem, stop).value_or(usual), !site.prize});
+        audit.unserved.push_back(
+            {stop, obstacleTo(problem, stop).value_or(usual), !site.prize, site.vehicle.has_value()});
         cost += site.prize.value_or(0);
     }
     audit.cost = withoutNoise(double(cost));

@@ -33,6 +33,7 @@ struct UnservedStop {
     int site = 0;
     Reason reason = Reason::TooFewVehicles;
     bool isRequired = true;
+    bool isPinned = false;
 
     const char* why() const;
 };

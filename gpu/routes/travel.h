@@ -73,8 +73,9 @@ struct TableColumns {
     int across = -1;
     int up = -1;
     int name = -1;
-    int written = 0;          ///< Any further columns were added in reading it.
-    std::vector<int> planned; ///< Those that hold demands and times.
+    int written = 0;                  ///< Any further columns were added in reading it.
+    std::vector<int> planned;         ///< Those that hold demands and times.
+    std::vector<std::string> leftOut; ///< A sentence for each row that could not be read, and is no stop.
 
     bool identifies(int column) const { return column == across || column == up || column == name; }
     bool isRemark(int column) const { return !identifies(column) && std::ranges::count(planned, column) == 0; }

@@ -65,6 +65,8 @@ private Q_SLOTS:
         const Site& site = named.sites[1];
         QVERIFY(site.demand == (Load{3, 2}) && site.prize == 7 && site.service == 1.5 &&
                 site.window == (TimeWindow{480, 540}));
+        QVERIFY(joined(setupWith("x,y,Termin\n0,0,\n1,1,8-12").warnings).find("'Termin' holds times") !=
+                std::string::npos);
         QVERIFY(joined(setupOf(scratchFile("tour.csv", orders)).warnings).find("set vehicles=1") != std::string::npos);
     }
 
@@ -78,6 +80,26 @@ private Q_SLOTS:
         VERIFY_REFUSED(setupWith("x,y,from\n0,0,\n1,1,2026-01-01 9:00\n2,2,2026-01-02 9:00"), "another day");
     }
 
+    void whatMayBeMisreadIsRefused()
+    {
+        VERIFY_REFUSED(setupWith("x,y,window\n0,0,\n1,1,1-3"), "night or the afternoon");
+        QVERIFY(fleetWith("x,y,window\n0,0,\n1,1,01:00-03:00").sites[1].window == (TimeWindow{60, 180}));
+        VERIFY_REFUSED(setupWith("x,y,Service (min)\n0,0,\n1,1,2:30"), "hours or minutes");
+        VERIFY_REFUSED(setupWith("x,y,Service\n0,0,\n1,1,Express"), "service=none");
+        VERIFY_REFUSED(setupWith("name,x,y,weight\nHome Depot,0,0,5\nB,1,1,5"), "no row is clearly the depot");
+        QCOMPARE(fleetWith("name,x,y,weight\nHome Depot,0,0,5\nLager,1,1,").types[0].start, 1);
+    }
+
+    void aDriverKeepsHalfAnHourInHandIfTheDayAllows()
+    {
+        for (const auto& [hours, arrives] : {std::pair("8", "09:30"), {"2.5", "10:00"}}) {
+            scratchFile("van.csv", std::string("Name,Max hours\nVan,") + hours);
+            plan("name,x,y,window\nD,0,0,\nA,10,0,8-10\nB,20,0,12-13",
+                 {"--set", "vehicles=van.csv", "--set", "speed=60", "--best", "hand.csv"});
+            QVERIFY2(readFile(scratchPath("hand.csv")).find(std::string(",A,") + arrives) != std::string::npos, hours);
+        }
+    }
+
     void allBadRowsAreReportedAndCanBeLeftOut()
     {
         const std::string text =
@@ -88,6 +110,7 @@ private Q_SLOTS:
         const Setup setup = setupWith(text, {{"bad_rows", "skip"}});
         const FleetProblem& fleet = setup.problem.as<FleetProblem>();
         QCOMPARE(fleet.size(), 5);
+        QVERIFY(plan(text, {"--set", "bad_rows=skip"}).output.contains("left_out\":[\"Line 6: x is blank"));
         QCOMPARE(fleet.records.back()[fleet.rowColumn.value_or(0)], "7");
         QVERIFY(joined(setup.warnings).find("4 rows are left out") != std::string::npos);
     }
@@ -107,6 +130,12 @@ private Q_SLOTS:
         QCOMPARE(runProgram({"resume", "vans.evo", "--generations", "21", "--json"}).number("best"), 20 + 0.5 * 55);
         VERIFY_REFUSED(setupWith(orders, {{"vehicles", scratchFile("t.csv", "Name,Payload (t)\nA,1")}}),
                        "different units");
+        for (const auto& [row, cause] :
+             {std::pair("Total,2,80", "totals"), {"As of March", "only one cell"}, {"Bike,1,", "is blank"}})
+            VERIFY_REFUSED(
+                setupWith(orders,
+                          {{"vehicles", scratchFile("t.csv", std::string("Name,Count,Capacity\nVan,2,80\n") + row)}}),
+                cause);
     }
 
     void anOwnMatrixIsMatchedByName()

@@ -322,7 +322,11 @@ private Q_SLOTS:
                              record.history.back().*validationColumn) < 1e-4);
             }
             QCOMPARE(record.history.size(), 6U);
-            QCOMPARE(record.snapshots.rbegin()->second->best, record.history.back().best);
+            const double best = record.history.back().best;
+            if (record.setup.spec.algorithm == "sisr") // Its history has each leg rounded up to a whole cost.
+                VERIFY_NEAR(record.snapshots.rbegin()->second->best, best, 1e-5 * best);
+            else
+                QCOMPARE(record.snapshots.rbegin()->second->best, best);
             const auto run = Run::resume(path, {"cpu"}, Trust::Given);
             QVERIFY(!run->isCatchingUp());
             advanceTo(*run, 8);

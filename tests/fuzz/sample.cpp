@@ -35,7 +35,7 @@ std::string Sample::ofRunFile(const Path& path)
     RunTables tables = openForReading(path);
     std::vector<std::string> parts{tables.readManifestText(), "", ""};
     if (!tables.inventory("input").empty())
-        parts[1] = tables.readInput();
+        parts[1] = tables.readInput({}).content;
     if (tables.inventory("checkpoint").empty())
         return of(parts);
 
@@ -75,7 +75,7 @@ void Sample::writeRunFile(const Path& path) const
     RunTables tables(path, Database::Access::Create);
     tables.database().transact([&] {
         tables.writeManifestText((*this)[0]);
-        tables.writeInput((*this)[1]);
+        tables.writeInput({.content = (*this)[1]});
         tables.writeArchive("picture", generation, snapshot);
         tables.writeArchive("checkpoint", generation, checkpoint);
         tables.database().run("INSERT INTO history VALUES(1, ?, ?, ?)",

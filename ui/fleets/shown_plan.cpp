@@ -84,7 +84,7 @@ std::pair<QString, Facts> ShownPlan::describeRoute(int route) const
     for (int measure = 0; measure < fleet.measures; ++measure) {
         if (std::isfinite(type.capacity[measure]))
             facts.emplace_back(QString::fromStdString(fleet.nameOfMeasure(measure)),
-                               formatNumber(schedule.load[measure]) + " of " + formatNumber(type.capacity[measure]));
+                               formatAmount(schedule.load[measure]) + " of " + formatAmount(type.capacity[measure]));
     }
     if (fleet.isTimed() || fleet.hasClock())
         facts.emplace_back("On the road", spanText(schedule.departs, schedule.ends));
@@ -116,9 +116,9 @@ std::pair<QString, Facts> ShownPlan::describeSite(int site) const
     if (std::isfinite(stop.window.closes))
         facts.emplace_back("Window", spanText(stop.window.opens, stop.window.closes));
     for (int measure = 0; measure < fleet.measures; ++measure)
-        facts.emplace_back(QString::fromStdString(fleet.nameOfMeasure(measure)), formatNumber(stop.demand[measure]));
+        facts.emplace_back(QString::fromStdString(fleet.nameOfMeasure(measure)), formatAmount(stop.demand[measure]));
     if (stop.prize)
-        facts.emplace_back("Prize", formatNumber(*stop.prize));
+        facts.emplace_back("Prize", formatAmount(*stop.prize));
     if (fleet.records.empty())
         return {"Stop " + name, facts};
     std::ranges::copy(ownFactsOf(itinerary(), site), std::back_inserter(facts));

@@ -64,9 +64,13 @@ public:
             addMap(trip);
             addCalls(trip);
         }
-        if (m_itinerary.unserved.empty())
+        if (m_itinerary.unserved.empty() && m_itinerary.columns.leftOut.empty())
             return;
         beginPage("Not served", "No vehicle calls at these stops.");
+        for (const std::string& cause : m_itinerary.columns.leftOut) {
+            m_cursor.insertBlock(spacedBlock());
+            m_cursor.insertText(QString::fromStdString(cause), style(9));
+        }
         for (const auto& [stop, reason] : m_itinerary.unserved) {
             m_cursor.insertBlock(spacedBlock());
             m_cursor.insertText(QString::fromStdString(m_itinerary.names[stop]), style(9.5, true));
@@ -81,6 +85,7 @@ private:
         QTextCharFormat format;
         format.setFontFamilies({interfaceFont().family()});
         format.setFontPointSize(points);
+        format.setFontStyleStrategy(QFont::PreferNoShaping); // The font's own + and - between digits cannot be copied.
         format.setFontWeight(isStrong ? QFont::DemiBold : QFont::Normal);
         format.setForeground(colour);
         return format;
@@ -99,7 +104,7 @@ private:
     {
         QStringList parts;
         for (const double amount : load)
-            parts << formatNumber(amount);
+            parts << formatAmount(amount);
         return parts.join(" / ");
     }
 
@@ -114,7 +119,7 @@ private:
         if (std::isfinite(last.length))
             parts << QLocale().toString(last.length, 'f', 1) + " " + m_itinerary.unit.c_str();
         for (std::size_t measure = 0; measure < first.aboard.size(); ++measure)
-            parts << QString::fromStdString(m_itinerary.measures[measure]) + ": " + formatNumber(first.aboard[measure]);
+            parts << QString::fromStdString(m_itinerary.measures[measure]) + ": " + formatAmount(first.aboard[measure]);
         return parts.join("  ·  ");
     }
 

@@ -59,14 +59,22 @@ QList<QRectF> drawStopNumbers(const MapFrame& frame, const Itinerary& itinerary,
             continue;
         const QString label = QString::number(first) + (last > first ? "–" + QString::number(last) : "");
         const QSizeF size(std::max(Canvas::widthOf(label, 9) + 5, 15.0), 15);
-        const QRectF box(pixel - QPointF(size.width(), size.height()) / 2, size);
-        if (!isFree(box.adjusted(2, 2, -2, -2), taken))
+        const QRectF centred(pixel - QPointF(size.width(), size.height()) / 2, size);
+        constexpr std::array<QPointF, 9> shifts{
+            {{0, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, 1}, {1, 1}, {-1, -1}}};
+        const auto shifted = [&](QPointF shift) {
+            return centred.translated(shift.x() * size.width(), shift.y() * size.height());
+        };
+        const auto* const shift = std::ranges::find_if(
+            shifts, [&](QPointF each) { return isFree(shifted(each).adjusted(2, 2, -2, -2), taken); });
+        if (shift == shifts.end())
             continue;
+        const QRectF box = shifted(*shift);
         taken.append(box);
         canvas.painter.setPen(QPen(colour, 1.4));
         canvas.painter.setBrush(canvas.theme.card);
         canvas.painter.drawRoundedRect(box, 7.5, 7.5);
-        canvas.text(pixel, Qt::AlignCenter, label, canvas.theme.text, 9);
+        canvas.text(box.center(), Qt::AlignCenter, label, canvas.theme.text, 9);
     }
     return taken;
 }

@@ -14,8 +14,8 @@ inline constexpr int mostMarkedStops = 160;
 /// An arrow halfway along each leg that is long enough.
 void drawArrows(const MapFrame& frame, const Itinerary& itinerary, const Trip& trip, const QColor& colour);
 
-/// The number of each call, as far as there is room. Calls at one address share a label, such as 7–9. Returns the
-/// places that are taken, with those that were `taken` before.
+/// The number of each call, on it or beside it, as far as there is room. Calls at one address share a label, such as
+/// 7–9. Returns the places that are taken, with those that were `taken` before.
 QList<QRectF> drawStopNumbers(const MapFrame& frame, const Itinerary& itinerary, const Trip& trip, const QColor& colour,
                               QList<QRectF> taken);
 

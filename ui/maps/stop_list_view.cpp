@@ -60,7 +60,7 @@ std::vector<ListColumn> stopColumns(const Itinerary& itinerary, const std::vecto
         columns.push_back({"min", ofCall([](const Call& call) { return QLocale().toString(call.minutes, 'f', 0); })});
     for (std::size_t measure = 0; measure < itinerary.measures.size(); ++measure)
         columns.push_back({QString::fromStdString(itinerary.measures[measure]) + " aboard",
-                           ofCall([=](const Call& call) { return formatNumber(call.aboard[measure]); }), 116});
+                           ofCall([=](const Call& call) { return formatAmount(call.aboard[measure]); }), 116});
     if (itinerary.isFleet && itinerary.hasTimes)
         columns.push_back({"Window",
                            ofCall([&](const Call& call) { return QString::fromStdString(itinerary.windowText(call)); }),

@@ -81,13 +81,13 @@ Json auditKeys(const FleetProblem& fleet, const PlanAudit& audit, bool listsStop
             {"unserved", listsStops ? unserved : Json(unserved.size())}};
 }
 
-/// A sentence for each reason for which required stops are left out.
+/// A sentence for each reason for which stops are left out.
 std::vector<std::string> describeMissing(const FleetProblem& fleet, const PlanAudit& audit)
 {
     constexpr std::size_t mostNames = 20;
     std::map<std::string, std::vector<std::string>> byReason;
     for (const UnservedStop& stop : audit.unserved) {
-        if (stop.isRequired)
+        if (stop.isRequired || !fleet.records.empty()) // A benchmark leaves out hundreds on purpose.
             byReason[stop.why()].push_back(fleet.nameOf(stop.site));
     }
     std::vector<std::string> sentences;

@@ -65,8 +65,14 @@ double amountAt(const Table& table, int row, int column, Decimal mark)
 double minutesAt(const Table& table, int row, int column, Decimal mark, const char* usualUnit)
 {
     const std::string unit = unitOfColumn(table, column);
-    if (const auto minutes = parseDuration(table.cell(row, column)))
-        return unit == "mm:ss" && std::ranges::count(table.cell(row, column), ':') == 1 ? *minutes / 60 : *minutes;
+    const std::string_view cell = table.cell(row, column);
+    if (const auto minutes = parseDuration(cell)) {
+        const bool hasOneColon = std::ranges::count(cell, ':') == 1;
+        if (hasOneColon && *minutes >= 60 && minutesIn(unit).value_or(60) < 60)
+            throw table.error(row, inQuotes(cell) +
+                                       " may be hours or minutes. Write it as a number, in the unit of the heading.");
+        return unit == "mm:ss" && hasOneColon ? *minutes / 60 : *minutes;
+    }
     return amountAt(table, row, column, mark) * minutesIn(unit).value_or(minutesIn(usualUnit).value_or(1));
 }
 
@@ -96,6 +102,37 @@ OrderColumns::OrderColumns(const Table& table, const OrderKeys& keys)
     }
     for (const int column : amounts)
         m_marks[column] = table.decimalMark(std::array{column});
+    requireSomeTimes();
+}
+
+/// A heading such as "Service" or "Due date" may mean something else altogether.
+void OrderColumns::requireSomeTimes() const
+{
+    const auto require = [&](const char* key, int column) {
+        std::string_view example;
+        for (int row = 0; row < m_table.rows(); ++row) {
+            const std::string_view cell = m_table.cell(row, column);
+            if (isNumber(cell) || parseDuration(cell) || parseTimes(cell))
+                return;
+            example = isLeftOpen(cell) ? example : cell;
+        }
+        if (!example.empty())
+            throw m_table.error(
+                -1, fmt::format("{} holds no times, but cells such as {}. If it means something else, set {}=none.",
+                                m_table.titleOf(column), inQuotes(example), key));
+    };
+    if (m_service)
+        require("service", *m_service);
+    for (const auto& [column, bound] : m_windows)
+        require(bound == Bound::Closes ? "latest" : "earliest", column);
+}
+
+bool OrderColumns::hasDemand(int row) const
+{
+    return std::ranges::any_of(m_demands, [&](int column) {
+        return !isLeftOpen(m_table.cell(row, column)) &&
+               parseNumber(m_table.cell(row, column), m_marks.at(column)) != 0;
+    });
 }
 
 void OrderColumns::findWindows(const OrderKeys& keys)
@@ -106,7 +143,7 @@ void OrderColumns::findWindows(const OrderKeys& keys)
         m_windows.emplace_back(*earliest, earliest == latest ? Bound::Both : Bound::Opens);
     if (latest && earliest != latest)
         m_windows.emplace_back(*latest, Bound::Closes);
-    if (const auto both = (keys.earliest + keys.latest).empty()
+    if (const auto both = keys.earliest.empty() && (keys.latest.empty() || !latest)
                               ? orderColumn(m_table, "earliest", {}, OrderRole::Window)
                               : std::nullopt)
         m_windows.emplace_back(*both, Bound::Both);
@@ -120,6 +157,21 @@ std::vector<int> OrderColumns::demandsAndTimes() const
     if (m_service)
         columns.push_back(*m_service);
     return columns;
+}
+
+std::optional<int> OrderColumns::unusedTimes() const
+{
+    const std::vector<int> used = demandsAndTimes();
+    for (int column = 0; column < m_table.columns(); ++column) {
+        int balance = 0;
+        for (int row = 0; row < std::min(m_table.rows(), 100); ++row) {
+            if (const std::string_view cell = m_table.cell(row, column); !cell.empty())
+                balance += !isNumber(cell) && parseTimes(cell) ? 1 : -1;
+        }
+        if (balance > 0 && std::ranges::count(used, column) == 0)
+            return column;
+    }
+    return std::nullopt;
 }
 
 double OrderColumns::amountAt(int row, int column) const
@@ -147,6 +199,9 @@ void OrderColumns::narrow(TimeWindow& window, int row, int column, Bound bound) 
     if (!times)
         throw m_table.error(row, fmt::format("{} must be a time such as 9:30, 2 pm or 08:00-12:00, not {}.",
                                              m_table.titleOf(column), inQuotes(cell)));
+    if (times->mayMeanAfternoon)
+        throw m_table.error(row, inQuotes(cell) +
+                                     " may mean the night or the afternoon. Write it as in 03:00, 15:00 or 3 pm.");
     if (m_date.empty())
         m_date = times->date;
     if (!times->date.empty() && times->date != m_date)
@@ -191,7 +246,8 @@ std::string OrderColumns::describe(Declarations& declare) const
     }
     for (const auto& [column, bound] : m_windows)
         note(bound == Bound::Closes ? "latest" : "earliest", column,
-             std::array{"the earliest time", "the latest time", "the time window"}[int(bound)]);
+             std::array{m_windows.size() == 1 ? "the earliest time, or the window" : "the earliest time",
+                        "the latest time", "the time window"}[int(bound)]);
     if (m_prize)
         note("prize", *m_prize, "the cost of leaving a stop out");
     return parts.empty() ? "" : "Reading " + joined(parts) + ".";

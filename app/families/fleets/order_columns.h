@@ -21,6 +21,9 @@ public:
     /// Throws for a cell that cannot be read. A depot's demand may be blank.
     Site read(int row, bool mayBeDepot) const;
 
+    /// Whether any of the row's demands is other than blank or zero.
+    bool hasDemand(int row) const;
+
     const std::vector<int>& demands() const { return m_demands; }
     std::vector<int> demandsAndTimes() const;
     bool hasTimes() const { return m_service || m_usualService > 0 || !m_windows.empty(); }
@@ -28,10 +31,14 @@ public:
     /// Says what was taken for what, in the form and in the result. That is empty if nothing was.
     std::string describe(Declarations& declare) const;
 
+    /// The first column that is full of times, and is not used.
+    std::optional<int> unusedTimes() const;
+
 private:
     enum class Bound { Opens, Closes, Both };
 
     void findWindows(const OrderKeys& keys);
+    void requireSomeTimes() const;
     double amountAt(int row, int column) const;
     double serviceAt(int row) const;
     void narrow(TimeWindow& window, int row, int column, Bound bound) const;

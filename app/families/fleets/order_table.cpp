@@ -4,6 +4,7 @@
 #include "app/families/fleets/order_columns.h"
 #include "app/families/fleets/vehicle_table.h"
 #include "app/families/roads/example_city.h"
+#include "app/families/routes/headings.h"
 #include "app/families/routes/stop_names.h"
 #include "app/families/routes/travel_options.h"
 #include "app/families/tours/stop_table.h"
@@ -53,6 +54,8 @@ public:
         const std::vector<VehicleRow> vehicles = readVehicles();
 
         // Rows may yet be left out, so a depot is known by its line.
+        if (std::ranges::any_of(vehicles, [](const VehicleRow& row) { return row.start.empty(); }))
+            m_usualDepot = m_table.line(guessDepot(orders, columns));
         const std::set<long> depots = depotLines(vehicles, columns);
         TourProblem stops = readStops(m_table, columns, stopKeys.leavesOutBadRows,
                                       [&](int row) { orders.read(row, depots.contains(m_table.line(row))); });
@@ -63,6 +66,10 @@ public:
         }
         if (const std::string taken = orders.describe(m_reading.declare); !taken.empty())
             m_reading.warnings.push_back(taken);
+        if (const std::optional<int> column = orders.unusedTimes())
+            m_table.warn(
+                -1, fmt::format("{} holds times, and is not used. If they are windows, set earliest=#{} or latest=#{}.",
+                                m_table.titleOf(*column), *column + 1, *column + 1));
         noteColumns(m_table, columns, m_reading.declare);
 
         const StopNames names{stops.names, stops.size(), m_reading.warnings};
@@ -136,6 +143,8 @@ private:
         } else {
             Table table = namedTable("vehicles", m_keys.vehicles, m_reading);
             rows = readVehicleTable(table, usual, m_fleet.measureNames, m_keys.travel.minimisesTime());
+            if (!(m_keys.capacity + m_keys.shift).empty())
+                table.warn(-1, "its own values win, and the settings capacity and shift only fill in its blanks.");
             std::ranges::copy(table.warnings(), std::back_inserter(m_reading.warnings));
         }
         if (!m_fleet.measureNames.empty() &&
@@ -144,19 +153,36 @@ private:
         return rows;
     }
 
-    /// The one whose name says so, or else the first.
-    static int usualDepot(const StopNames& names)
+    /// Of the rows without a demand: the one whose name says so, or the only one, or the table's first.
+    int guessDepot(const OrderColumns& orders, const StopColumns& columns) const
     {
-        for (const char* word : {"depot", "warehouse"}) {
-            if (const std::vector<int> found = names.holding(word); !found.empty())
-                return found.front();
+        std::vector<int> rows;
+        for (int row = 0; row < m_table.rows(); ++row) {
+            if (orders.hasDemand(row))
+                continue;
+            if (columns.name >= 0 && ColumnHeading(m_table.cell(row, columns.name)).has("depot warehouse"))
+                return row;
+            rows.push_back(row);
         }
-        return 0;
+        if (rows.empty() || (rows.size() > 1 && rows.front() > 0))
+            throw m_table.error(
+                -1, "no row is clearly the depot. Give it a row without a demand, and set start to its name.");
+        return rows.front();
     }
 
-    static std::pair<int, std::optional<int>> depotsOf(const VehicleRow& row, const StopNames& names)
+    int usualDepot() const
     {
-        const int start = names.find("start", row.start).value_or(usualDepot(names));
+        for (int row = 0; row < m_table.rows(); ++row) {
+            if (m_table.line(row) == m_usualDepot)
+                return row;
+        }
+        throw InputError(m_table.name(), m_usualDepot, "this row is the depot, and cannot be left out.");
+    }
+
+    std::pair<int, std::optional<int>> depotsOf(const VehicleRow& row, const StopNames& names) const
+    {
+        const std::optional<int> named = names.find("start", row.start);
+        const int start = named ? *named : usualDepot();
         return {start, lowercase(row.end) == "none" ? std::nullopt
                                                     : std::optional(names.find("end", row.end).value_or(start))};
     }
@@ -209,18 +235,19 @@ private:
         for (const std::string& pin : split(m_keys.pins, ';')) {
             const std::size_t colon = pin.rfind(':');
             const std::string vehicle(trimmed(colon == std::string::npos ? "" : pin.substr(colon + 1)));
-            const std::optional<int> stop = names.find("pins", std::string(trimmed(pin.substr(0, colon))));
+            const int stop =
+                vehicle.empty() ? -1 : names.find("pins", std::string(trimmed(pin.substr(0, colon)))).value_or(-1);
             if (trimmed(pin).empty())
                 continue;
             const std::vector<int> named = vehicles.holding(vehicle);
             const auto exact =
                 std::ranges::find(named, vehicle.size(), [&](int each) { return vehicles.names[each].size(); });
             const i64 number = exact != named.end() ? *exact + 1 : parseOrdinal(vehicle).value_or(0);
-            if (!stop || number < 1 || number > vehicles.count || m_fleet.sites[*stop].isDepot)
+            if (stop < 0 || number < 1 || number > vehicles.count || m_fleet.sites[stop].isDepot)
                 throw SettingError("pins", fmt::format("A pin is a stop that is no depot, a colon, and a vehicle's "
                                                        "name or its number from 1 to {}. {} is not.",
                                                        vehicles.count, inQuotes(pin)));
-            m_fleet.pin(*stop, int(number) - 1);
+            m_fleet.pin(stop, int(number) - 1);
             if (std::ssize(m_fleet.types) > mostVehicleTypes)
                 throw SettingError("pins",
                                    fmt::format("Types of vehicle and vehicles with pins may together be at most {}.",
@@ -253,6 +280,7 @@ private:
     Table m_table;
     FleetProblem m_fleet;
     std::map<std::string, int> m_timesNamed;
+    long m_usualDepot = 0; ///< Its line.
 };
 
 FleetProblem readOrdersWith(const Reading& reading, FleetKeys keys)

@@ -45,7 +45,8 @@ VehicleRole vehicleRoleOf(std::string_view text)
     if (heading.has("range") ||
         (heading.has("max maximum longest") && (heading.has("distance") || heading.unit == "km")))
         return Distance;
-    if (heading.has("capacity payload kapazität") || role <= OrderRole::Demand || heading.is("maxload"))
+    if (heading.has("capacity payload kapazität nutzlast") || role <= OrderRole::Demand ||
+        heading.is("maxload loadlimit"))
         return Capacity;
     if (role >= OrderRole::Earliest && role <= OrderRole::Window)
         return role == OrderRole::Window ? Shift : role == OrderRole::Earliest ? ShiftStart : ShiftEnd;
@@ -95,6 +96,7 @@ public:
         const auto take = [&](VehicleRole role, double& value) {
             value = m_columns.contains(role) ? amount(m_columns.at(role), value) : value;
         };
+        requireVehicle(row, vehicles.type.capacity);
         VehicleType& type = vehicles.type;
         for (auto [role, member] : {std::pair(Name, &vehicles.name), {Start, &vehicles.start}, {End, &vehicles.end}})
             *member = text(role).empty() ? *member : text(role);
@@ -126,6 +128,21 @@ public:
     }
 
 private:
+    /// A remark or a row of sums would become a vehicle, and a blank would give it room without limit.
+    void requireVehicle(int row, const Load& usualCapacity) const
+    {
+        if (ColumnHeading(m_table.cell(row, 0)).is("total totals grandtotal sum summe gesamt"))
+            throw m_table.error(row, "this row holds totals, not a vehicle. Delete it.");
+        if (m_table.filled(row) == 1 && m_table.columns() > 2)
+            throw m_table.error(
+                row, "this row has only one cell. If it is a vehicle, fill in another; otherwise delete it.");
+        for (std::size_t measure = 0; measure < m_capacities.size(); ++measure) {
+            if (m_table.cell(row, m_capacities[measure]).empty() && std::isinf(usualCapacity[measure]))
+                throw m_table.error(row, m_table.titleOf(m_capacities[measure]) +
+                                             " is blank. Fill it in, or set capacity for such rows.");
+        }
+    }
+
     /// "Start" and "End" may head depots or times.
     VehicleRole roleOfColumn(int column) const
     {

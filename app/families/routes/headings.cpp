@@ -15,11 +15,11 @@ bool isListed(std::string_view word, std::string_view list)
 
 }
 
-ColumnHeading::ColumnHeading(std::string_view text)
+ColumnHeading::ColumnHeading(std::string_view heading)
 {
     static const Pattern bracketed(R"([(\[]\s*([^()\[\]]{1,12}?)\s*[)\]])");
     static const Pattern word(R"([A-Z]+(?![a-z])\d*|[A-Z]?[a-z\x80-\xff]+\d*)");
-    text = text.substr(0, 100);
+    const std::string text = replaced(replaced(std::string(heading.substr(0, 100)), "（", "("), "）", ")");
     if (const auto match = bracketed.find(text))
         unit = (*match)[1];
     word.forEach(bracketed.replace(text, " "),
@@ -48,15 +48,17 @@ OrderRole orderRoleOf(std::string_view heading)
     using enum OrderRole;
     const ColumnHeading own(heading);
     const bool isOfTime = own.has("window tw time delivery deliver shift slot");
-    if (own.has("earliest") || own.is("ready from open opens opening openingtime start notbefore after von ab") ||
+    if (own.has("earliest") ||
+        own.is("ready from open opens opening openingtime start notbefore after von ab schichtbeginn") ||
         (isOfTime && own.has("start from open opens begin early ready after")))
         return Earliest;
     if (own.has("latest deadline") ||
-        own.is("due duedate to until close closes closing closingtime end notafter before by bis") ||
+        own.is("due duedate to until close closes closing closingtime end notafter before by bis schichtende") ||
         (isOfTime && own.has("end to until close closes late due by before")))
         return Latest;
-    if (own.has("window timewindow timeslot slot zeitfenster") ||
-        own.is("tw hours openinghours deliverytime deliveryhours shift"))
+    if (own.has("window timewindow timeslot slot zeitfenster lieferfenster lieferzeit öffnungszeiten Öffnungszeiten "
+                "créneau horario appointment") ||
+        own.is("tw hours openinghours deliverytime deliveryhours workinghours working opening shift schicht"))
         return Window;
     if (own.has("dwell unloading unload standzeit") || own.is("service servicetime serviceduration duration stoptime "
                                                               "stopduration timeonsite timeatstop servicezeit dauer"))

@@ -6,7 +6,7 @@
 namespace evoscope {
 
 struct ColumnHeading {
-    explicit ColumnHeading(std::string_view text);
+    explicit ColumnHeading(std::string_view heading);
 
     std::vector<std::string> words; ///< In lower case, and without the unit.
     std::string unit;               ///< As in "Weight (kg)" or "x_mm".

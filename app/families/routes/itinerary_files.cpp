@@ -94,6 +94,11 @@ std::string writeItineraryWorkbook(const ExportSource& source)
         sheets.push_back(sheetOfCalls(trip.name, callTable(itinerary, {&trip, 1}, false), isNumeric));
     if (itinerary.isFleet)
         sheets.push_back(sheetOfCalls("Unserved", callTable(itinerary, {}, true), isNumeric));
+    std::vector<DataGrid::Row> leftOut;
+    for (const std::string& cause : itinerary.columns.leftOut)
+        leftOut.push_back({cause});
+    if (!leftOut.empty())
+        sheets.push_back({"Left out", gridOfRows({"Rows that could not be read"}, leftOut)});
     return writeWorkbook(sheets);
 }
 
@@ -105,6 +110,8 @@ Json travelKeysOf(const Itinerary& itinerary)
         keys["minutes"] = tidy(itinerary.minutes());
     if (itinerary.travel && itinerary.unit == "km")
         keys["kilometres"] = tidy(itinerary.length());
+    if (!itinerary.columns.leftOut.empty())
+        keys["left_out"] = itinerary.columns.leftOut;
     return keys;
 }
 

@@ -14,7 +14,7 @@ std::string writeItineraryCsv(const ExportSource& source);
 /// A summary, a sheet for each vehicle, and the unserved stops.
 std::string writeItineraryWorkbook(const ExportSource& source);
 
-/// The keys `minutes` and `kilometres`, as far as those are known.
+/// The keys `minutes` and `kilometres`, as far as those are known, and `left_out` if any rows are.
 Json travelKeysOf(const Itinerary& itinerary);
 
 /// With the mark without which Excel would misread every letter beyond ASCII.

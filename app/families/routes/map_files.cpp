@@ -92,7 +92,7 @@ void addGpxStop(pugi::xml_node parent, const char* kind, const Itinerary& itiner
             facts.push_back(itinerary.records.front()[column] + ": " + value);
     }
     if (!facts.empty())
-        point.append_child("desc").text() = xmlText(joined(facts, "; ")).c_str();
+        point.append_child("desc").text() = xmlText(replaced(joined(facts, "; "), "\n", " ")).c_str();
 }
 
 }

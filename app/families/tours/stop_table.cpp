@@ -63,11 +63,13 @@ void placeInPlane(TourProblem& problem, const Table& table, const StopColumns& c
         problem.unit = lowercase(unit);
 }
 
-void screenStops(Table& table, StopColumns& columns, bool leavesOut, const std::function<void(int row)>& checkRest)
+/// Returns why any rows are left out.
+std::vector<std::string> screenStops(Table& table, StopColumns& columns, bool leavesOut,
+                                     const std::function<void(int row)>& checkRest)
 {
     const Decimal mark =
         columns.isGeographic ? Decimal::Auto : table.decimalMark(std::array{columns.across, columns.up});
-    const std::vector<int> kept = screenRows(table, leavesOut, [&](int row) {
+    auto [kept, causes] = screenRows(table, leavesOut, [&](int row) {
         if (columns.isGeographic) {
             angleAt(table, row, columns.up, true);
             angleAt(table, row, columns.across, false);
@@ -78,15 +80,16 @@ void screenStops(Table& table, StopColumns& columns, bool leavesOut, const std::
         if (checkRest)
             checkRest(row);
     });
-    if (std::ssize(kept) == table.rows())
-        return;
     table.keepRows(kept);
-    if (columns.row)
-        return;
-    std::vector<std::string> numbers(kept.size());
-    std::ranges::transform(kept, numbers.begin(), [](int row) { return std::to_string(row + 1); });
-    columns.row = table.columns();
-    table.addColumn("row", std::move(numbers));
+    if (!causes.empty() && !columns.row) {
+        std::vector<std::string> numbers(kept.size());
+        std::ranges::transform(kept, numbers.begin(), [](int row) { return std::to_string(row + 1); });
+        columns.row = table.columns();
+        table.addColumn("row", std::move(numbers));
+    }
+    for (std::string& cause : causes)
+        cause = cause.starts_with(table.name() + ":") ? "Line " + cause.substr(table.name().size() + 1) : cause;
+    return causes;
 }
 
 double quantileOf(std::vector<double> values, double share)
@@ -248,9 +251,9 @@ TourProblem readStops(Table& table, StopColumns columns, bool leavesOutBadRows,
                           fmt::format("stops times columns may be at most {}. Delete the columns that you do not need.",
                                       mostStopCells));
     refuseTotals(table, columns);
-    screenStops(table, columns, leavesOutBadRows, checkRest);
+    const std::vector<std::string> leftOut = screenStops(table, columns, leavesOutBadRows, checkRest);
     TourProblem problem{.rowColumn = columns.row,
-                        .columns = {columns.across, columns.up, columns.name, table.writtenColumns()}};
+                        .columns = {columns.across, columns.up, columns.name, table.writtenColumns(), {}, leftOut}};
     (columns.isGeographic ? placeOnEarth : placeInPlane)(problem, table, columns);
 
     std::vector<std::string> header = table.header();

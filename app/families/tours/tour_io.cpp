@@ -82,7 +82,9 @@ std::string exportTourFile(const ExportSource& source)
 Json summariseRoute(const Problem& problem, const Snapshot& snapshot, bool)
 {
     const TourProblem& tour = problem.as<TourProblem>();
-    return tour.travel ? travelKeysOf(itineraryOf(tour, snapshot.as<TourSnapshot>().route)) : Json::object();
+    return tour.travel || !tour.columns.leftOut.empty()
+               ? travelKeysOf(itineraryOf(tour, snapshot.as<TourSnapshot>().route))
+               : Json::object();
 }
 
 bool isOnEarth(const Problem& problem)

@@ -15,15 +15,16 @@ public:
 
     void addPoint(std::string_view latitude, std::string_view longitude)
     {
-        m_rows.push_back({{0, std::string(latitude)}, {1, std::string(longitude)}});
+        m_rows.push_back({{0, {std::string(latitude)}}, {1, {std::string(longitude)}}});
     }
 
     /// Of the latest point. Its own coordinates win over any among its properties.
-    void addProperty(const std::string& key, std::string value)
+    void addProperty(const std::string& key, std::string value, bool isNumber = false)
     {
         constexpr std::array coordinates{"latitude", "longitude", "lat", "lon", "lng", "long", "x", "y", ""};
         if (!trimmed(value).empty() && std::ranges::count(coordinates, lowercase(key)) == 0)
-            m_rows.back().emplace_back(m_columns.emplace(key, std::ssize(m_columns)).first->second, std::move(value));
+            m_rows.back().emplace_back(m_columns.emplace(key, std::ssize(m_columns)).first->second,
+                                       SheetCell{std::move(value), isNumber});
     }
 
     /// The header is row 1, as in a spreadsheet.
@@ -37,14 +38,14 @@ public:
         for (long number = 1; const auto& row : m_rows) {
             ++number;
             for (const auto& [column, value] : row)
-                m_sheets.put(number, column, {value});
+                m_sheets.put(number, column, value);
         }
     }
 
 private:
     SheetBuilder& m_sheets;
     std::map<std::string, long> m_columns{{"latitude", 0}, {"longitude", 1}};
-    std::vector<std::vector<std::pair<long, std::string>>> m_rows;
+    std::vector<std::vector<std::pair<long, SheetCell>>> m_rows;
 };
 
 std::string textOfJson(const StoredJson& value)
@@ -59,7 +60,7 @@ void addFeature(const StoredJson& feature, PointTable& table)
         table.addPoint(latitude, longitude);
         if (const auto properties = feature.find("properties"); properties != feature.end()) {
             for (const auto& [key, value] : properties->items())
-                table.addProperty(key, textOfJson(value));
+                table.addProperty(key, textOfJson(value), value.is_number());
         }
     };
     const auto addAt = [&](const StoredJson& position) { add(textOfJson(position.at(1)), textOfJson(position.at(0))); };
