@@ -38,7 +38,7 @@ def evoscope(program: Path, device: list[str], instance: Path, seed: int, second
 
 
 def kind_of(instance: Path) -> str:
-    return re.findall(r"^TYPE\s*:\s*(\w+)", instance.read_text(encoding="utf-8"), re.MULTILINE)[0]
+    return str(re.findall(r"^TYPE\s*:\s*(\w+)", instance.read_text(encoding="utf-8"), re.MULTILINE)[0])
 
 
 def run_pyvrp(instance: Path, seed: int, seconds: float) -> Course:
