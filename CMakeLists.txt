@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Evoscope VERSION 0.1.0 DESCRIPTION "Watch evolution run on a GPU" LANGUAGES CXX)
+project(Evoscope VERSION 0.2.0 DESCRIPTION "Watch evolution run on a GPU" LANGUAGES CXX)
 
 option(EVOSCOPE_DESKTOP "Build the window and the pictures, which need Qt" ON)
 option(EVOSCOPE_TESTS "Build the tests and the benchmark" OFF)

@@ -4,6 +4,7 @@
 #include "app/runs/run_link.h"
 #include "gpu/core/algorithms.h"
 
+#include <cstring>
 #include <fmt/format.h>
 #include <ranges>
 
@@ -19,12 +20,16 @@ constexpr double snapshotHeadStart = 0.01;
 constexpr double checkpointShare = 0.025;
 constexpr double shortestCheckpointGap = 1;
 
-/// Whether this device's back end computed all the generations after `first`, up to `last`.
-bool wasComputedOn(const DeviceInfo& device, const Manifest& manifest, i64 first, i64 last)
+/// Whether the generations after `first`, up to `last`, would come out the same on this device. Versions may differ in
+/// their algorithms, and back ends in their rounding.
+bool canRepeat(const DeviceInfo& device, const Setup& setup, const Manifest& manifest, i64 first, i64 last)
 {
     i64 end = last;
     for (const RunSegment& segment : manifest.segments | std::views::reverse) {
-        if (end > std::max(first, segment.generation) && (segment.device != "cpu") != device.isGpu())
+        const bool roundsAlike = setup.problem.family->backEndsAgree || (segment.device != "cpu") == device.isGpu();
+        const bool isSameAlgorithm = strverscmp(setup.algorithm().unchangedSince, segment.version.c_str()) <= 0 &&
+                                     strverscmp(segment.version.c_str(), EVOSCOPE_VERSION) <= 0;
+        if (end > std::max(first, segment.generation) && !(roundsAlike && isSameAlgorithm))
             return false;
         end = std::min(end, segment.generation);
     }
@@ -51,9 +56,8 @@ Run::Run(RunReader& reader, i64 generation, const DeviceRequest& device)
         requireSound(m_evolution->progress().generation <= generation, "a checkpoint's generation");
     });
 
-    // Where the back ends round differently, only the one that computed a generation can repeat it.
     const i64 restored = m_evolution->progress().generation;
-    if (!m_setup.problem.family->backEndsAgree && !wasComputedOn(stream().device(), stored, restored, generation))
+    if (!canRepeat(stream().device(), m_setup, stored, restored, generation))
         generation = restored;
     m_manifest.seconds = stored.seconds;
     m_manifest.stopped.clear();
@@ -92,11 +96,12 @@ void Run::start(const DeviceRequest& device)
     m_manifest.maximizes = m_setup.problem.objective.maximizes;
     m_manifest.goal = m_setup.problem.objective.goal.value_or(NAN);
     m_manifest.ownColumns = m_setup.algorithm().columns;
-    if (info.isGpu() && m_setup.problem.compile)
-        m_setup.problem.compile(*opened.stream);
+    const bool compiles = info.isGpu() && m_setup.problem.isCompiledForGpu;
     m_age.restart();
     m_evolution = createEvolution(m_setup.spec.algorithm, m_setup.problem, m_setup.spec.settingsAfter(0),
                                   std::move(opened.stream), Checkpoints::Wanted);
+    if (compiles)
+        m_age.restart();
     m_manifest.seconds = m_age.seconds();
 }
 

@@ -22,6 +22,9 @@ struct Algorithm {
 
     std::vector<ChangeName> changes; ///< The kinds that its ancestry counts. Empty if its members have no parents.
 
+    /// The version since which a seed has given the same run. An earlier one's generations cannot be computed again.
+    const char* unchangedSince = "0.1.0";
+
     /// Fills in the settings that were left to the device. Null if there are no such settings.
     Settings (*fitToDevice)(Settings, const DeviceInfo&) = nullptr;
 

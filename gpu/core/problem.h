@@ -41,9 +41,9 @@ struct Problem {
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from the algorithm's own.
     int longestEpisode = 0;                   ///< In steps; 0 if it is not played in episodes.
     bool needsCpu = false;
+    bool isCompiledForGpu = false; ///< As its evolution is created. That is no part of a run's time.
 
     // Each of these may be empty.
-    std::function<void(Stream&)> compile; ///< Does beforehand what is no part of a run's time.
     Answerer answer;
     /// No solution scores less. The callback hears of each better bound; after a stop, the result is the best so far.
     std::function<std::optional<double>(const std::stop_token&, const std::function<void(double)>&)> lowerBound;

@@ -234,7 +234,8 @@ Algorithm gaAlgorithm()
     return algorithmOf<Ga, GaOptions, TourProblem>(
         {.name = "ga",
          .summary = "The textbook genetic algorithm for paths, with optional local search",
-         .changes = tourChanges()});
+         .changes = tourChanges(),
+         .unchangedSince = "0.2.0"});
 }
 
 }

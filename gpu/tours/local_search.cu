@@ -2,114 +2,55 @@
 
 #include "gpu/core/launch.h"
 #include "gpu/core/stopwatch.h"
+#include "gpu/tours/move_finder.h"
 
 #include <algorithm>
 
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-/// A move that joins node a to its neighbour c, and parts it from b, which lies `direction` of it.
-struct Move {
-    static constexpr int bits = 14;
-
-    int neighbour;
-    int direction;
-    int segment; ///< How many nodes from a, away from b, go next to c. With 0, it is a 2-opt move.
-    int side;    ///< Of c, where its edge is removed.
-
-    EVO_DEVICE int code() const { return neighbour << 6 | segment << 2 | (direction > 0) << 1 | (side > 0); }
-
-    EVO_DEVICE static Move fromCode(int code)
-    {
-        return {code >> 6, code & 2 ? 1 : -1, code >> 2 & 15, code & 1 ? 1 : -1};
-    }
-};
-
 class Improver {
 public:
     EVO_DEVICE Improver(const Warp& team, const CostModel<View>& model, Tour tour, Reach reach)
-        : m_team(team), m_model(model), m_tour(tour), m_reach(reach)
+        : m_team(team), m_tour(tour), m_finder(team, model, tour, reach)
     {
     }
 
     /// Makes the best move at `a`, if there is one, and calls `touch` for the ends of the edges that changed.
     EVO_DEVICE void improveAt(int a, auto touch)
     {
-        work += 4;
-        const i64 best = m_team.min(bestMove(a));
-        if (best >= 0)
+        Move move{};
+        if (!m_finder.find(a, move, work))
             return;
-        const Move move = Move::fromCode(int(best & ((1 << Move::bits) - 1)));
-        const int b = m_tour.beside(a, move.direction);
-        const int c = m_model.neighbours[i64(a) * m_model.breadth + move.neighbour];
-        const int d = m_tour.beside(c, move.side);
+        const int on = move.step();
+        const int b = m_tour.beside(a, -on);
+        const int c = m_finder.candidate(a, move.first);
+        const int d = m_tour.beside(c, move.stepsOnToD ? on : -on);
         touch(a), touch(b), touch(c), touch(d);
-        if (move.segment == 0) {
+        if (move.second == Move::none) {
             exchangeEdges(a, b, c, d);
             return;
         }
 
-        const int last = m_tour.beside(a, -move.direction * (move.segment - 1));
-        const int beyond = m_tour.beside(last, -move.direction);
-        touch(last), touch(beyond);
-        const bool reachesCFirst = move.side != move.direction;
-        exchangeEdges(b, a, reachesCFirst ? c : d, reachesCFirst ? d : c);
-        exchangeEdges(b, reachesCFirst ? c : d, beyond, last);
-        if (reachesCFirst)
-            exchangeEdges(c, last, a, d);
+        const int e = m_finder.candidate(d, move.second);
+        const int f = m_tour.beside(e, move.stepsOnToF ? on : -on);
+        touch(e), touch(f);
+        if (!move.stepsOnToD) {
+            exchangeEdges(a, b, c, d);
+            exchangeEdges(d, b, e, f);
+        } else if (!move.stepsOnToF) {
+            exchangeEdges(b, a, f, e);
+            exchangeEdges(a, e, c, d);
+        } else {
+            exchangeEdges(b, a, c, d);
+            exchangeEdges(b, c, f, e);
+            exchangeEdges(c, e, a, d);
+        }
     }
 
     int work = 0;
 
 private:
-    /// This lane's best, as minus its gain above its code; 0 if it has none.
-    EVO_DEVICE i64 bestMove(int a) const
-    {
-        const auto cost = [&](int from, int to) { return costOf(m_model, from, to); };
-        const int at = m_tour.position[a];
-        const Cost toNext = cost(a, m_tour.at(at + 1));
-        const Cost toPrevious = cost(a, m_tour.at(at - 1));
-        i64 best = 0;
-        const auto consider = [&](Cost gain, Move move) {
-            if (gain > 0)
-                best = lesser(best, -(m_reach.takesFirst ? 1 : gain) * (1 << Move::bits) + move.code());
-        };
-
-        for (const int option : m_team.share(2 * lesser(m_reach.neighbours, m_model.breadth))) {
-            const i64 entry = i64(a) * m_model.breadth + option / 2;
-            if (m_model.neighbourCosts[entry] >= greater(toNext, toPrevious) ||
-                (m_reach.takesFirst && best < 0 && option % 2 == 0))
-                break;
-            const int direction = option % 2 ? 1 : -1;
-            const Cost saved = (direction > 0 ? toNext : toPrevious) - m_model.neighbourCosts[entry];
-            if (saved <= 0)
-                continue;
-            const int b = m_tour.at(at + direction);
-            const int c = m_model.neighbours[entry];
-            const int cAt = m_tour.position[c];
-            const int behindA = m_tour.wrap((at - cAt) * direction);
-            const int ahead = m_tour.at(cAt + direction);
-            const Cost aheadCost = cost(c, ahead);
-            if (ahead != a)
-                consider(saved + aheadCost - cost(b, ahead), {option / 2, direction, 0, direction});
-
-            const int longest = lesser(lesser(m_reach.segment, behindA), m_tour.size - 3);
-            if (longest <= 0)
-                continue;
-            const int behind = m_tour.at(cAt - direction);
-            const Cost behindCost = cost(c, behind);
-            for (int segment = 1; segment <= longest; ++segment) {
-                const int last = m_tour.at(at - direction * (segment - 1));
-                const int beyond = m_tour.at(at - direction * segment);
-                const Cost lifted = saved + cost(last, beyond) - cost(b, beyond);
-                consider(lifted + behindCost - cost(last, behind), {option / 2, direction, segment, -direction});
-                if (ahead != last)
-                    consider(lifted + aheadCost - cost(last, ahead), {option / 2, direction, segment, direction});
-            }
-        }
-        return best;
-    }
-
     /// Replaces (a, b) and (c, d), which point the same way, by (a, c) and (b, d).
     EVO_DEVICE void exchangeEdges(int a, int b, int c, int d)
     {
@@ -124,9 +65,8 @@ private:
     }
 
     const Warp& m_team;
-    const CostModel<View>& m_model;
     Tour m_tour;
-    Reach m_reach;
+    MoveFinder m_finder;
 };
 
 EVO_DEVICE void improveTour(const Warp& team, int index, const CostModel<View>& model, const Tours<View>& tours,
@@ -180,8 +120,8 @@ bool LocalSearch::improve(const CostModel<View>& model, const Tours<View>& tours
         return true;
     const Stopwatch stopwatch{};
     m_stream.zeroAsync(m_unfinished.data(), m_unfinished.bytes());
-    forEachWarp<improveTour>(m_stream, {tours.costs.size}, model, tours, agenda(), reach, m_budget,
-                             m_unfinished.data());
+    forEachWarp<improveTour>(m_stream, {tours.costs.size, Arena::bytesFor<int>(MoveFinder::mostStranded)}, model, tours,
+                             agenda(), reach, m_budget, m_unfinished.data());
     const bool isFinished = download(m_unfinished, m_stream).front() == 0;
 
     if (stopwatch.seconds() > 0.05)

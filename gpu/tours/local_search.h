@@ -28,14 +28,15 @@ struct Agenda {
 };
 
 struct Reach {
-    int neighbours = 0;      ///< How many of a node's list are tried; 0 switches the search off.
-    int segment = 0;         ///< The most nodes that Or-opt moves.
-    bool takesFirst = false; ///< The improvement with the nearest neighbour, and not the largest.
+    int neighbours = 0; ///< How many of a node's list are tried; 0 switches the search off.
+    int segment = 0;    ///< The shortest piece that a 3-opt move cuts may have this many nodes. A few make it Or-opt.
+    bool takesFirst = false;  ///< The improvement with the nearest neighbour, and not the largest.
+    bool crossesGaps = false; ///< Edges that are longer than any listed one are also exchanged with each other.
 };
 
 inline namespace EVO_BACKEND {
 
-/// 2-opt and Or-opt, in slices of bounded time. The result does not depend on where the slices fall.
+/// 2-opt and 3-opt, in slices of bounded time. The result does not depend on where the slices fall.
 class LocalSearch {
 public:
     LocalSearch(Stream& stream, int tours, int nodes);

@@ -16,7 +16,7 @@ inline constexpr double tsplibEarthRadiusMetres = 6378388;
 inline constexpr double earthRadiusMillimetres = 6371.0088e6;
 
 /// The same as measure() for Euclidean and Ceiling in the plane.
-EVO_SHARED inline Cost planeDistance(Point a, Point b, bool roundsUp)
+[[gnu::always_inline]] EVO_SHARED inline Cost planeDistance(Point a, Point b, bool roundsUp)
 {
     const double length = sqrt(unfusedProduct(a.x - b.x, a.x - b.x) + unfusedProduct(a.y - b.y, a.y - b.y));
     const auto whole = Cost(length + (roundsUp ? 0 : 0.5));

@@ -56,10 +56,29 @@ inline namespace EVO_BACKEND {
 
 /// Reverses `length` nodes from index `first` on, around the end of the array if need be.
 template <class Team>
+    requires(Team::size() == 1)
+EVO_DEVICE void reverse(const Team&, const Tour tour, int first, int length)
+{
+    int last = tour.wrap(first + length - 1);
+    for (int pairs = length / 2; pairs > 0;) {
+        const int unbroken = lesser(pairs, lesser(tour.size - first, last + 1));
+        for (int k = 0; k < unbroken; ++k) {
+            const int node = tour.order[first + k];
+            tour.place(tour.order[last - k], first + k);
+            tour.place(node, last - k);
+        }
+        first = tour.wrap(first + unbroken);
+        last = tour.wrap(last - unbroken);
+        pairs -= unbroken;
+    }
+}
+
+template <class Team>
+    requires(Team::size() > 1)
 EVO_DEVICE void reverse(const Team& team, const Tour& tour, int first, int length)
 {
     team.sync();
-    constexpr int batch = Team::size() > 1 ? 8 : 1; // A GPU lane has many loads under way before it needs the first.
+    constexpr int batch = 8; // A GPU lane has many loads under way before it needs the first.
     for (int start = team.rank(); start < length / 2; start += batch * team.size()) {
         int left[batch];
         int right[batch];

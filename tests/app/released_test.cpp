@@ -303,6 +303,7 @@ private Q_SLOTS:
     }
 
     /// The expected rows were exported by 270fd53, after this same command. The tolerance is for other C libraries.
+    /// An algorithm that has changed since then has only the rows that its stored population decides.
     void eachRunFileResumesOnItsCourse()
     {
         QFETCH(const QString, name);

@@ -144,6 +144,17 @@ private Q_SLOTS:
         }
     }
 
+    /// Each file has its only checkpoint at generation 6.
+    void onlyAnUnchangedAlgorithmRepeatsAnOldRun()
+    {
+        for (const auto& [kind, generation] : {std::pair("neat", 4), {"es", 4}, {"eax", 0}, {"cmaes", 0}}) {
+            RunReader reader(scratchFile("old.evo", readFile(EVOSCOPE_SOURCE_DIR "/tests/app/run_files/format-1-" +
+                                                             std::string(kind) + ".evo")));
+            QCOMPARE(Run(reader, 4, {"cpu"}).manifest().generations, generation);
+            QCOMPARE(Run(reader, 6, {"cpu"}).manifest().generations, 6);
+        }
+    }
+
     void aManifestIsCheckedBeyondItsChecksum()
     {
         const auto altered = [](const std::string& kind, const char* key, const Json& value) {

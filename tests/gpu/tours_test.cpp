@@ -1,6 +1,7 @@
 #include "gpu/core/algorithms.h"
 #include "tests/support.h"
 
+#include <numbers>
 #include <random>
 
 namespace evoscope {
@@ -54,6 +55,17 @@ class ToursTest : public QObject {
         if (kind & 32 && cities > 4)
             problem.fixedEdges = {{3, 1}, {1, 2}};
         return problem;
+    }
+
+    static std::vector<Statistics> convergedOn(const std::vector<Point>& points, const Settings& settings)
+    {
+        TourProblem problem;
+        problem.setPlane(points);
+        const auto evolution = createEvolution("eax", problemOf("points", problem), settings, openTestDevice());
+        std::vector<Statistics> history;
+        while (evolution->progress().status == PopulationStatus::Evolving)
+            std::ranges::copy(evolution->advance(1, {}), std::back_inserter(history));
+        return history;
     }
 
     static void addTourAlgorithms()
@@ -168,6 +180,36 @@ private Q_SLOTS:
             evolve(*evolution, 500, {Target::Kind::Score, optimum});
             QCOMPARE(evolution->progress().best, optimum);
         }
+    }
+
+    /// No tour of a lattice is shorter than one spacing for each point, and on an even one that can be reached.
+    void aSmallPopulationDriftsToTheOptimumOfALattice()
+    {
+        std::vector<Point> points;
+        for (int column = 0; column < 30; ++column) {
+            for (int row = 0; row < 30; ++row)
+                points.push_back({100.0 * column, 100.0 * row});
+        }
+        int solved = 0;
+        for (int seed = 1; seed <= 8; ++seed)
+            solved += convergedOn(points, {{"population", "6"}, {"seed", std::to_string(seed)}}).back().best < 90'001;
+        QVERIFY2(solved >= 5, qPrintable(QString::number(solved)));
+    }
+
+    /// Each cluster has more points than a node has neighbours. The best tour follows the circle that they lie on.
+    void theFirstToursFindTheWayBetweenTightClusters()
+    {
+        constexpr double radius = 100'000;
+        std::vector<Point> points;
+        for (int cluster = 0; cluster < 12; ++cluster) {
+            const double angle = cluster * std::numbers::pi / 6;
+            for (int column = 0; column < 8; ++column) {
+                for (int row = 0; row < 8; ++row)
+                    points.push_back({radius * std::cos(angle) + 10 * column, radius * std::sin(angle) + 10 * row});
+            }
+        }
+        const double polygon = 24 * radius * std::sin(std::numbers::pi / 12);
+        QVERIFY(convergedOn(points, {{"population", "20"}}).front().mean < 1.05 * polygon);
     }
 
     void eaxKeepsItsBooks()

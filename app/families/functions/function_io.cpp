@@ -35,8 +35,7 @@ Problem readOwnFunction(const Reading& reading)
     startWarm(function, reading.declare);
     Problem problem = problemOf(reading.input.title(), std::move(function));
     problem.needsCpu = reading.input.isProgram();
-    if (!problem.needsCpu)
-        problem.compile = problem.as<Function>().makeEvaluator;
+    problem.isCompiledForGpu = !problem.needsCpu;
     return problem;
 }
 

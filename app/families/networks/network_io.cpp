@@ -44,8 +44,7 @@ Problem readOwnTask(const Reading& reading)
     reading.outline = own.outline;
     Problem problem = taskProblemOf(std::move(own.task), reading);
     problem.needsCpu = reading.input.isProgram();
-    if (!problem.needsCpu)
-        problem.compile = problem.as<Task>().makeEvaluator;
+    problem.isCompiledForGpu = !problem.needsCpu;
     return problem;
 }
 

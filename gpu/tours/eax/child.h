@@ -5,6 +5,13 @@
 
 namespace evoscope::inline EVO_BACKEND {
 
+/// In the first stage a child may be just as long as its parent. On a lattice most are, and only a series of such
+/// changes brings two flaws together, where they cancel.
+EVO_DEVICE inline Cost leastGain(bool isSecondStage)
+{
+    return isSecondStage ? 1 : 0;
+}
+
 /// The crossover: A with some of B's edges in place of its own, and the sub-tours that result joined again.
 template <class Team>
 class Child : public JointedTour<Team> {
@@ -30,31 +37,42 @@ public:
     }
 
     /// Applies one cycle, or those that a search finds around it, and joins the sub-tours. Joining nearly always costs,
-    /// so a child that is no shorter than A is left unfinished. False if it gave up.
+    /// so a child that already gains too little is left unfinished. False if it gave up.
     EVO_DEVICE bool build(const PairCycles& cycles, int child, bool isBlock, Random random)
     {
         m_team.sync();
         if (!(isBlock ? gatherBlock(cycles, cycles.centres[child], random) : gather(cycles, child)) || !makeJoints())
             return false;
-        this->forEachChange([&](int a, int b, int change) { m_gain -= change * costOf(m_model, a, b); });
+        withCosts(m_model, [&](auto site, auto cost) {
+            this->forEachChange([&](int a, int b, int change) { m_gain -= change * cost(site(a), site(b)); });
+        });
         m_gain = m_team.sum(m_gain);
         m_team.sync();
-        if (m_gain <= 0)
+        const Cost least = leastGain(isBlock);
+        if (m_gain < least)
             return true;
         int subtours = m_team.broadcast(m_team.leads() ? labelSubtours() : 0);
         m_team.sync();
-        for (const int labels = subtours; subtours > 1 && m_gain > 0; --subtours) {
+        for (const int labels = subtours; subtours > 1 && m_gain >= least; --subtours) {
             if (!mergeSmallest(labels))
                 return false;
         }
         return true;
     }
 
-    /// How much shorter than A it is. Unless that is positive, the child may be unfinished.
+    /// How much shorter than A it is. Below leastGain(), the child may be unfinished.
     EVO_DEVICE Cost gain() const { return m_gain; }
 
     /// How many of A's edges the E-set removed.
     EVO_DEVICE int cuts() const { return m_keyCount / 2; }
+
+    /// For a child with room for a joint at every node.
+    EVO_DEVICE void combine(Span<Joint> sibling)
+    {
+        auto* spare = reinterpret_cast<Joint*>(m_keys);
+        Base::combine(sibling, spare);
+        m_keys = reinterpret_cast<u64*>(spare);
+    }
 
     /// Makes A the child.
     EVO_DEVICE void replaceParent() const { this->writeOverA(m_keys); }
@@ -69,7 +87,7 @@ private:
     /// The part of a sub-tour from one joint up to the next.
     struct Run {
         int joint;
-        int end; ///< How many nodes it and the runs before it hold.
+        int end; ///< How many nodes are searched in it and in the runs before it.
     };
 
     /// Notes, for each node of a cycle, which of its links is replaced and by what.
@@ -151,11 +169,13 @@ private:
             return false;
 
         constexpr int nearest = 10;
-        const int runs = listRuns(label);
+        const int stride = size > 32 ? 2 : 1; // Every other node still touches every edge.
+        const int runs = listRuns(label, stride);
         Bridge bridge;
         const auto isFound = [&] { return bridge.cost < m_model.barrier / 2; };
         for (int first = 0, end = nearest; !isFound() && first < m_model.breadth; first = end, end = m_model.breadth)
-            bridge = cheapest(nearBridges(label, size, first, lesser(end, m_model.breadth)));
+            bridge =
+                cheapest(nearBridges(label, this->runs()[runs - 1].end, stride, first, lesser(end, m_model.breadth)));
         if (!isFound())
             bridge = cheapest(bridgesAtJoints(label, runs));
         m_gain -= bridge.cost;
@@ -165,13 +185,16 @@ private:
 
     EVO_DEVICE Run* runs() const { return reinterpret_cast<Run*>(m_keys); }
 
-    EVO_DEVICE int listRuns(int label) const
+    /// Of a run's nodes: both ends, and every `stride`th between them.
+    EVO_DEVICE static int searchedOf(int length, int stride) { return stride == 1 ? length : length / 2 + 1; }
+
+    EVO_DEVICE int listRuns(int label, int stride) const
     {
         int count = 0;
         int nodes = 0;
         for (int first = 0; first < m_count; first += m_team.size()) {
             const int joint = first + m_team.rank();
-            const int length = joint < m_count && m_joints[joint].label == label ? span(joint) : 0;
+            const int length = joint < m_count && m_joints[joint].label == label ? searchedOf(span(joint), stride) : 0;
             const Scan place = m_team.count(length > 0);
             const Scan covered = m_team.scan(length);
             if (length > 0)
@@ -208,31 +231,52 @@ private:
         });
     }
 
-    /// This lane's best, from the sub-tour's nodes to their neighbours from `first` to before `end`.
-    EVO_DEVICE Bridge nearBridges(int label, int size, int first, int end) const
+    EVO_DEVICE Cost longerEdgeOf(const Joint& a) const
+    {
+        Cost longer = 0;
+        withCosts(m_model, [&](auto site, auto cost) {
+            const auto at = [&](int node) { return site(m_a.order[node]); };
+            longer = greater(cost(at(a.node), at(a.links[0])), cost(at(a.node), at(a.links[1])));
+        });
+        return longer;
+    }
+
+    /// This lane's best, from the sub-tour's `searched` nodes to their neighbours from `first` to before `end`.
+    EVO_DEVICE Bridge nearBridges(int label, int searched, int stride, int first, int end) const
     {
         // The lanes split a small sub-tour by neighbours as well as by nodes.
-        const int parts = m_team.size() > 1 && size < 4 * m_team.size() ? greater(end - first, 1) : 1;
+        const int parts = m_team.size() > 1 && searched < 4 * m_team.size() ? greater(end - first, 1) : 1;
         Bridge best;
         const Run* run = runs();
-        for (const int item : m_team.share(size * parts)) {
+        for (const int item : m_team.share(searched * parts)) {
             while (run->end <= item / parts)
                 ++run;
             const int start = m_joints[run->joint].node;
             const int length = span(run->joint);
-            const int node = m_a.wrap(start + length - run->end + item / parts);
+            const int place = searchedOf(length, stride) - run->end + item / parts;
+            const int node = m_a.wrap(start + lesser(place * stride, length - 1));
             const i64 list = i64(m_a.order[node]) * m_model.breadth;
             const auto neighbour = [&](int k) { return m_a.position[m_model.neighbours[list + k]]; };
 
             // Most neighbours are on the same run. A first pass without branches finds those that are not.
             u64 elsewhere = 0;
             EVO_UNROLL_BY(5)
-            for (int k = first + item % parts; k < end; k += parts)
-                elsewhere |= u64(m_a.wrap(neighbour(k) - start) >= length) << k;
+            for (int k = first + item % parts; k < end; k += parts) {
+                const int apart = neighbour(k) - start;
+                elsewhere |= u64(u32(apart) >= u32(length)) * u64(apart + m_a.size >= length) << k;
+            }
+            if (elsewhere == 0)
+                continue;
+
+            // Each of a bridge's two new edges replaces an old one, and may use up half of what the child gains.
+            const Joint a = describe(node, run->joint);
+            const Cost dearest = longerEdgeOf(a) + m_gain / 2;
             for (; elsewhere != 0; elsewhere &= elsewhere - 1) {
-                const int other = neighbour(lowestBit(elsewhere));
-                if (const int joint = jointOf(other); m_joints[joint].label != label)
-                    price(describe(node, run->joint), describe(other, joint), best);
+                const int k = lowestBit(elsewhere);
+                if (m_model.neighbourCosts[list + k] > dearest)
+                    break;
+                if (const int joint = jointOf(neighbour(k)); m_joints[joint].label != label)
+                    price(a, describe(neighbour(k), joint), best);
             }
         }
         return best;

@@ -114,10 +114,11 @@ private:
             const int after = m_a.position[b.at(i + 1)];
             const int left = m_a.wrap(here - 1);
             const int right = m_a.wrap(here + 1);
-            const auto unlessShared = [&](int other) { return other == left || other == right ? -1 : other; };
+            // Without branches, which a CPU could not predict.
+            const auto unlessShared = [&](int other) { return other | -(int(other == left) | int(other == right)); };
             m_junctions[here] = {{unlessShared(before), unlessShared(after)}, {-1, -1}};
-            m_unusedOfA[here] =
-                (before != left && after != left ? backwards : 0) | (before != right && after != right ? forwards : 0);
+            m_unusedOfA[here] = backwards * (int(before != left) & int(after != left)) |
+                                forwards * (int(before != right) & int(after != right));
         }
         m_team.sync();
         return compact(

@@ -2,7 +2,7 @@
 
 #include "gpu/core/algorithm.h"
 #include "gpu/core/launch.h"
-#include "gpu/tours/eax/generation.h"
+#include "gpu/tours/eax/survival.h"
 #include "gpu/tours/tour_evolution.h"
 
 namespace evoscope::inline EVO_BACKEND {
@@ -10,10 +10,10 @@ namespace {
 
 constexpr int eaxNeighbours = 50;
 
-/// For each pair. A winner whose joints found no room is simply made again.
+/// For each pair, with the room of its small children. A winner whose joints found no room is simply made again.
 i64 jointsKeptFor(const EaxOptions& options, int nodes)
 {
-    return 32 * options.children + nodes / 2;
+    return (jointsOfSmallChild + 32) * options.children + nodes / 2;
 }
 
 EVO_DEVICE void countEdges(const Block& team, int index, const Generation& generation)
@@ -58,7 +58,8 @@ EVO_DEVICE void concludeEax(const Block& team, int, const Generation& generation
         return;
     statistics.diversity = double(generation.edges.total[0]) / EdgeCounts<View>::scale;
     const bool hasEnded = advanceStage(generation.buffers.stage[0], context, generation.options.patience);
-    const bool isUniform = standings.costs[0] == standings.costs[population - 1];
+    const bool isUniform = standings.costs[0] == standings.costs[population - 1] &&
+                           (generation.edges.total[0] == 0 || generation.isSecondStage()); // Or else they may drift on.
     context.record(statistics, evaluations,
                    hasEnded || isUniform ? PopulationStatus::Converged : PopulationStatus::Evolving);
 }
@@ -105,6 +106,7 @@ public:
                     {queue(), population()},
                     {queue(), population() * cycleWords(model().nodes, options.children)},
                     {queue(), i64(population()) * options.children},
+                    {queue(), meritClasses},
                     {queue(), 2 * i64(population()) * options.children},
                     {queue(), population() * jointsKeptFor(options, model().nodes)}}
     {
@@ -125,7 +127,12 @@ private:
     {
         const Generation generation = describe(context.generation);
         if (context.isFirst) {
-            if (!initialise(context.generation, {eaxNeighbours, model().isSplit() ? 6 : 3, true}))
+            // In a longest tour nearly every edge is an unlisted one.
+            const Reach reach{.neighbours = eaxNeighbours,
+                              .segment = model().nodes,
+                              .takesFirst = true,
+                              .crossesGaps = !problem().maximize};
+            if (!initialise(context.generation, reach))
                 return false;
             recount();
         } else {
@@ -218,7 +225,8 @@ Algorithm eaxAlgorithm()
         {.name = "eax",
          .summary = "Edge assembly crossover: the fastest way to an optimal tour",
          .diversityName = "Edge entropy",
-         .changes = tourChanges()});
+         .changes = tourChanges(),
+         .unchangedSince = "0.2.0"});
 }
 
 }

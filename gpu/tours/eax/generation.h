@@ -5,7 +5,7 @@
 #include "gpu/tours/eax/edge_counts.h"
 #include "gpu/tours/tour_evolution.h"
 
-// The kernels of one generation: they pair the tours, rate each pair's children, and let the best replace parent A.
+// The kernels of one generation: they pair the tours, and rate each pair's children.
 // With the edge counts frozen meanwhile, all pairs and all their children are independent.
 
 namespace evoscope::inline EVO_BACKEND {
@@ -48,6 +48,17 @@ struct Stage {
     i64 longestStall = 0; ///< Set when the stage first stalls.
 };
 
+/// Merits are counted in classes, four to a doubling.
+inline constexpr int meritClasses = 384;
+
+/// A child with at most this many joints has room of its own to keep them.
+inline constexpr int jointsOfSmallChild = 48;
+
+EVO_DEVICE inline int classOf(double merit)
+{
+    return clip(int(bitCast<u64>(merit * 0x1p56) >> 50) - 4 * 1023, 0, meritClasses - 1);
+}
+
 struct Tally {
     int waiting[3] = {}; ///< For each tier.
     int taken[3] = {};
@@ -55,7 +66,7 @@ struct Tally {
 };
 
 struct Rating {
-    double merit = 0; ///< 0 if the child is no better than A.
+    double merit = 0; ///< 0 if the child is not to survive.
     i64 firstJoint = 0;
     int joints = 0; ///< 0 if there was no room to keep them.
 };
@@ -68,8 +79,9 @@ struct EaxBuffers {
     Array<Memory, PairSummary> summaries;
     Array<Memory, int> cycleWords;
     Array<Memory, Rating> ratings;
-    Array<Memory, int> waiting;  ///< A row of children for each tier after the first.
-    Array<Memory, Joint> joints; ///< Of the children that may win.
+    Array<Memory, int> meritCounts; ///< How many children each class has.
+    Array<Memory, int> waiting;     ///< A row of children for each tier after the first.
+    Array<Memory, Joint> joints;    ///< Of the children that may win.
 
     static void fields(auto visit, auto&... self)
     {
@@ -79,6 +91,7 @@ struct EaxBuffers {
         visit("summaries", self.summaries...);
         visit("cycle_words", self.cycleWords...);
         visit("ratings", self.ratings...);
+        visit("merit_counts", self.meritCounts...);
         visit("waiting", self.waiting...);
         visit("joints", self.joints...);
     }
@@ -131,7 +144,9 @@ EVO_DEVICE inline void findCycles(const Block& team, int index, const Generation
     else
         finder.findSome(b, generation.options.children, generation.random(pair, Purpose::Cycles));
     if (Tally& tally = generation.buffers.tally[0]; index == 0 && team.leads())
-        tally = {.jointsKept = pair == 0 ? 0 : tally.jointsKept};
+        tally = {.jointsKept = pair == 0 ? generation.buffers.ratings.size * jointsOfSmallChild : tally.jointsKept};
+    for (const int meritClass : team.share(pair == 0 ? meritClasses : 0))
+        generation.buffers.meritCounts[meritClass] = 0;
 }
 
 template <class Team>
@@ -142,16 +157,20 @@ EVO_DEVICE double meritOf(const Team& team, const Child<Team>& child, const Gene
     const bool resemblesB = generation.isSecondStage() &&
                             costs[pair] - gain == costs[generation.buffers.partners[pair]] &&
                             2 * child.cuts() >= generation.buffers.summaries[pair].differing;
-    if (gain <= 0 || resemblesB)
+    if (gain < leastGain(generation.isSecondStage()) || resemblesB)
         return 0;
     if (generation.options.survival == Survival::Greedy)
         return double(gain);
 
     i64 loss = 0;
+    int changes = 0;
     child.forEachChange([&](int a, int b, int change) {
         loss += entropyLoss(generation.edges, generation.model, generation.tours, a, b, change);
+        ++changes;
     });
     loss = team.sum(loss);
+    if (gain == 0) // Below any child that gains. Joining the sub-tours may have brought A back.
+        return team.sum(changes) > 0 ? 0x1p-56 / double(greater<i64>(loss + (i64(1) << 44), 1)) : 0;
     return double(gain) / (loss > 0 ? double(loss) : 1e-8 * EdgeCounts<View>::scale);
 }
 
@@ -170,7 +189,11 @@ EVO_DEVICE void rateChild(const Team& team, int index, const Generation& generat
             buffers.waiting[tier.number * buffers.ratings.size + fetchAdd(tally.waiting[tier.number + 1], 1)] = index;
     }
     if (const Span<Joint> joints = child.joints(); rating.merit > 0) {
-        rating.firstJoint = team.broadcast(team.leads() ? fetchAdd(tally.jointsKept, joints.size) : 0);
+        rating.firstJoint = joints.size <= jointsOfSmallChild
+                                ? i64(index) * jointsOfSmallChild
+                                : team.broadcast(team.leads() ? fetchAdd(tally.jointsKept, joints.size) : 0);
+        if (team.leads())
+            fetchAdd(buffers.meritCounts[classOf(rating.merit)], 1);
         if (rating.firstJoint + joints.size <= buffers.joints.size) {
             copyTogether(team, joints, &buffers.joints[rating.firstJoint]);
             rating.joints = int(joints.size);
@@ -193,47 +216,6 @@ EVO_DEVICE inline void rateWaiting(const Block& team, int, const Generation& gen
     const auto take = [&] { return team.broadcast(team.leads() ? fetchAdd(tally.taken[tier.number], 1) : 0); };
     for (int next = take(); next < tally.waiting[tier.number]; next = take())
         rateChild(team, buffers.waiting[(tier.number - 1) * buffers.ratings.size + next], generation, tier);
-}
-
-EVO_DEVICE inline void replaceParent(const Block& team, int pair, const Generation& generation)
-{
-    const Span<Rating> ratings = generation.buffers.ratings.row(pair, generation.options.children);
-    int winner = 0;
-    for (int index = 1; index < ratings.size; ++index)
-        winner = ratings[index].merit > ratings[winner].merit ? index : winner;
-    const Rating rating = ratings[winner];
-    if (rating.merit == 0) {
-        if (team.leads())
-            generation.births.carryOver(generation.number, pair, pair);
-        return;
-    }
-
-    const int nodes = generation.tours.nodes;
-    Child<Block> child(team, generation.model, generation.tours[pair], nodes, nodes);
-    if (rating.joints > 0)
-        child.adopt(generation.buffers.joints.slice(rating.firstJoint, rating.joints));
-    else
-        generation.build(child, pair * generation.options.children + winner);
-    Cost growth = 0;
-    int exchanged = 0;
-    i64 entropy = 0;
-    child.forEachChange([&](int a, int b, int change) {
-        growth += change * costOf(generation.model, a, b);
-        exchanged += change > 0;
-        entropy += changeCount(generation.edges, generation.model, a, b, change);
-    });
-    growth = team.sum(growth);
-    entropy = team.sum(entropy);
-    Changes changes;
-    changes.counts[TourCrossover] = 1;
-    changes.counts[EdgeExchange] = team.sum(exchanged);
-    if (team.leads()) {
-        generation.births.bear(generation.number, pair, pair, generation.model.score(generation.tours.costs[pair]),
-                               changes);
-        generation.tours.costs[pair] += growth;
-        fetchAdd(generation.edges.total[0], entropy);
-    }
-    child.replaceParent();
 }
 
 }

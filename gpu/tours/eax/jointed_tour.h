@@ -44,6 +44,34 @@ public:
 protected:
     EVO_DEVICE JointedTour(const Team& team, const Tour& a) : m_team(team), m_a(a) {}
 
+    /// Takes on the changes of another child of A as well, unless the two share a joint or would together split the
+    /// tour. `spare` has room for the joints of both, and is given their old room in exchange.
+    EVO_DEVICE void combine(Span<Joint> other, Joint*& spare)
+    {
+        const Span<Joint> own = joints();
+        const auto placeIn = [](Span<Joint> joints, int node) {
+            return firstWhere(int(joints.size), [&](int joint) { return joints[joint].node >= node; });
+        };
+        int shared = 0;
+        for (const int joint : m_team.share(int(other.size)))
+            shared += own[jointOf(other[joint].node)].node == other[joint].node;
+        if (m_team.sum(shared) > 0)
+            return;
+
+        for (const int joint : m_team.share(int(own.size)))
+            spare[joint + placeIn(other, own[joint].node)] = own[joint];
+        for (const int joint : m_team.share(int(other.size)))
+            spare[joint + placeIn(own, other[joint].node)] = other[joint];
+        m_team.sync();
+        exchange(m_joints, spare);
+        m_count += int(other.size);
+        if (m_team.broadcast(m_team.leads() ? follow(0, [](int, int, bool) {}) : 0) < m_a.size) {
+            exchange(m_joints, spare);
+            m_count = int(own.size);
+        }
+        m_team.sync();
+    }
+
     /// Makes A this tour. `room` has a word for each joint.
     EVO_DEVICE void writeOverA(u64* room) const
     {
