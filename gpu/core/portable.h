@@ -129,6 +129,15 @@ EVO_SHARED inline int lowestBit(u64 bits)
 #endif
 }
 
+EVO_SHARED inline int countBits(u64 bits)
+{
+#ifdef __CUDA_ARCH__
+    return __popcll(bits);
+#else
+    return __builtin_popcountl(bits);
+#endif
+}
+
 /// The finaliser of SplitMix64: every input bit affects every output bit.
 EVO_SHARED inline u64 scramble(u64 bits)
 {

@@ -196,6 +196,28 @@ private Q_SLOTS:
         QVERIFY(genomesOf(*evolution).largest().neurons > 8);
     }
 
+    void aSignatureNeverOverstatesADistance()
+    {
+        const auto evolution = evolutionOf(setupOf("xor", "neat", {{"population", "100"}, {"add_neuron_rate", "0.5"}}));
+        evolve(*evolution, 40);
+        const auto genomes = loaded<PackedGenomes>(evolution->checkpoint(), "genomes");
+        for (const bool normalises : {false, true}) {
+            const SpeciesOptions options{.weightCoefficient = 0, .normalises = normalises};
+            double bounds = 0;
+            double distances = 0;
+            for (int pair = 0; pair < 100 * 100; ++pair) {
+                const Network a = genomes.network(pair / 100);
+                const Network b = genomes.network(pair % 100);
+                const float bound = leastDistance(signatureOf(a.genome(), 2), signatureOf(b.genome(), 2), options);
+                const float exact = distance(a.genome(), b.genome(), 2, options);
+                QVERIFY(bound <= exact);
+                bounds += bound;
+                distances += exact;
+            }
+            QVERIFY(bounds > distances / 2);
+        }
+    }
+
     void nanRanksLast()
     {
         const auto evolution = createEvolution("neat", problemOf(2, 2), {{"population", "200"}}, openTestDevice());

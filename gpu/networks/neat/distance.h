@@ -37,6 +37,39 @@ EVO_SHARED Mismatch mismatchOf(Span<Gene> a, Span<Gene> b)
     return mismatch;
 }
 
+/// A hashed bit for each gene. Every bit that only one of two genomes has stands for a disjoint gene.
+struct Signature {
+    u64 neurons = 0;
+    u64 connections = 0;
+    float perNeuron = 1; ///< At most the weight that a normalised distance gives to one of this genome's genes.
+    float perConnection = 1;
+};
+
+EVO_SHARED inline Signature signatureOf(const Genome& genome, int inputs)
+{
+    const auto bitsOf = [](auto genes) {
+        u64 bits = 0;
+        for (const auto& gene : genes)
+            bits |= u64(1) << (gene.innovation() * 0x9e3779b97f4a7c15UL >> 58);
+        return bits;
+    };
+    const Span<Neuron> computed = genome.neurons.slice(inputs, genome.neurons.size - inputs);
+    constexpr float shortOfOne = 0.999f; // More than rounding can make up.
+    return {bitsOf(computed), bitsOf(genome.connections), shortOfOne / float(greater<i64>(computed.size, 1)),
+            shortOfOne / float(greater<i64>(genome.connections.size, 1))};
+}
+
+/// No more than distance(), and far quicker.
+EVO_SHARED inline float leastDistance(const Signature& a, const Signature& b, const SpeciesOptions& options)
+{
+    const auto neurons = float(countBits(a.neurons ^ b.neurons));
+    const auto connections = float(countBits(a.connections ^ b.connections));
+    return options.disjointCoefficient *
+           (options.normalises
+                ? neurons * lesser(a.perNeuron, b.perNeuron) + connections * lesser(a.perConnection, b.perConnection)
+                : neurons + connections);
+}
+
 /// NEAT's compatibility distance. Ids do not count up with time, so excess genes count as disjoint ones.
 EVO_SHARED inline float distance(const Genome& a, const Genome& b, int inputs, const SpeciesOptions& options)
 {

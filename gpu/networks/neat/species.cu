@@ -2,12 +2,12 @@
 
 #include "gpu/core/launch.h"
 #include "gpu/core/primitives.h"
-#include "gpu/networks/neat/distance.h"
 
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
 constexpr u8 homeless = 255;
+constexpr i64 noHome = i64(1) << 62 | homeless;
 constexpr int mostApplicants = 256;
 
 struct Assembly {
@@ -30,13 +30,11 @@ struct Assembly {
         return isFirst || options.wanted == 0 || !(census().threshold > 0) ? options.threshold : census().threshold;
     }
 
-    /// The id of the species that bred this genome; negative in a new population.
+    /// The slot of the species that bred this genome; elders() in a new population.
     EVO_DEVICE int breederOf(int genome) const
     {
         const Span<Species> all = speciation.species;
-        const int slot =
-            firstWhere(elders(), [&](int each) { return all[each].firstChild + all[each].children > genome; });
-        return slot < elders() ? all[slot].id : -1;
+        return firstWhere(elders(), [&](int each) { return all[each].firstChild + all[each].children > genome; });
     }
 
     EVO_DEVICE float distanceBetween(int rank, const Genome& other) const
@@ -51,7 +49,7 @@ EVO_DEVICE i64 bestHome(const Assembly& assembly, int rank, Share slots, bool is
 {
     const int elders = isAfterInitialising ? assembly.census().elders : assembly.elders();
     const float threshold = assembly.threshold();
-    i64 best = i64(1) << 62 | homeless;
+    i64 best = noHome;
     for (const int slot : slots) {
         const Species& species = assembly.speciation.species[slot];
         if (slot < elders && species.children == 0)
@@ -73,9 +71,30 @@ EVO_DEVICE void settleIn(const Assembly& assembly, int rank, i64 home)
     assembly.speciation.members[rank] = assembly.scores.ranking[rank];
 }
 
-EVO_DEVICE void joinAlone(int rank, const Assembly& assembly)
+EVO_DEVICE void signElder(int slot, const Assembly& assembly, Span<Signature> signatures)
 {
-    settleIn(assembly, rank, bestHome(assembly, rank, {0, assembly.elders(), 1}, false));
+    if (slot < assembly.elders())
+        signatures[slot] = signatureOf(assembly.parents[assembly.speciation.species[slot].champion], assembly.inputs);
+}
+
+/// Most species are ruled out by their signatures. The nearest is usually the genome's own, so that is tried first.
+EVO_DEVICE void joinAlone(int rank, const Assembly& assembly, Span<Signature> signatures)
+{
+    const int genome = assembly.scores.ranking[rank];
+    const Signature signature = signatureOf(assembly.genomes[genome], assembly.inputs);
+    const bool takesFirst = assembly.options.joining == Joining::First;
+    const int elders = assembly.elders();
+    const int first = takesFirst ? 0 : assembly.breederOf(genome);
+    i64 home = noHome;
+    float limit = assembly.threshold();
+    for (int tried = 0; tried < elders && !(takesFirst && home != noHome); ++tried) {
+        const int slot = first + tried - (first + tried < elders ? 0 : elders);
+        if (leastDistance(signature, signatures[slot], assembly.options) > limit)
+            continue;
+        home = lesser(home, bestHome(assembly, rank, {slot, slot + 1, 1}, false));
+        limit = home == noHome ? limit : bitCast<float>(u32(home >> 8));
+    }
+    settleIn(assembly, rank, home);
 }
 
 /// A lane for each species.
@@ -135,7 +154,9 @@ EVO_DEVICE void createSpecies(const Block& team, int, const Assembly& assembly)
                 assembly.slots[rank] = u8(slot);
         }
         if (team.leads()) {
-            assembly.lives[slot] = {.bornAt = assembly.generation, .parent = assembly.breederOf(champion)};
+            const int breeder = assembly.breederOf(champion);
+            assembly.lives[slot] = {.bornAt = assembly.generation,
+                                    .parent = breeder < elders ? assembly.speciation.species[breeder].id : -1};
             assembly.speciation.species[slot] = {.improvedAt = assembly.generation,
                                                  .id = assembly.census().nextId++,
                                                  .champion = champion,
@@ -297,7 +318,7 @@ EVO_DEVICE void completeSampled(int place, Span<Sampled> sample, const Speciatio
 
 SpeciesSet::SpeciesSet(Stream& stream, int population)
     : m_stream(stream), m_speciation{{stream, 1}, {stream, SpeciesOptions::most}, {stream, population}},
-      m_lives(stream, SpeciesOptions::most), m_slots(stream, population)
+      m_lives(stream, SpeciesOptions::most), m_signatures(stream, SpeciesOptions::most), m_slots(stream, population)
 {
 }
 
@@ -308,10 +329,12 @@ void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents
         options.species, options.structure.inputs, parents,         genomes,      scores, speciation(),
         view(m_slots),   context.generation,       context.isFirst, view(m_lives)};
     // A warp for each genome answers sooner, and a thread for each does less work in all.
-    if (Warp::size() > 1 && m_slots.size() < 200 * i64(m_stream.device().processors))
+    if (Warp::size() > 1 && m_slots.size() < 200 * i64(m_stream.device().processors)) {
         forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, false);
-    else
-        forEach<joinAlone>(m_stream, m_slots.size(), assembly);
+    } else {
+        forEach<signElder>(m_stream, m_signatures.size(), assembly, view(m_signatures));
+        forEach<joinAlone>(m_stream, m_slots.size(), assembly, view(m_signatures));
+    }
     forEachBlock<createSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
     forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, true);
     sortByKeyAsync(m_stream, view(m_slots), speciation().members);

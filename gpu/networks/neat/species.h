@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/networks/neat/options.h"
+#include "gpu/networks/neat/distance.h"
 
 namespace evoscope {
 
@@ -73,8 +73,9 @@ public:
 private:
     Stream& m_stream;
     Speciation<Device> m_speciation;
-    DeviceArray<SpeciesLife> m_lives; ///< In the order of the species. Their `improvedAt` is not kept here.
-    DeviceArray<u8> m_slots;          ///< Each rank's place among the species.
+    DeviceArray<SpeciesLife> m_lives;    ///< In the order of the species. Their `improvedAt` is not kept here.
+    DeviceArray<Signature> m_signatures; ///< Of the elders' champions.
+    DeviceArray<u8> m_slots;             ///< Each rank's place among the species.
 };
 
 }
