@@ -66,7 +66,7 @@ double Evaluation::bytesNeeded(const EvaluationOptions& options)
     return options.common.population * (12.0 * options.episodes + 64);
 }
 
-Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream)
+Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream, const DenseShape& shape)
     : m_stream(stream), m_evaluator(task.makeEvaluator(stream)), m_seed(options.common.seed),
       m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
       m_testsRepeatTraining(task.hasFixedEpisodes && task.testEpisodes == options.episodes),
@@ -76,6 +76,7 @@ Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Strea
       m_testReturns(stream, task.testEpisodes), m_keys(stream, options.common.population),
       m_scores{{stream, 2 * m_keys.size()}, {stream, 2 * m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
 {
+    m_evaluator->prepare(shape);
 }
 
 Scores<View> Evaluation::scores(i64 generation) const

@@ -100,7 +100,8 @@ class Evaluation {
 public:
     static double bytesNeeded(const EvaluationOptions& options);
 
-    Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream);
+    /// Graphs have no `shape`.
+    Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream, const DenseShape& shape = {});
 
     /// Those of the generation before stay whole while this one is played.
     Scores<View> scores(i64 generation) const;

@@ -29,6 +29,9 @@ class Evaluator {
 public:
     virtual ~Evaluator() = default;
 
+    /// Does now what the first play() of such networks would have to. Graphs have no layers.
+    virtual void prepare(const DenseShape& /*shape*/) {}
+
     virtual void play(const Genomes<View>& genomes, const Episodes& episodes) = 0;
     virtual void play(const DenseNetworks& networks, const Episodes& episodes) = 0;
     virtual void judge(Span<float> testReturns, Verdict* verdict) = 0;

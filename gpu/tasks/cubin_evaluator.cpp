@@ -13,43 +13,55 @@ namespace {
 
 class CubinEvaluator final : public TaskEvaluator {
 public:
-    CubinEvaluator(const TaskFacts& facts, const std::string& image, Stream& stream)
-        : TaskEvaluator(facts, stream), m_cubin(dynamic_cast<CudaStream&>(stream), image)
+    CubinEvaluator(const TaskFacts& facts, TaskCompiler compile, Stream& stream)
+        : TaskEvaluator(facts, stream), m_compile(std::move(compile))
     {
+    }
+
+    void prepare(const DenseShape& shape) override
+    {
+        const std::string_view policy = shape.layers == 0   ? "EVO_GRAPH_POLICY"
+                                        : shape.fitsAWarp() ? "EVO_WARP_POLICY"
+                                                            : "EVO_DENSE_POLICY";
+        if (policy != m_policy)
+            m_cubin = std::make_unique<Cubin>(dynamic_cast<CudaStream&>(stream()), m_compile(std::string(policy)));
+        m_policy = policy;
     }
 
     void judge(Span<float> testReturns, Verdict* verdict) override
     {
-        m_cubin.launch("evoscopeJudge", 32, {}, {&testReturns, &verdict});
+        m_cubin->launch("evoscopeJudge", 32, {}, {&testReturns, &verdict});
     }
 
 private:
     void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) override
     {
-        m_cubin.launch("evoscopePlayGraph", 1, grid, {&genomes, &episodes});
+        prepare({});
+        m_cubin->launch("evoscopePlay", 1, grid, {&genomes, &episodes});
     }
 
     void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
     {
-        if (networks.shape.fitsAWarp())
-            m_cubin.launch("evoscopePlayWarp", 32, {grid.count}, {&networks, &episodes});
-        else
-            m_cubin.launch("evoscopePlayDense", 32, grid, {&networks, &episodes});
+        prepare(networks.shape);
+        m_cubin->launch("evoscopePlay", 32, networks.shape.fitsAWarp() ? Grid{grid.count} : grid,
+                        {&networks, &episodes});
     }
 
-    Cubin m_cubin;
+    TaskCompiler m_compile;
+    std::string_view m_policy;
+    std::unique_ptr<Cubin> m_cubin;
 };
 
 }
 
-std::unique_ptr<Evaluator> makeCubinEvaluator(const TaskFacts& facts, const std::string& image, Stream& stream)
+std::unique_ptr<Evaluator> makeCubinEvaluator(const TaskFacts& facts, const TaskCompiler& compile, Stream& stream)
 {
-    return std::make_unique<CubinEvaluator>(facts, image, stream);
+    return std::make_unique<CubinEvaluator>(facts, compile, stream);
 }
 
 #else
 
-std::unique_ptr<Evaluator> makeCubinEvaluator(const TaskFacts&, const std::string&, Stream&)
+std::unique_ptr<Evaluator> makeCubinEvaluator(const TaskFacts&, const TaskCompiler&, Stream&)
 {
     throw DeviceError("This build has no CUDA.");
 }

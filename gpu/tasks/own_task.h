@@ -15,12 +15,20 @@
         evoscope::runItems<lanes, __VA_ARGS__>(items, first, second);                                                  \
     }
 
+// A run needs only one policy, and each takes up to a second to compile.
+#if defined(EVO_GRAPH_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 1, Genomes<View>, Episodes, playGraph<Rules>)
+#elif defined(EVO_WARP_POLICY)
+#define EVO_OWN_PLAY(Rules)                                                                                            \
+    EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes,                                                          \
+                   playDense<Rules, WarpPolicy<inputCount<Rules>, outputCount<Rules>>>)
+#elif defined(EVO_DENSE_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes, playDense<Rules, DensePolicy>)
+#endif
+
 #define EVO_OWN_TASK(Rules)                                                                                            \
     namespace evoscope {                                                                                               \
-    using OwnWarpPolicy = WarpPolicy<inputCount<Rules>, outputCount<Rules>>;                                           \
-    EVO_OWN_KERNEL(evoscopePlayGraph, 1, Genomes<View>, Episodes, playGraph<Rules>)                                    \
-    EVO_OWN_KERNEL(evoscopePlayDense, 32, DenseNetworks, Episodes, playDense<Rules, DensePolicy>)                      \
-    EVO_OWN_KERNEL(evoscopePlayWarp, 32, DenseNetworks, Episodes, playDense<Rules, OwnWarpPolicy>)                     \
+    EVO_OWN_PLAY(Rules)                                                                                                \
     EVO_OWN_KERNEL(evoscopeJudge, 32, Span<float>, Verdict*, judgeReturns<Rules>)                                      \
     }
 

@@ -33,7 +33,10 @@ private:
 /// All but the evaluator and the replay. Throws an InputError for facts that make no sense.
 Task taskOf(const std::string& name, const TaskFacts& facts);
 
-/// For a GPU, from what NVRTC made of gpu/tasks/own_task.h.
-std::unique_ptr<Evaluator> makeCubinEvaluator(const TaskFacts& facts, const std::string& image, Stream& stream);
+/// Returns what NVRTC makes of gpu/tasks/own_task.h, with a macro that chooses the policy.
+using TaskCompiler = std::function<std::string(const std::string& macro)>;
+
+/// For a GPU.
+std::unique_ptr<Evaluator> makeCubinEvaluator(const TaskFacts& facts, const TaskCompiler& compile, Stream& stream);
 
 }

@@ -92,10 +92,12 @@ private Q_SLOTS:
         for (const char* name : {"template", "lander", "car"}) {
             const SourceFile source(taskInterface, name,
                                     readFile(shipped(fmt::format("resources/tasks/{}.cuh", name))));
-            QVERIFY(compileForGpu(source, 75).find("evoscopePlayGraph") != std::string::npos);
+            for (const char* policy : {"EVO_GRAPH_POLICY", "EVO_WARP_POLICY", "EVO_DENSE_POLICY"})
+                QVERIFY(compileForGpu(source, 75, policy).find("evoscopePlay") != std::string::npos);
         }
         const Path path = taskWith("return {undeclared};");
-        VERIFY_REFUSED(compileForGpu(SourceFile(taskInterface, "mine.cuh", readFile(path)), 75), "mine.cuh:8: ");
+        VERIFY_REFUSED(compileForGpu(SourceFile(taskInterface, "mine.cuh", readFile(path)), 75, "EVO_DENSE_POLICY"),
+                       "mine.cuh:8: ");
     }
 
     void theShippedTasksAreSolved()

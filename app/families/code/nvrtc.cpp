@@ -5,7 +5,6 @@
 #include "gpu/core/errors.h"
 
 #include <algorithm>
-#include <array>
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <mutex>
@@ -79,7 +78,7 @@ bool hasNvrtc()
     return nvrtcLibrary() != nullptr;
 }
 
-std::string compileForGpu(const SourceFile& source, int capability)
+std::string compileForGpu(const SourceFile& source, int capability, const std::string& macro)
 {
     static std::mutex mutex; // The runs of a sweep then wait for one compilation, and find it in the cache.
     const std::scoped_lock lock(mutex);
@@ -87,7 +86,10 @@ std::string compileForGpu(const SourceFile& source, int capability)
     int minor = 0;
     callNvrtc("Version", &major, &minor);
     const std::string architecture = "-arch=" + architectureFor(capability);
-    const std::array options{"-std=c++20", "-default-device", "--use_fast_math", "-w", architecture.c_str()};
+    const std::string definition = "-D" + macro;
+    std::vector options{"-std=c++20", "-default-device", "--use_fast_math", "-w", architecture.c_str()};
+    if (!macro.empty())
+        options.push_back(definition.c_str());
 
     return readFile(
         source.cached(fmt::format("{}.{} {}", major, minor, fmt::join(options, " ")), [&](const Path& path) {

@@ -88,7 +88,10 @@ OutlinedTask compileTask(const std::string& name, const std::shared_ptr<const So
     made.task.makeEvaluator = [source, &library](Stream& stream) -> std::unique_ptr<Evaluator> {
         if (!stream.device().isGpu())
             return std::make_unique<LibraryEvaluator>(source, library, stream);
-        return makeCubinEvaluator(library.module.facts, compileForGpu(*source, stream.device().capability), stream);
+        const auto compile = [source, capability = stream.device().capability](const std::string& macro) {
+            return compileForGpu(*source, capability, macro);
+        };
+        return makeCubinEvaluator(library.module.facts, compile, stream);
     };
     made.task.replay = [source, &library](const Network& network, u64 key) {
         Replay replay;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <atomic>
+// Users' code is compiled with this header. <atomic> would add a third to that wait, so it uses the compiler's
+// builtins.
 
 namespace evoscope::inline on_cpu {
 
@@ -41,14 +42,14 @@ using WideBlock = Solo;
 template <class T>
 T fetchAdd(T& target, T amount)
 {
-    return std::atomic_ref(target).fetch_add(amount, std::memory_order_relaxed);
+    return __atomic_fetch_add(&target, amount, __ATOMIC_RELAXED);
 }
 
 inline void raiseTo(int& target, int value)
 {
-    const std::atomic_ref shared(target);
-    int seen = shared.load(std::memory_order_relaxed);
-    while (seen < value && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+    int seen = __atomic_load_n(&target, __ATOMIC_RELAXED);
+    while (seen < value &&
+           !__atomic_compare_exchange_n(&target, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
 }
 
