@@ -41,7 +41,7 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
                                                   m_isResumed && queued == 0}};
         isSliced = !step(context);
         queued += !isSliced;
-        if (isSliced || needsPopulation || !staysOnDevice())
+        if (isSliced || needsPopulation)
             break; // Work that the host takes part in must never queue behind a generation that may halt.
     }
     m_stream->setGate(nullptr);
@@ -63,11 +63,6 @@ std::vector<Statistics> Evolution::advance(i64 generations, const Target& target
     const auto fitting = i64(double(rows.size()) * sliceSeconds / stopwatch.seconds());
     m_batch = isSliced ? 1 : std::clamp<i64>(fitting, 1, std::min(2 * m_batch, largestBatch));
     return rows;
-}
-
-bool Evolution::isCutShort()
-{
-    return download(m_shared, *m_stream).front().gate.isOutOfTime != 0;
 }
 
 bool Evolution::isHalted()

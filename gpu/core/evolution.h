@@ -49,9 +49,6 @@ protected:
     void keepAncestry(std::unique_ptr<Lineage> lineage) { m_lineage = std::move(lineage); }
     BirthRecords births() const { return m_lineage ? m_lineage->records() : BirthRecords(); }
 
-    /// Waits for the device, and says whether the generation that was just queued ran out of time.
-    bool isCutShort();
-
     /// Waits for the device, and says whether an earlier generation has ended the batch. An algorithm that works on
     /// the host and asks this first may be batched like any other.
     bool isHalted();
@@ -66,9 +63,6 @@ private:
     virtual bool step(const GenerationContext& context) = 0;
 
     virtual void adopt(const Settings& settings) = 0;
-
-    /// Whether generations can be queued without waiting for the one before.
-    virtual bool staysOnDevice() const { return true; }
 
     /// Called after each batch, with the device idle.
     virtual void settle() {}

@@ -97,7 +97,7 @@ private:
 
         if (restarted)
             m_cma = std::move(*restarted);
-        m_cma.tell(samples, m_cma.rankedInUnitCube(samples, download(ranking(), queue())), Cma::Update::Active);
+        m_cma.tell(samples, m_cma.rankedInUnitCube(samples, download(ranking(), queue())));
         const double stepSize = keepWithinCube();
         conclude(context, {.stall = m_options.stall, .stepSize = stepSize, .isSpent = m_cma.isSpent(1e-15)});
         return true;

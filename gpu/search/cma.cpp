@@ -24,22 +24,16 @@ auto asSquare(auto& values, Eigen::Index side)
 
 /// The learning rates and the weights of the ranks, which follow from the two sizes.
 struct CmaConstants {
-    CmaConstants(Eigen::Index dimensions, Eigen::Index samples, Cma::Update update)
+    CmaConstants(Eigen::Index dimensions, Eigen::Index samples)
         : n(double(dimensions)), weights(logarithmicWeights(1, samples / 2, samples / 2))
     {
         weights /= weights.sum();
         mu = 1 / weights.squaredNorm();
         cSigma = (mu + 2) / (n + mu + 5);
         damping = 1 + 2 * std::max(0.0, std::sqrt((mu - 1) / (n + 1)) - 1) + cSigma;
-        if (update == Cma::Update::Positive) {
-            cPath = (4 + mu / n) / (n + 4 + 2 * mu / n);
-            cOne = 2 / ((n + 1.3) * (n + 1.3) + mu);
-            cMu = std::min(1 - cOne, 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
-        } else {
-            cOne = 1 / ((n + 3) * std::pow(n + 1, 0.75) + mu / 2);
-            cMu = std::min(1 - cOne, cOne * (mu - 2 + 1 / mu + double(samples) / double(2 * samples + 10)));
-            cPath = std::sqrt(mu * cOne) / 2;
-        }
+        cOne = 1 / ((n + 3) * std::pow(n + 1, 0.75) + mu / 2);
+        cMu = std::min(1 - cOne, cOne * (mu - 2 + 1 / mu + double(samples) / double(2 * samples + 10)));
+        cPath = std::sqrt(mu * cOne) / 2;
         expectedNorm = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
     }
 
@@ -92,11 +86,11 @@ std::vector<double> Cma::ask(int count, u64 noiseKey) const
     return samples;
 }
 
-void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranking, Update update)
+void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranking)
 {
     const auto size = Eigen::Index(mean.size());
     const auto count = Eigen::Index(ranking.size());
-    const CmaConstants constants(size, count, update);
+    const CmaConstants constants(size, count);
     const auto& [n, weights, mu, cSigma, damping, cPath, cOne, cMu, expectedNorm] = constants;
     const Eigen::Index parents = weights.size();
     const auto stepsOf = [&](Eigen::Index first, Eigen::Index last) {
@@ -106,7 +100,7 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
         return steps;
     };
     const MatrixXd steps = stepsOf(0, parents);
-    MatrixXd worseSteps = stepsOf(parents, update == Update::Active ? count : parents);
+    MatrixXd worseSteps = stepsOf(parents, count);
     const VectorXd step = steps * weights;
     asVector(mean) += sigma * step;
 
@@ -121,17 +115,15 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
 
     MatrixXd news(size, parents + 1);
     news << steps * (cMu * weights).cwiseSqrt().asDiagonal(), std::sqrt(cOne) * asVector(covariancePath);
-    const VectorXd penalties = worseSteps.cols() > 0 ? constants.penalties(count) : VectorXd();
+    const VectorXd penalties = constants.penalties(count);
     asSquare(covariance, size) *= 1 - cOne - cMu + !isCalm * cOne * cPath * (2 - cPath) + cMu * penalties.sum();
     asSquare(covariance, size) += news * news.transpose();
-    if (worseSteps.cols() > 0) {
-        const VectorXd squares =
-            (asVector(lengths).cwiseInverse().asDiagonal() * (asSquare(axes, size).transpose() * worseSteps))
-                .colwise()
-                .squaredNorm();
-        worseSteps *= (cMu * n * penalties.cwiseQuotient(squares.cwiseMax(1e-300))).cwiseSqrt().asDiagonal();
-        asSquare(covariance, size).noalias() -= worseSteps * worseSteps.transpose();
-    }
+    const VectorXd squares =
+        (asVector(lengths).cwiseInverse().asDiagonal() * (asSquare(axes, size).transpose() * worseSteps))
+            .colwise()
+            .squaredNorm();
+    worseSteps *= (cMu * n * penalties.cwiseQuotient(squares.cwiseMax(1e-300))).cwiseSqrt().asDiagonal();
+    asSquare(covariance, size).noalias() -= worseSteps * worseSteps.transpose();
     sigma *= std::exp(std::min(1.0, cSigma / damping * (norm / expectedNorm - 1)));
 
     // Decomposing is the dear part. Done any less often, the active update can leave the covariance indefinite.

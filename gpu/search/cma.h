@@ -6,12 +6,9 @@
 
 namespace evoscope {
 
-/// CMA-ES over plain vectors, by ask and tell. It runs on the host.
+/// CMA-ES in double precision on the host, by ask and tell. Its update is active: it also shrinks the distribution
+/// along the steps of the worse half. The learning rates are those of Akimoto and Hansen (2020).
 struct Cma {
-    /// The positive update has the constants of Hansen's tutorial (2016). The active one also shrinks the distribution
-    /// along the steps of the worse half, and has the faster learning rates of Akimoto and Hansen (2020).
-    enum class Update { Positive, Active };
-
     i64 age = 0;
     double sigma = 0;
     std::vector<double> mean;
@@ -40,7 +37,7 @@ struct Cma {
     std::vector<double> ask(int count, u64 noiseKey) const;
 
     /// `ranking` lists the rows from the best down.
-    void tell(const std::vector<double>& samples, const std::vector<int>& ranking, Update update);
+    void tell(const std::vector<double>& samples, const std::vector<int>& ranking);
 
     /// For samples that were clipped to the unit cube and then ranked: each falls back by how far outside it lay.
     /// Mirroring them instead would surround the minimum with false copies.

@@ -1,7 +1,6 @@
 #include "gpu/core/algorithms.h"
 #include "gpu/core/text.h"
 #include "gpu/networks/assess.h"
-#include "gpu/search/cma.h"
 #include "gpu/tasks/built_in.h"
 #include "gpu/tasks/replay.h"
 #include "tests/support.h"
@@ -74,26 +73,6 @@ private Q_SLOTS:
             policy(&one, &value);
             QCOMPARE(value, expected);
         }
-    }
-
-    void cmaSolvesAnIllConditionedEllipsoid()
-    {
-        Cma cma = Cma::around(std::vector<double>(10, 1), 0.5);
-        const auto cost = [](const double* x) {
-            double sum = 0;
-            for (int i = 0; i < 10; ++i)
-                sum += std::pow(1e6, i / 9.0) * std::pow(x[i] + (i > 0 ? x[i - 1] : 0), 2);
-            return sum;
-        };
-        std::vector<double> samples;
-        std::vector<int> ranking(10);
-        for (int generation = 0; generation < 900; ++generation) { // Without a covariance it would need 100 times more.
-            samples = cma.ask(10, scramble(generation + 1));
-            std::iota(ranking.begin(), ranking.end(), 0);
-            std::ranges::sort(ranking, {}, [&](int index) { return cost(&samples[std::size_t(index) * 10]); });
-            cma.tell(samples, ranking, Cma::Update::Positive);
-        }
-        QVERIFY(cost(samples.data()) < 1e-8);
     }
 
     void everyAlgorithmRunsEveryTask()

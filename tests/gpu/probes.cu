@@ -1,8 +1,11 @@
 #include "tests/gpu/probes.h"
 
 #include "gpu/core/launch.h"
+#include "gpu/core/matrix_product.h"
+#include "gpu/search/matrix_adaptation.h"
 #include "gpu/tours/path_operators.h"
 
+#include <numeric>
 #include <thrust/device_vector.h>
 
 namespace evoscope::inline EVO_BACKEND {
@@ -106,6 +109,38 @@ std::vector<int> cross(Stream& stream, bool isMapped, const std::vector<int>& a,
     return download(view(tours.orders).row(2, nodes), stream);
 }
 
+std::vector<float> multiply(Stream& stream, const std::vector<float>& result, const std::vector<float>& left,
+                            const std::vector<float>& right, int columns, bool isLeftTransposed, float keep)
+{
+    const std::array arrays{upload(result, stream), upload(left, stream), upload(right, stream)};
+    multiplyAsync(stream, {view(arrays[0]), view(arrays[1]), view(arrays[2]), columns, isLeftTransposed, keep});
+    return download(arrays[0], stream);
+}
+
+int minimise(Stream& stream, int dimensions, bool isDiagonal, u64 seed, double (*cost)(Span<float>))
+{
+    using Shape = MatrixAdaptation::Shape;
+    const int population = 4 + int(3 * std::log(dimensions));
+    MatrixAdaptation search(stream, population, dimensions, isDiagonal ? Shape::Diagonal : Shape::Full);
+    const auto ones = upload(std::vector<float>(dimensions, 1), stream);
+    int evaluations = 0;
+    for (double best = INFINITY; !(best < 1e-6) && evaluations < 100'000; evaluations += population) {
+        const MatrixAdaptation::Start start{evaluations == 0 ? view(ones) : Span<float>(), 0.5};
+        const u64 noiseKey = scramble(scramble(seed) + evaluations);
+        search.ask(noiseKey, start);
+        const std::vector<float> samples = download(search.samples(), stream);
+        std::vector<double> costs(population);
+        for (int sample = 0; sample < population; ++sample)
+            costs[sample] = cost(view(samples).row(sample, dimensions));
+        std::vector<int> ranking(population);
+        std::iota(ranking.begin(), ranking.end(), 0);
+        std::sort(ranking.begin(), ranking.end(), [&](int a, int b) { return costs[a] < costs[b]; });
+        search.tell(noiseKey, start, view(upload(ranking, stream)));
+        best = costs[ranking[0]];
+    }
+    return evaluations;
+}
+
 }
 
 const Probes& backendProbes()
@@ -154,7 +189,9 @@ const Probes& backendProbes()
             forEach<spinOnce>(stream, spins, view(wheel), view(wins));
             return download(wins, stream);
         },
-        cross};
+        cross,
+        multiply,
+        minimise};
     return all;
 }
 

@@ -65,6 +65,13 @@ struct Probes {
     /// The child of a and b, which keeps `length` nodes of a from `first` on.
     std::vector<int> (*cross)(Stream&, bool isMapped, const std::vector<int>& a, const std::vector<int>& b, int first,
                               int length);
+
+    /// The new `result` of a MatrixProduct.
+    std::vector<float> (*multiply)(Stream&, const std::vector<float>& result, const std::vector<float>& left,
+                                   const std::vector<float>& right, int columns, bool isLeftTransposed, float keep);
+
+    /// How many evaluations MatrixAdaptation needs to bring `cost` below 1e-6, from all ones. It gives up at 100,000.
+    int (*minimise)(Stream&, int dimensions, bool isDiagonal, u64 seed, double (*cost)(Span<float>));
 };
 
 const Probes& probes();

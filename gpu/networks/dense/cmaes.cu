@@ -1,23 +1,29 @@
 #include "gpu/core/algorithm.h"
+#include "gpu/core/launch.h"
 #include "gpu/core/random.h"
 #include "gpu/networks/dense/dense_evolution.h"
-#include "gpu/search/cma.h"
+#include "gpu/search/matrix_adaptation.h"
 
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
 struct CmaesOptions {
-    static constexpr int mostWeights = 500;
+    enum class Covariance { Automatic, Full, Diagonal };
+
+    static constexpr int mostWeightsInFull = 5000;
 
     DenseOptions dense;
     float sigma = 0.5f;
+    Covariance covariance = Covariance::Automatic;
 
-    static int widestThatFits(const Task& task)
+    /// A covariance takes long to learn, so the default network is small.
+    static int defaultWidth(const Task& task)
     {
+        constexpr int mostWeights = 500;
         return clip((mostWeights - task.outputCount()) / (task.inputCount() + 1 + task.outputCount()), 1, 8);
     }
 
-    explicit CmaesOptions(const Task& task) : dense(task, 32, std::to_string(widestThatFits(task)))
+    explicit CmaesOptions(const Task& task) : dense(task, 32, std::to_string(defaultWidth(task)))
     {
         dense.evaluation.restarts.restartAfter = 100;
         Declarations taskDefaults(task.defaultsFor("cmaes"));
@@ -29,97 +35,101 @@ struct CmaesOptions {
         dense.declare(declare);
         declare.group("Search", Change::Live);
         declare.real("sigma", sigma, 1e-5, 100, "The step size with which each search begins.");
-        if (const int weights = dense.shape.weightCount(); weights > mostWeights)
-            throw SettingError("hidden", "cmaes takes at most " + std::to_string(mostWeights) +
+        declare.group("Search", Change::NeedsRestart);
+        declare.choice("covariance", covariance, {"auto", "full", "diagonal"},
+                       "Learn how the weights depend on each other, or only the scale of each. auto is full for up to "
+                       "5,000 weights.");
+        if (const int weights = dense.shape.weightCount();
+            covariance == Covariance::Full && weights > mostWeightsInFull)
+            throw SettingError("hidden", "A full covariance takes at most " + std::to_string(mostWeightsInFull) +
                                              " weights, and this network has " + std::to_string(weights) +
-                                             ". Lower hidden, or use es.");
+                                             ". Lower hidden, or set covariance=diagonal.");
+    }
+
+    MatrixAdaptation::Shape shape() const
+    {
+        const bool isFull = covariance != Covariance::Diagonal && dense.shape.weightCount() <= mostWeightsInFull;
+        return isFull ? MatrixAdaptation::Shape::Full : MatrixAdaptation::Shape::Diagonal;
     }
 };
 
-constexpr double finestStep = 1e-6; // Weights are floats.
-
-template <class To, class From>
-std::vector<To> converted(const std::vector<From>& values)
+EVO_DEVICE void centreOnMean(int index, Span<float> mean, Span<float> centre)
 {
-    return {values.begin(), values.end()};
+    centre[index] = mean[index];
 }
 
-/// The distribution is small and lives on the host; the episodes are played on the device.
 class Cmaes final : public DenseEvolution {
 public:
-    static double bytesNeeded(const Problem&, const CmaesOptions& options)
+    static double bytesNeeded(const Problem& problem, const CmaesOptions& options)
     {
         const DenseOptions& dense = options.dense;
-        return DenseEvolution::bytesNeeded(dense) +
-               32.0 * dense.evaluation.common.population * dense.shape.weightCount();
+        return DenseEvolution::bytesNeeded(dense) + checkpointBytes(problem, options) +
+               MatrixAdaptation::bytesNeeded(dense.evaluation.common.population, dense.shape.weightCount(),
+                                             options.shape());
+    }
+
+    static double checkpointBytes(const Problem&, const CmaesOptions& options)
+    {
+        const int weights = options.dense.shape.weightCount();
+        return sizeof(float) * (double(MatrixAdaptation::factorSize(weights, options.shape())) +
+                                double(options.dense.evaluation.common.population) * weights);
     }
 
     Cmaes(const Problem& problem, const CmaesOptions& options, std::unique_ptr<Stream> stream)
         : DenseEvolution(problem.as<Task>(), options.dense, options.dense.evaluation.common.population,
                          std::move(stream)),
-          m_options(options), m_samples(queue(), i64(options.dense.evaluation.common.population) * weightCount()),
-          m_cma(Cma::around(std::vector<double>(weightCount()), options.sigma))
+          m_options(options),
+          m_search(queue(), options.dense.evaluation.common.population, weightCount(), options.shape())
     {
     }
 
 private:
     void adopt(const Settings& settings) override { m_options = withLiveSettings(m_options, settings); }
 
-    bool staysOnDevice() const override { return false; }
-
     bool step(const GenerationContext& context) override
     {
-        const CommonOptions& common = m_options.dense.evaluation.common;
         const i64 generation = context.generation;
-        std::optional<Cma> restarted;
-        if (context.isFirst || m_cma.isSpent(finestStep)) {
+        const u64 noiseKey = drawOnHost(m_options.dense.evaluation.common.seed, generation, 0, Purpose::Noise);
+        const MatrixAdaptation::Start start{context.isFirst ? centre(generation) : Span<float>(), m_options.sigma};
+        if (context.isFirst)
             initialiseCentre(generation);
-            restarted = Cma::around(converted<double>(download(centre(generation), queue())), m_options.sigma);
-        }
-        const Cma& cma = restarted ? *restarted : m_cma;
-        const auto mean = converted<float>(cma.mean);
-        const auto samples =
-            converted<float>(cma.ask(common.population, drawOnHost(common.seed, generation, 0, Purpose::Noise)));
-        queue().uploadAsync(centre(generation).data, mean.data(), i64(mean.size() * sizeof(float)));
-        queue().uploadAsync(m_samples.data(), samples.data(), m_samples.bytes());
+        else
+            forEach<centreOnMean>(queue(), weightCount(), m_search.mean(), centre(generation));
+        if (!context.slice.isResumed)
+            m_search.ask(noiseKey, start);
 
-        const DenseNetworks networks = networksOf(view(m_samples));
-        train(networks, context);
-        conclude(networks, context, cma.sigma, m_options.dense.evaluation.restarts);
-        std::vector<int> ranking(common.population);
-        queue().downloadAsync(ranking.data(), scores(generation).ranking.data, i64(ranking.size() * sizeof(int)));
-        if (isCutShort())
-            return false;
-        if (restarted)
-            m_cma = std::move(*restarted);
-        m_cma.tell(converted<double>(samples), ranking, Cma::Update::Positive);
+        const DenseNetworks networks = networksOf(m_search.samples());
+        play(networks, context);
+        m_search.tell(noiseKey, start, scores(generation).ranking);
+        conclude(networks, context, m_options.dense.evaluation.restarts, m_search.stepSize());
         return true;
     }
 
     void save(Archive& archive) override
     {
         DenseEvolution::save(archive);
-        store(archive, "cma", m_cma);
+        m_search.save(archive);
     }
 
     void load(const Archive& archive) override
     {
         DenseEvolution::load(archive);
-        m_cma = loaded<Cma>(archive, "cma");
-        requireSound(m_cma.hasDimensions(weightCount()), "cma");
+        m_search.load(archive);
     }
 
     CmaesOptions m_options;
-    DeviceArray<float> m_samples;
-    Cma m_cma;
+    MatrixAdaptation m_search;
 };
 
 }
 
 Algorithm cmaesAlgorithm()
 {
-    return algorithmOf<Cmaes, CmaesOptions, Task>(
-        {"cmaes", "CMA-ES with full covariance and restarts, for small dense networks", "Step size", denseColumns()});
+    return algorithmOf<Cmaes, CmaesOptions, Task>({.name = "cmaes",
+                                                   .summary = "CMA-ES with restarts, for dense networks",
+                                                   .diversityName = "Step size",
+                                                   .columns = denseColumns(),
+                                                   .unchangedSince = "0.2.0"});
 }
 
 }

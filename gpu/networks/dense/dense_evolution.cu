@@ -70,7 +70,7 @@ EVO_DEVICE void gatherSampledWeight(i64 cell, Span<Sampled> sample, Span<float> 
 EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& state, const DenseNetworks& networks,
                               const PlayedNetworks<View>& played, Span<float> contender, Span<float> observed,
                               const Scores<View>& scores, Effort effort, const GenerationContext& context,
-                              double stepSize, RestartOptions restarts)
+                              const StepSize* stepSize, RestartOptions restarts)
 {
     if (updateChampion(team, scores, context)) {
         copyTogether(team, contender, state.champion.weights.data);
@@ -93,8 +93,10 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
     if (!team.leads())
         return;
     statistics.mean = sum / finite;
-    statistics.diversity = stepSize;
-    context.record(statistics, population, populationStatus(scores, context, restarts));
+    statistics.diversity = stepSize ? stepSize->last : networks.sigma;
+    const PopulationStatus status = populationStatus(scores, context, restarts);
+    const bool isSpent = status == PopulationStatus::Evolving && stepSize && stepSize->isSpent != 0;
+    context.record(statistics, population, isSpent ? PopulationStatus::Restarting : status);
 }
 
 }
@@ -106,7 +108,7 @@ double DenseEvolution::bytesNeeded(const DenseOptions& options)
 
 DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, int rows, std::unique_ptr<Stream> stream)
     : Evolution(std::move(stream), true), m_options(options), m_warmStart(task.warmStart),
-      m_evaluation(task, options.evaluation, queue()), m_contender(queue(), options.shape.weightCount())
+      m_evaluation(task, options.evaluation, queue(), options.shape), m_contender(queue(), options.shape.weightCount())
 {
     const int columns = options.normalises ? 1 + 2 * task.inputCount() : 0;
     DenseState<Host> state{blankWeights(options), blankWeights(options), std::vector<double>(columns)};
@@ -146,24 +148,25 @@ DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 n
             view(m_state.centre.inputScales)};
 }
 
-void DenseEvolution::train(DenseNetworks networks, const GenerationContext& context)
+void DenseEvolution::play(DenseNetworks networks, const GenerationContext& context)
 {
     networks.observed = view(m_observed);
     m_evaluation.train(networks, context);
-}
-
-void DenseEvolution::conclude(const DenseNetworks& networks, const GenerationContext& context, double stepSize,
-                              RestartOptions restarts)
-{
     const bool testsCentre =
         context.generation % 2 == 1 && (context.generation == 1 || !m_options.evaluation.hasFixedEpisodes);
-    const Scores<View> own = scores(context.generation);
-    forEach<chooseContender>(queue(), weightCount(), networks, testsCentre ? nullptr : own.ranking.data,
+    forEach<chooseContender>(queue(), weightCount(), networks,
+                             testsCentre ? nullptr : scores(context.generation).ranking.data,
                              centre(context.generation), view(m_contender));
     m_evaluation.test(networksOf(view(m_contender)), nullptr, context);
+}
+
+void DenseEvolution::conclude(const DenseNetworks& networks, const GenerationContext& context, RestartOptions restarts,
+                              const StepSize* stepSize)
+{
     forEach<keepPlayedWeight>(queue(), networks.weights.size, networks.weights, view(m_played.networks.weights));
     forEachBlock<concludeDense>(queue(), {}, view(m_state), networks, view(m_played), view(m_contender),
-                                view(m_observed), own, m_evaluation.effort(), context, stepSize, restarts);
+                                view(m_observed), scores(context.generation), m_evaluation.effort(), context, stepSize,
+                                restarts);
 }
 
 void DenseEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)

@@ -2,6 +2,7 @@
 
 #include "gpu/core/evolution.h"
 #include "gpu/networks/evaluation.h"
+#include "gpu/search/matrix_adaptation.h"
 
 namespace evoscope {
 
@@ -86,11 +87,12 @@ protected:
     /// Rows of weights or, with a `sigma`, mirrored pairs around them.
     DenseNetworks networksOf(Span<float> weights, float sigma = 0, u64 noiseKey = 0) const;
 
-    void train(DenseNetworks networks, const GenerationContext& context);
+    /// Trains them, and tests the fittest or, every other generation, the centre.
+    void play(DenseNetworks networks, const GenerationContext& context);
 
-    /// Tests the fittest network or, every other generation, the centre, and ends the generation.
-    void conclude(const DenseNetworks& networks, const GenerationContext& context, double stepSize,
-                  RestartOptions restarts);
+    /// Ends the generation. Networks in rows come with their `stepSize`, on the device.
+    void conclude(const DenseNetworks& networks, const GenerationContext& context, RestartOptions restarts,
+                  const StepSize* stepSize = nullptr);
 
     void fillSnapshot(Snapshot& snapshot, int mostMembers) override;
     void save(Archive& archive) override;

@@ -60,8 +60,8 @@ private:
         }
         const MirroredSamples asked = m_strategy.ask(generation, centre(generation), m_options.strategy);
         const DenseNetworks samples = networksOf(asked.centre, asked.sigma, asked.noiseKey);
-        train(samples, context);
-        conclude(samples, context, m_options.strategy.sigma, m_options.dense.evaluation.restarts);
+        play(samples, context);
+        conclude(samples, context, m_options.dense.evaluation.restarts);
         return true;
     }
 
