@@ -7,7 +7,8 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-/// Goes to the nearest free neighbour, overlooking one in four at random, or else to the next free node of the shuffle.
+/// Goes to the nearest free neighbour, overlooking one in eight at random, or else to the next free node of the
+/// shuffle.
 EVO_DEVICE void wander(const Warp& team, const CostModel<View>& model, const Tour& tour, const Shuffle& shuffle,
                        u64 key)
 {
@@ -19,7 +20,7 @@ EVO_DEVICE void wander(const Warp& team, const CostModel<View>& model, const Tou
         const int* const neighbours = &model.neighbours[i64(node) * model.breadth];
         int nearest = model.breadth;
         for (const int k : team.share(index > 0 ? model.breadth : 0)) {
-            if (tour.position[neighbours[k]] < 0 && scramble(key + 64 * u64(index) + k) % 4 != 0) {
+            if (tour.position[neighbours[k]] < 0 && scramble(key + 64 * u64(index) + k) % 8 != 0) {
                 nearest = k;
                 break;
             }

@@ -48,7 +48,7 @@ struct Stage {
     i64 longestStall = 0; ///< Set when the stage first stalls.
 };
 
-/// Merits are counted in classes, four to a doubling.
+/// Merits are counted in classes, four to a doubling. The first class holds the children that gain nothing.
 inline constexpr int meritClasses = 384;
 
 /// A child with at most this many joints has room of its own to keep them.

@@ -6,10 +6,22 @@
 
 namespace evoscope::inline EVO_BACKEND {
 
+/// While good children are plentiful, several for each parent. The last choices decide which edges are lost for good,
+/// so those are made slowly.
+EVO_DEVICE inline i64 survivorCount(const Block& team, const Generation& generation)
+{
+    i64 gaining = 0;
+    for (const int meritClass : team.share(meritClasses))
+        gaining += meritClass > 0 ? generation.buffers.meritCounts[meritClass] : 0;
+    gaining = team.sum(gaining);
+    const i64 population = generation.options.common.population;
+    return clip(gaining * gaining / (25 * population), population / 2, 3 * population);
+}
+
 /// Diversity is the whole population's to spend, so in the first stage only the best children of all pairs survive.
 EVO_DEVICE inline int lowestSurvivingClass(const Block& team, const Generation& generation)
 {
-    const int survivors = 2 * generation.options.common.population;
+    const i64 survivors = survivorCount(team, generation);
     int outranked = 0; // Classes with fewer than that above them.
     for (int first = 0, above = 0; first < meritClasses; first += team.size()) {
         const int meritClass = meritClasses - 1 - first - team.rank();
