@@ -131,8 +131,7 @@ Seeds sheetSeeds()
              "t", "<s><si><t>x</t></si><si><r><t>y</t></r></si></s>", "xl/styles.xml",
              R"(<s><numFmts><numFmt numFmtId="164" formatCode="00.00"/></numFmts><cellXfs><xf numFmtId="164"/><xf numFmtId="22"/></cellXfs></s>)",
              "xl/s",
-             R"(<w><sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c t="s"><v>1</v></c></row><row hidden="1"><c><f/><v>1.5</v></c><c><v>2</v></c>)"
-             R"(<c r="D2" s="1"><v>46000.5</v></c></row></sheetData></w>)"})};
+             R"(<w><sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c t="s"><v>1</v></c></row><row hidden="1"><c><f/><v>1.5</v></c><c><v>2</v></c><c r="D2" s="1"><v>46000.5</v></c></row></sheetData></w>)"})};
 }
 
 Seeds roadSeeds()

@@ -95,6 +95,7 @@ std::string writeItineraryWorkbook(const ExportSource& source)
     if (itinerary.isFleet)
         sheets.push_back(sheetOfCalls("Unserved", callTable(itinerary, {}, true), isNumeric));
     std::vector<DataGrid::Row> leftOut;
+    leftOut.reserve(itinerary.columns.leftOut.size());
     for (const std::string& cause : itinerary.columns.leftOut)
         leftOut.push_back({cause});
     if (!leftOut.empty())
