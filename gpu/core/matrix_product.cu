@@ -12,8 +12,9 @@ namespace evoscope::inline EVO_BACKEND {
 
 namespace {
 
-__device__ void multiplyCell(i64 cell, const MatrixProduct& product)
+__device__ void multiplyCell(i64 index, i64 first, const MatrixProduct& product)
 {
+    const i64 cell = first + index;
     const i64 rows = product.result.size / product.columns;
     const i64 terms = product.right.size / product.columns;
     const float* const left = &product.left[cell / product.columns * (product.isLeftTransposed ? 1 : terms)];
@@ -30,7 +31,10 @@ __device__ void multiplyCell(i64 cell, const MatrixProduct& product)
 
 void multiplyAsync(Stream& stream, const MatrixProduct& product)
 {
-    forEach<multiplyCell>(stream, product.result.size, product);
+    // A card that drives a display ends a kernel that takes seconds.
+    const i64 cellsAtOnce = 10'000'000'000 / (product.right.size / product.columns);
+    for (i64 first = 0; first < product.result.size; first += cellsAtOnce)
+        forEach<multiplyCell>(stream, lesser(cellsAtOnce, product.result.size - first), first, product);
 }
 
 #else

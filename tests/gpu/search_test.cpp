@@ -92,9 +92,10 @@ private Q_SLOTS:
 
     void cmaesTakesLargeNetworks()
     {
-        for (const auto& [hidden, cells] : {std::pair("67,68", 4894 * 4894), std::pair("100,100", 10'501)}) {
+        for (const auto& [hidden, cells] : {std::pair("67,68", 4894 * 4894), std::pair("256,256", 66'817)}) {
             const auto evolution = evolutionOf(setupOf("xor", "cmaes", {{"hidden", hidden}, {"population", "8"}}));
             QVERIFY(std::isfinite(evolve(*evolution, 3).back().mean));
+            QVERIFY(evolution->snapshot().members.size() >= 2);
             QCOMPARE(int(loaded<std::vector<float>>(evolution->checkpoint(), "distribution.factor").size()), cells);
         }
         VERIFY_REFUSED(evolutionOf(setupOf("xor", "cmaes", {{"hidden", "100,100"}, {"covariance", "full"}})), "10501");

@@ -184,7 +184,8 @@ void DenseEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
         constexpr int mostWeights = 60'000;
         const bool hasRows = m_played.networks.weights.size() > weightCount();
         const DeviceArray<Sampled> sample = m_evaluation.sample(
-            snapshot.generation, hasRows ? std::min(mostMembers, mostWeights / weightCount()) : mostMembers);
+            snapshot.generation,
+            hasRows ? std::min(mostMembers, std::max(mostWeights / weightCount(), 2)) : mostMembers);
         const DeviceArray<float> rows(queue(), hasRows ? sample.size() * weightCount() : 0);
         PlayedNetworks<View> shown = view(m_played);
         forEach<gatherSampledWeight>(queue(), rows.size(), view(sample), shown.networks.weights, view(rows));
