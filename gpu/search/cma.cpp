@@ -22,25 +22,25 @@ auto asSquare(auto& values, Eigen::Index side)
     return MatrixXd::Map(values.data(), side, side);
 }
 
+VectorXd logarithmicWeights(Eigen::Index first, Eigen::Index last, Eigen::Index parents)
+{
+    return std::log(double(parents) + 0.5) -
+           VectorXd::LinSpaced(last - first + 1, double(first), double(last)).array().log();
+}
+
 /// The learning rates and the weights of the ranks, which follow from the two sizes.
 struct CmaConstants {
-    CmaConstants(Eigen::Index dimensions, Eigen::Index samples)
-        : n(double(dimensions)), weights(logarithmicWeights(1, samples / 2, samples / 2))
+    CmaConstants(Eigen::Index dimensions, Eigen::Index samples) : n(double(dimensions))
     {
-        weights /= weights.sum();
-        mu = 1 / weights.squaredNorm();
-        cSigma = (mu + 2) / (n + mu + 5);
-        damping = 1 + 2 * std::max(0.0, std::sqrt((mu - 1) / (n + 1)) - 1) + cSigma;
+        const CmaSelection selection(dimensions, samples);
+        weights = asVector(selection.weights);
+        mu = selection.mu;
+        cSigma = selection.cSigma;
+        damping = selection.damping;
+        expectedNorm = selection.expectedNorm;
         cOne = 1 / ((n + 3) * std::pow(n + 1, 0.75) + mu / 2);
         cMu = std::min(1 - cOne, cOne * (mu - 2 + 1 / mu + double(samples) / double(2 * samples + 10)));
         cPath = std::sqrt(mu * cOne) / 2;
-        expectedNorm = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
-    }
-
-    static VectorXd logarithmicWeights(Eigen::Index first, Eigen::Index last, Eigen::Index parents)
-    {
-        return std::log(double(parents) + 0.5) -
-               VectorXd::LinSpaced(last - first + 1, double(first), double(last)).array().log();
     }
 
     /// Of the worse half, as positive numbers. Their sum keeps the covariance positive definite.
@@ -56,6 +56,18 @@ struct CmaConstants {
     double mu, cSigma, damping, cPath, cOne, cMu, expectedNorm;
 };
 
+}
+
+CmaSelection::CmaSelection(i64 dimensions, i64 samples)
+{
+    const auto n = double(dimensions);
+    VectorXd shares = logarithmicWeights(1, samples / 2, samples / 2);
+    shares /= shares.sum();
+    weights.assign(shares.begin(), shares.end());
+    mu = 1 / shares.squaredNorm();
+    cSigma = (mu + 2) / (n + mu + 5);
+    damping = 1 + 2 * std::max(0.0, std::sqrt((mu - 1) / (n + 1)) - 1) + cSigma;
+    expectedNorm = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
 }
 
 Cma Cma::around(std::vector<double> centre, double sigma)

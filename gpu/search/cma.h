@@ -6,6 +6,17 @@
 
 namespace evoscope {
 
+/// The constants that both forms of CMA-ES take from Hansen's tutorial (2016).
+struct CmaSelection {
+    CmaSelection(i64 dimensions, i64 samples);
+
+    std::vector<double> weights; ///< Of the better half's ranks.
+    double mu;                   ///< The effective number of parents.
+    double cSigma;
+    double damping;
+    double expectedNorm;
+};
+
 /// CMA-ES in double precision on the host, by ask and tell. Its update is active: it also shrinks the distribution
 /// along the steps of the worse half. The learning rates are those of Akimoto and Hansen (2020).
 struct Cma {

@@ -5,8 +5,6 @@
 #include "gpu/search/cma.h"
 #include "gpu/search/noise.h"
 
-#include <numeric>
-
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
@@ -144,27 +142,19 @@ MatrixAdaptation::MatrixAdaptation(Stream& stream, int population, int dimension
       m_normals(stream, i64(population) * dimensions), m_steps(stream, m_normals.size()),
       m_samples(stream, m_normals.size()), m_lessons(stream, i64(population / 2 + 1) * dimensions)
 {
-    std::vector<float> weights(population / 2);
-    for (std::size_t rank = 0; rank < weights.size(); ++rank)
-        weights[rank] = float(std::log((double(weights.size()) + 0.5) / double(rank + 1)));
-    const auto total = float(std::accumulate(weights.begin(), weights.end(), 0.0));
-    for (float& weight : weights)
-        weight /= total;
-    m_weights = upload(weights, stream);
+    const auto [weights, mu, path, damping, expectedNorm] = CmaSelection(dimensions, population);
+    m_weights = upload(std::vector<float>(weights.begin(), weights.end()), stream);
 
     const double n = dimensions;
-    const double mu = 1 / std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-    const double path = (mu + 2) / (n + mu + 5);
     const double haste = shape == Shape::Diagonal ? (n + 2) / 3 : 1;
     const double rankOne = haste * 2 / ((n + 1.3) * (n + 1.3) + mu);
     const double rankMu = std::min(1 - rankOne, haste * 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
-    const double damping = 1 + 2 * std::max(0.0, std::sqrt((mu - 1) / (n + 1)) - 1) + path;
     m_rates = {.path = float(path),
                .pathWeight = float(std::sqrt(path * (2 - path) * mu)),
                .rankOne = float(rankOne),
                .rankMu = float(rankMu),
                .stepSize = path / damping,
-               .expectedNorm = std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n))};
+               .expectedNorm = expectedNorm};
 }
 
 void MatrixAdaptation::ask(u64 noiseKey, const Start& start)
