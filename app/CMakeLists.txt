@@ -38,6 +38,8 @@ target_include_directories(evoscope_families SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR
 target_link_libraries(evoscope_families PRIVATE Boost::headers Eigen3::Eigen EXPAT::EXPAT nanoflann::nanoflann onnx_proto
                                                 pugixml::pugixml TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
+include(${PROJECT_SOURCE_DIR}/resources/cmake/MuJoCo.cmake)
+
 evoscope_layer(evoscope_service OBJECT FOLDER app/service USES evoscope_families)
 evoscope_layer(evoscope_experiments OBJECT FOLDER app/experiments USES evoscope_service)
 

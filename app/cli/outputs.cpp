@@ -53,7 +53,7 @@ public:
             throw InputError(fmt::format("--generation must be at most {}, where this run ends.", last));
         const std::optional<ViewGrid> grid = findGrid(setup().problem, m_output.view);
         if (const Input& input = *setup().spec.input;
-            grid && grid->runsCode && input.format == formats::source && !input.isTrusted)
+            grid && grid->runsCode && input.holdsCode() && !input.isProgram() && !input.isTrusted)
             throw UntrustedCode(input);
 
         const Path& path = m_output.path;

@@ -31,7 +31,9 @@ std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile
     auto input = std::make_shared<Input>(isRunPath(file.input) ? storedInput(file.input) : readInput(file.input));
     const bool isNamedByUser = file.input == request.input && !isRunPath(file.input);
     const bool fileNamesServer = !serverNamedIn(file.settings).empty() && !request.settings.contains("roads");
-    input->isTrusted = request.trust == Trust::Given || (input->holdsCode() ? isNamedByUser : !fileNamesServer);
+    const bool fileNamesCode = !codeNamedIn(file.settings).empty() && !request.settings.contains("code");
+    input->isTrusted =
+        request.trust == Trust::Given || (input->holdsCode() ? isNamedByUser : !fileNamesServer && !fileNamesCode);
     if (file.input.starts_with(programPrefix) && !isNamedByUser)
         input->content = absolute(Path(request.input)).parent_path();
     else if (file.input.starts_with(programPrefix) && !request.programFolder.empty())
@@ -50,7 +52,7 @@ void include(SettingsFile& base, const Path& path)
         base.input = is_regular_file(beside, ignored) ? beside.string() : file.input;
     if (const auto warm = file.settings.find("warm_start"); warm != file.settings.end() && namesFile(warm->second))
         warm->second = path.parent_path() / warm->second;
-    for (const char* key : {"roads", "vehicles", "matrix"}) {
+    for (const char* key : {"roads", "vehicles", "matrix", "code"}) {
         const auto named = file.settings.find(key);
         if (std::error_code ignored;
             named != file.settings.end() && is_regular_file(path.parent_path() / named->second, ignored))

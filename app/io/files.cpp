@@ -138,6 +138,16 @@ void requireSize(const std::string& name, const char* what, std::size_t bytes, s
         throw InputError(name, 0, std::string(what) + " may be at most " + bytesToText(double(limit)) + ".");
 }
 
+Path findCompanion(const Path& name)
+{
+    const Path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    for (const Path& folder : {home, home / "../lib/evoscope"}) {
+        if (exists(folder / name))
+            return folder / name;
+    }
+    return {};
+}
+
 std::string extensionOf(const Path& path)
 {
     return lowercase(path.extension().string());

@@ -37,6 +37,9 @@ Path userFolder(const char* variable, const Path& usual);
 /// In lower case, with its dot.
 std::string extensionOf(const Path& path);
 
+/// A file that comes with the program: beside it in a build, or in lib/evoscope once installed. Empty if it is missing.
+Path findCompanion(const Path& name);
+
 /// Throws an InputError that names `what`, such as "an input", if `bytes` is more than `limit`.
 void requireSize(const std::string& name, const char* what, std::size_t bytes, std::size_t limit);
 

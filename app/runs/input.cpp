@@ -27,6 +27,12 @@ bool Input::isFile() const
     return std::ranges::count(withoutFile, format) == 0;
 }
 
+const std::string* Input::attachedCode() const
+{
+    const auto found = attachments.lower_bound(codeAttachment);
+    return found != attachments.end() && found->first.starts_with(codeAttachment) ? &found->second : nullptr;
+}
+
 std::string Input::title() const
 {
     return isProgram() ? name.substr(name.find(':') + 1) : stem();

@@ -24,8 +24,9 @@ struct Input {
     /// Raised when a reader begins to make another problem of some file that it accepted before. A stored input keeps
     /// its edition, so that its run always sees the problem that it was made for.
     static constexpr int latestEdition = 1;
-    std::string name;       ///< A built-in name, or the file's path.
-    std::string format;     ///< Which reader makes a problem of it.
+    static constexpr const char* codeAttachment = "code"; ///< How the name of such an attachment begins.
+    std::string name;                                     ///< A built-in name, or the file's path.
+    std::string format;                                   ///< Which reader makes a problem of it.
     std::string content;    ///< The file's bytes, or the folder in which a program starts.
     std::string outline;    ///< For code: its facts, once it has been run.
     bool isTrusted = false; ///< The user has agreed to run its code, or to ask its server. Never stored.
@@ -39,7 +40,9 @@ struct Input {
     }
 
     bool isProgram() const { return format == formats::program; }
-    bool holdsCode() const { return format == formats::source || isProgram(); }
+    bool holdsCode() const { return format == formats::source || isProgram() || attachedCode(); }
+    /// Null unless its settings have brought in code.
+    const std::string* attachedCode() const;
     bool isLegacy() const { return edition == 0; }
     bool isFile() const;
     /// A file's stem, a built-in name, or a program's whole command.

@@ -96,11 +96,10 @@ void Run::start(const DeviceRequest& device)
     m_manifest.maximizes = m_setup.problem.objective.maximizes;
     m_manifest.goal = m_setup.problem.objective.goal.value_or(NAN);
     m_manifest.ownColumns = m_setup.algorithm().columns;
-    const bool compiles = info.isGpu() && m_setup.problem.isCompiledForGpu;
     m_age.restart();
     m_evolution = createEvolution(m_setup.spec.algorithm, m_setup.problem, m_setup.spec.settingsAfter(0),
                                   std::move(opened.stream), Checkpoints::Wanted);
-    if (compiles)
+    if (m_setup.problem.isCompiledLate)
         m_age.restart();
     m_manifest.seconds = m_age.seconds();
 }

@@ -1,6 +1,7 @@
 #include "gpu/core/devices.h"
 
 #include "gpu/core/cpu/cpu_stream.h"
+#include "gpu/core/errors.h"
 #include "gpu/core/text.h"
 
 #ifdef EVOSCOPE_HAS_CUDA

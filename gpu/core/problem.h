@@ -41,7 +41,7 @@ struct Problem {
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from the algorithm's own.
     int longestEpisode = 0;                   ///< In steps; 0 if it is not played in episodes.
     bool needsCpu = false;
-    bool isCompiledForGpu = false; ///< As its evolution is created. That is no part of a run's time.
+    bool isCompiledLate = false; ///< As its evolution is created. That is no part of a run's time.
 
     // Each of these may be empty.
     Answerer answer;

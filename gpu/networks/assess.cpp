@@ -5,7 +5,7 @@
 
 namespace evoscope {
 
-Verdict assess(const Task& task, const Network& network, int episodes, u64 seed, Stream& stream)
+Assessment assess(const Task& task, const Network& network, int episodes, u64 seed, Stream& stream)
 {
     const auto evaluator = task.makeEvaluator(stream);
     const DeviceArray<float> returns(stream, episodes);
@@ -40,7 +40,7 @@ Verdict assess(const Task& task, const Network& network, int episodes, u64 seed,
         playAll(view(upload(unpack(packed, packed.largest()), stream)));
     }
     evaluator->judge(view(returns), verdict.data());
-    return download(verdict, stream).front();
+    return {download(verdict, stream).front(), download(returns, stream)};
 }
 
 }

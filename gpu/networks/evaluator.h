@@ -11,6 +11,8 @@
 
 namespace evoscope {
 
+struct Body;
+struct Crowd;
 struct Dataset;
 struct Replay;
 struct TaskModule;
@@ -62,6 +64,12 @@ struct Task {
     double picturesPerSecond = 0; ///< Not 0 for a simulator that draws its own pictures.
     std::optional<Coding> coding; ///< These two are for a table.
     std::shared_ptr<const Dataset> data;
+    /// These are for a body. Its action is low + range * output, and its code plays a crowd's networks together.
+    std::shared_ptr<const Body> body;
+    std::vector<float> actionLows, actionRanges;
+    std::function<Crowd(const std::vector<Network>&)> playCrowd;
+    int largestCrowd = 10'000;
+
     Network warmStart; ///< What the first population descends from, if anything.
 
     int inputCount() const { return int(inputs.size()); }

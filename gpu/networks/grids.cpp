@@ -1,5 +1,6 @@
 #include "gpu/networks/grids.h"
 
+#include "gpu/bodies/body_replay.h"
 #include "gpu/networks/family.h"
 #include "gpu/tables/dataset.h"
 #include "gpu/tasks/replay.h"
@@ -45,6 +46,29 @@ DataGrid weightGrid(const GridSource& source)
     return gridOfRows({"From", "To", "Weight", "Kind"}, rows);
 }
 
+Replay replayIn(const GridSource& source)
+{
+    const Network& network = source.snapshot.as<NetworkSnapshot>().network;
+    return replayFrom(source.ask && !network.isEmpty() ? source.ask(replayQuestion(network)) : Archive());
+}
+
+/// A column for each link that touches the ground, which is 1 while it does.
+DataGrid gaitGrid(const GridSource& source)
+{
+    const Body* body = source.problem.as<Task>().body.get();
+    const Replay replay = body ? replayIn(source) : Replay();
+    const std::vector<int> feet = body ? feetOf(body->model, replay) : std::vector<int>();
+    std::vector<std::string> headings{"Step"};
+    for (const int link : feet)
+        headings.push_back(body->model.links[link].name);
+    return {headings, std::ssize(replay.frames), [replay, feet](i64 index) {
+                DataGrid::Row cells{double(index + 1)};
+                for (const int link : feet)
+                    cells.emplace_back(double(touchesGround(replay.frames[index], link)));
+                return cells;
+            }};
+}
+
 DataGrid replayGrid(const GridSource& source)
 {
     const Task& task = source.problem.as<Task>();
@@ -52,9 +76,7 @@ DataGrid replayGrid(const GridSource& source)
     for (const auto& names : {task.inputs, task.outputs, {"Return"}})
         headings.insert(headings.end(), names.begin(), names.end());
 
-    const Network& network = source.snapshot.as<NetworkSnapshot>().network;
-    const Replay replay =
-        replayFrom(source.ask && !network.isEmpty() ? source.ask(replayQuestion(network)) : Archive());
+    const Replay replay = replayIn(source);
     return {headings, replay.fits(task.inputCount(), task.outputCount()) ? std::ssize(replay.frames) : 0,
             [replay](i64 index) {
                 const Frame& frame = replay.frames[index];
@@ -110,6 +132,7 @@ std::vector<ViewGrid> networkGrids()
     return {{.view = "network", .make = weightGrid, .isChampion = true},
             {.view = "weights", .make = weightGrid, .isChampion = true},
             {.view = "replay", .make = replayGrid, .runsCode = true},
+            {.view = "gait", .make = gaitGrid, .runsCode = true},
             {.view = "plane", .make = planeGrid, .runsCode = true},
             {.view = "predictions", .make = predictionGrid, .followsSelection = true},
             {"species", speciesGrid},

@@ -18,6 +18,7 @@ struct PackedCrowd {
     std::vector<int> steps;
     Ragged<Host, Stroke> poses;
     std::vector<float> totals;
+    Ragged<Host, float> positions;
 
     static void fields(auto visit, auto&... self)
     {
@@ -27,6 +28,7 @@ struct PackedCrowd {
         visit("steps", self.steps...);
         visit("poses", self.poses...);
         visit("totals", self.totals...);
+        visit("positions", self.positions...);
     }
 };
 
@@ -57,10 +59,67 @@ std::vector<Stroke> figureIn(const Drawing& drawing, const Replay& champion)
 }
 
 /// Large networks play in a smaller crowd, so that the answer comes within a second or so.
-int affordableCrowd(const NetworkSnapshot& details, int steps)
+int affordableCrowd(const NetworkSnapshot& details, const Task& task)
 {
     const double weights = double(details.network.weights.size() + 8 * details.network.connections.size());
-    return std::min(details.memberCount(), int(clip(2e9 / ((weights + 1) * (steps + 200)), 8.0, 1e4)));
+    const int steps = std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
+    return std::min(
+        {details.memberCount(), task.largestCrowd, int(clip(2e9 / ((weights + 1) * (steps + 200)), 8.0, 1e4))});
+}
+
+Crowd crowdOfDrawings(const Task& task, const Network& champion, const std::vector<Network>& networks)
+{
+    const Replay lead = task.replay(champion, 1);
+    const int steps = std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
+    Crowd crowd{.stride = (steps - 1) / mostKeyFrames + 1};
+    for (const Network& network : networks) {
+        throwIfCancelled();
+        HostPolicy policy(network, task.inputCount(), task.outputCount());
+        CrowdFigure& figure = crowd.figures.emplace_back();
+        task.withModule([&](const TaskModule& module) {
+            playForShow(module, policy, 1, [&](const Frame& frame, void* state, bool isLast) {
+                if (figure.steps++ % crowd.stride != 0 && !isLast)
+                    return;
+                Drawing drawing;
+                module.draw(state, drawing);
+                appendRow(figure.poses, figureIn(drawing, lead));
+                appendRow(figure.positions, std::vector<float>());
+                figure.totals.push_back(frame.total);
+            });
+        });
+    }
+    return crowd;
+}
+
+Crowd crowdOfMembers(const Task& task, const NetworkSnapshot& details)
+{
+    requireSound(details, task);
+    if (details.network.isEmpty())
+        return {};
+    const int count = affordableCrowd(details, task);
+    std::vector<Network> networks;
+    networks.reserve(count);
+    for (int place = 0; place < count; ++place)
+        networks.push_back(details.member(sampledRank(place, count, details.memberCount())));
+    Crowd crowd = task.playCrowd ? task.playCrowd(networks) : crowdOfDrawings(task, details.network, networks);
+    for (int place = 0; place < count; ++place)
+        crowd.figures[place].member = sampledRank(place, count, details.memberCount());
+    return crowd;
+}
+
+std::string racerKey(std::size_t place)
+{
+    return "racer" + std::to_string(place);
+}
+
+Crowd crowdOfRacers(const Task& task, const Archive& question)
+{
+    std::vector<Network> networks;
+    for (int left = loaded<int>(question, "racers"); left > 0; --left) {
+        networks.push_back(loaded<Network>(question, racerKey(networks.size())));
+        requireSound(isSound(networks.back(), task.inputCount(), task.outputCount()), "the networks to race");
+    }
+    return task.playCrowd ? task.playCrowd(networks) : Crowd();
 }
 
 }
@@ -94,6 +153,29 @@ std::vector<Stroke> Crowd::poseAt(const CrowdFigure& figure, double step) const
     return pose;
 }
 
+std::vector<float> Crowd::positionsAt(const CrowdFigure& figure, double step) const
+{
+    const auto last = std::ssize(figure.totals) - 1;
+    const i64 key = step >= figure.steps - 1 ? last : i64(step) / stride;
+    std::vector<float> positions = rowOf(figure.positions, key);
+    const Span<float> next = rowOf(view(figure.positions), std::min(key + 1, last));
+    const int from = stepOfKeyFrame(figure, key);
+    for (i64 index = 0; key < last && index < std::min(next.size, std::ssize(positions)); ++index)
+        positions[index] =
+            std::lerp(positions[index], next[index], float((step - from) / (stepOfKeyFrame(figure, key + 1) - from)));
+    return positions;
+}
+
+Archive raceQuestion(const std::vector<const Snapshot*>& snapshots)
+{
+    Archive question;
+    for (std::size_t place = 0; place < snapshots.size(); ++place)
+        store(question, racerKey(place), snapshots[place]->as<NetworkSnapshot>().network);
+    store(question, "racers", int(snapshots.size()));
+    store(question, "generation", snapshots.back()->generation);
+    return question;
+}
+
 Archive crowdQuestion(const Snapshot& snapshot)
 {
     Archive question;
@@ -109,30 +191,19 @@ bool isCrowdQuestion(const Archive& question)
 
 Archive answerWithCrowd(const Task& task, const Archive& question)
 {
-    const auto details = loaded<NetworkSnapshot>(question, "crowd");
-    requireSound(details, task);
-    if (!task.withModule || details.network.isEmpty())
+    if (!task.withModule && !task.playCrowd)
         return {};
-    const Replay champion = task.replay(details.network, 1);
-    const int steps = std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
-    PackedCrowd crowd{loaded<i64>(question, "generation"), (steps - 1) / mostKeyFrames + 1};
-    const int count = affordableCrowd(details, steps);
-    for (int place = 0; place < count; ++place) {
-        throwIfCancelled();
-        const Network network =
-            details.member(crowd.members.emplace_back(sampledRank(place, count, details.memberCount())));
-        HostPolicy policy(network, task.inputCount(), task.outputCount());
-        int& played = crowd.steps.emplace_back();
-        task.withModule([&](const TaskModule& module) {
-            playForShow(module, policy, 1, [&](const Frame& frame, void* state, bool isLast) {
-                if (played++ % crowd.stride != 0 && !isLast)
-                    return;
-                Drawing drawing;
-                module.draw(state, drawing);
-                appendRow(crowd.poses, figureIn(drawing, champion));
-                crowd.totals.push_back(frame.total);
-            });
-        });
+    const Crowd played = question.contains("racers") ? crowdOfRacers(task, question)
+                                                     : crowdOfMembers(task, loaded<NetworkSnapshot>(question, "crowd"));
+    PackedCrowd crowd{loaded<i64>(question, "generation"), played.stride};
+    for (const CrowdFigure& figure : played.figures) {
+        crowd.members.push_back(figure.member);
+        crowd.steps.push_back(figure.steps);
+        for (i64 key = 0; key < std::ssize(figure.totals); ++key) {
+            appendRow(crowd.poses, rowOf(view(figure.poses), key));
+            appendRow(crowd.positions, rowOf(view(figure.positions), key));
+            crowd.totals.push_back(figure.totals[key]);
+        }
     }
     Archive answer;
     store(answer, "crowd", crowd);
@@ -144,7 +215,8 @@ Crowd crowdFrom(const Archive& answer)
     const auto packed = loadedOrDefault<PackedCrowd>(answer, "crowd");
     requireSound(packed.stride > 0 && packed.stride <= Replay::mostFrames &&
                      packed.members.size() == packed.steps.size() && isSound(packed.poses) &&
-                     packed.poses.ends.size() == packed.totals.size(),
+                     packed.poses.ends.size() == packed.totals.size() && isSound(packed.positions) &&
+                     packed.positions.ends.size() == packed.totals.size(),
                  "a crowd");
     Crowd crowd{packed.generation, packed.stride};
     i64 key = 0;
@@ -155,6 +227,7 @@ Crowd crowdFrom(const Archive& answer)
         CrowdFigure& figure = crowd.figures.emplace_back(CrowdFigure{packed.members[crowd.figures.size()], steps});
         for (; key < end; ++key) {
             appendRow(figure.poses, rowOf(view(packed.poses), key));
+            appendRow(figure.positions, rowOf(view(packed.positions), key));
             figure.totals.push_back(packed.totals[key]);
         }
     }

@@ -15,6 +15,7 @@ struct CrowdFigure {
     int steps;
     Ragged<Host, Stroke> poses; ///< The few widest strokes that move. The rest of the scene is the champion's to draw.
     std::vector<float> totals;
+    Ragged<Host, float> positions; ///< A body has these in place of strokes.
 };
 
 /// The members of a snapshot, who all play from the same start as the champion's replay.
@@ -27,6 +28,7 @@ struct Crowd {
 
     /// Between two key frames, strokes move evenly. After its last step, a figure stays where it was.
     std::vector<Stroke> poseAt(const CrowdFigure& figure, double step) const;
+    std::vector<float> positionsAt(const CrowdFigure& figure, double step) const;
     int stepOfKeyFrame(const CrowdFigure& figure, i64 key) const
     {
         return int(std::min<i64>(key * stride, figure.steps - 1));
@@ -35,6 +37,8 @@ struct Crowd {
 
 // For Problem::answer.
 Archive crowdQuestion(const Snapshot& snapshot);
+/// The champions of these snapshots, side by side. Only bodies answer it.
+Archive raceQuestion(const std::vector<const Snapshot*>& snapshots);
 bool isCrowdQuestion(const Archive& question);
 Archive answerWithCrowd(const Task& task, const Archive& question);
 

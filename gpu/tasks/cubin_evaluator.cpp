@@ -20,9 +20,10 @@ public:
 
     void prepare(const DenseShape& shape) override
     {
-        const std::string_view policy = shape.layers == 0   ? "EVO_GRAPH_POLICY"
-                                        : shape.fitsAWarp() ? "EVO_WARP_POLICY"
-                                                            : "EVO_DENSE_POLICY";
+        const std::string_view policy = shape.layers == 0        ? "EVO_GRAPH_POLICY"
+                                        : facts().playsInOneLane ? "EVO_LANE_POLICY"
+                                        : shape.fitsAWarp()      ? "EVO_WARP_POLICY"
+                                                                 : "EVO_DENSE_POLICY";
         if (policy != m_policy)
             m_cubin = std::make_unique<Cubin>(dynamic_cast<CudaStream&>(stream()), m_compile(std::string(policy)));
         m_policy = policy;
@@ -43,8 +44,8 @@ private:
     void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
     {
         prepare(networks.shape);
-        m_cubin->launch("evoscopePlay", 32, networks.shape.fitsAWarp() ? Grid{grid.count} : grid,
-                        {&networks, &episodes});
+        m_cubin->launch("evoscopePlay", facts().playsInOneLane ? 1 : 32,
+                        m_policy == "EVO_WARP_POLICY" ? Grid{grid.count} : grid, {&networks, &episodes});
     }
 
     TaskCompiler m_compile;

@@ -20,6 +20,7 @@ inline namespace EVO_BACKEND {
 
 /// For a lane that plays alone, in place of a team.
 struct LoneLane {
+    Strided scratch{};
     EVO_DEVICE static bool leads() { return true; }
     EVO_DEVICE static void sync() {}
     EVO_DEVICE static int broadcast(int value) { return value; }

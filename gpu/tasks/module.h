@@ -27,6 +27,7 @@ struct TaskFacts {
     bool hasJudge = false;
     bool hasQualifier = false;
     int stateBytes = 0;
+    bool playsInOneLane = false; ///< With a dense network too.
 };
 
 template <class Rules>

@@ -22,6 +22,8 @@
 #define EVO_OWN_PLAY(Rules)                                                                                            \
     EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes,                                                          \
                    playDense<Rules, WarpPolicy<inputCount<Rules>, outputCount<Rules>>>)
+#elif defined(EVO_LANE_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 1, DenseNetworks, Episodes, playDenseInLane<Rules>)
 #elif defined(EVO_DENSE_POLICY)
 #define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes, playDense<Rules, DensePolicy>)
 #endif

@@ -89,8 +89,8 @@ struct ScalingPolicy {
 };
 
 /// Every lane steps its own copy of the task, which costs no more than one lane doing it.
-template <class Task, class Layers>
-EVO_DEVICE void playDense(const Warp& team, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+template <class Task, class Layers, class Team = Warp>
+EVO_DEVICE void playDense(const Team& team, i64 index, const DenseNetworks& networks, const Episodes& episodes)
 {
     constexpr int columns = 1 + 2 * inputCount<Task>;
     const i64 first = index * episodesPerLane<Task>(episodes);
@@ -111,6 +111,13 @@ EVO_DEVICE void playDense(const Warp& team, i64 index, const DenseNetworks& netw
         if (policy.observes && team.leads())
             networks.observed[index * columns + column] = policy.sums[column];
     }
+}
+
+/// For a task whose steps cost more than a network's, so that a warp should play 32 episodes and not one.
+template <class Task>
+EVO_DEVICE void playDenseInLane(Strided scratch, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+{
+    playDense<Task, LanePolicy, LoneLane>(LoneLane{scratch}, index, networks, episodes);
 }
 
 /// Solved when the mean is three standard errors above the mark: the best of many contenders is lucky, and must hold

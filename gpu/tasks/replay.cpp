@@ -10,10 +10,10 @@ namespace {
 
 /// Each has a row for every frame.
 struct PackedFrames {
-    Ragged<Host, float> inputs, outputs, neurons;
+    Ragged<Host, float> inputs, outputs, neurons, positions;
     Ragged<Host, Stroke> strokes;
     std::vector<float> totals;
-    Ragged<Host, u8> pictures;
+    Ragged<Host, u8> pictures, footfalls;
 
     static void fields(auto visit, auto&... self)
     {
@@ -23,6 +23,8 @@ struct PackedFrames {
         visit("strokes", self.strokes...);
         visit("totals", self.totals...);
         visit("pictures", self.pictures...);
+        visit("positions", self.positions...);
+        visit("footfalls", self.footfalls...);
     }
 };
 
@@ -45,6 +47,8 @@ Archive archiveOf(const Replay& replay)
         appendRow(frames.strokes, frame.strokes);
         frames.totals.push_back(frame.total);
         appendRow(frames.pictures, frame.picture);
+        appendRow(frames.positions, frame.positions);
+        appendRow(frames.footfalls, frame.footfalls);
     }
     Archive archive;
     store(archive, "frames", frames);
@@ -62,12 +66,14 @@ Replay replayFrom(const Archive& archive)
     const auto isWhole = [&](const auto& rows) { return isSound(rows) && rows.ends.size() == frames.totals.size(); };
     const auto rate = loaded<double>(archive, "steps_per_second");
     requireSound(bounds.size() == 4 && rate > 1e-3 && rate < 1e6 && isWhole(frames.inputs) && isWhole(frames.outputs) &&
-                     isWhole(frames.neurons) && isWhole(frames.strokes) && isWhole(frames.pictures),
+                     isWhole(frames.neurons) && isWhole(frames.strokes) && isWhole(frames.pictures) &&
+                     isWhole(frames.positions) && isWhole(frames.footfalls),
                  "a replay");
     Replay replay{bounds[0], bounds[1], bounds[2], bounds[3], rate};
     for (i64 step = 0; step < i64(frames.totals.size()); ++step)
         replay.frames.push_back({rowOf(frames.inputs, step), rowOf(frames.outputs, step), rowOf(frames.neurons, step),
-                                 rowOf(frames.strokes, step), frames.totals[step], rowOf(frames.pictures, step)});
+                                 rowOf(frames.strokes, step), frames.totals[step], rowOf(frames.pictures, step),
+                                 rowOf(frames.positions, step), rowOf(frames.footfalls, step)});
     return replay;
 }
 

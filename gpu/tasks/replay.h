@@ -13,8 +13,10 @@ struct Frame {
     std::vector<float> outputs;
     std::vector<float> neurons;
     std::vector<Stroke> strokes;
-    float total = 0;         ///< Of the rewards up to this step.
-    std::vector<u8> picture; ///< A PNG from a simulator. Only some of its frames have one.
+    float total = 0;              ///< Of the rewards up to this step.
+    std::vector<u8> picture;      ///< A PNG from a simulator. Only some of its frames have one.
+    std::vector<float> positions; ///< Of a body's joints.
+    std::vector<u8> footfalls;    ///< Whether each of a body's links touches the ground.
 };
 
 /// One network's episode, step by step, for watching.

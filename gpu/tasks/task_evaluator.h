@@ -16,6 +16,7 @@ public:
 protected:
     TaskEvaluator(const TaskFacts& facts, Stream& stream) : m_facts(facts), m_stream(stream) {}
 
+    const TaskFacts& facts() const { return m_facts; }
     Stream& stream() const { return m_stream; }
 
 private:

@@ -13,7 +13,7 @@ add_custom_target(evoscope_man_page ALL DEPENDS evoscope.1.gz)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS evoscope)
 if(TARGET evoscope_mpi)
-    install(TARGETS evoscope_mpi DESTINATION lib/evoscope) # Where app/experiments/jobs/cluster.cpp looks.
+    install(TARGETS evoscope_mpi DESTINATION lib/evoscope) # Where findCompanion() looks.
 endif()
 install(FILES ${package}/evoscope.desktop DESTINATION ${data}/applications)
 install(FILES ${package}/evoscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
@@ -22,7 +22,7 @@ install(FILES ${package}/evoscope.bash DESTINATION ${data}/bash-completion/compl
 install(FILES ${PROJECT_BINARY_DIR}/evoscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs TYPE DOC)
 # What the manual links to.
-install(DIRECTORY resources/example resources/functions resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources
+install(DIRECTORY resources/bodies resources/example resources/functions resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources
         PATTERN __pycache__ EXCLUDE)
 install(FILES gpu/tasks/task.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/gpu/tasks)
 install(FILES gpu/api/evoscope/search.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/gpu/api/evoscope)

@@ -1,5 +1,6 @@
 #include "ui/networks/network_ui.h"
 
+#include "ui/bodies/body_ui.h"
 #include "ui/numbers.h"
 #include "ui/views/trends.h"
 
@@ -29,6 +30,10 @@ CardLayout networkLayout(const RunData& run)
         return {"table",
                 {{{"plane", "predictions"}, {"learning"}, {"network"}, {"predictions", "fitness"}, last}},
                 {"label", "hidden"}};
+    if (bodyOf(run))
+        return {"body",
+                {{{"replay"}, {"fitness"}, {"gait", "network"}, {"network", "population"}, {"species", "histogram"}}},
+                {"task", "hidden"}};
     const char* behaviour = run.problem.as<Task>().hasFixedEpisodes ? "plane" : "replay";
     return {"task",
             {{{behaviour, "replay", "network"},
@@ -106,10 +111,43 @@ Network playingNetwork(const Scene& scene)
 std::shared_ptr<const Crowd> crowdOf(const Scene& scene)
 {
     const Snapshot* snapshot = scene.episodeSnapshot();
-    if (!snapshot || snapshot->members.empty() || !scene.run->problem.as<Task>().withModule)
+    const Task& task = scene.run->problem.as<Task>();
+    if (!snapshot || snapshot->members.empty() || (!task.withModule && !task.playCrowd))
         return nullptr;
     const auto crowd = scene.run->answers->get(crowdQuestion(*snapshot), crowdFrom, 1).content;
     return crowd && !crowd->figures.empty() ? crowd : nullptr;
+}
+
+/// An earlier crowd may stand in, and then its own snapshot counts.
+std::pair<std::shared_ptr<const Crowd>, const Snapshot*> knownCrowdOf(const Scene& scene)
+{
+    const auto crowd = crowdOf(scene);
+    if (!crowd)
+        return {};
+    const Snapshots& all = scene.run->snapshots;
+    const Snapshot* members =
+        all.contains(crowd->generation) ? all.at(crowd->generation).get() : scene.episodeSnapshot();
+    const auto isKnown = [&](const CrowdFigure& figure) {
+        return figure.member >= 0 && figure.member < std::ssize(members->members);
+    };
+    if (!std::ranges::all_of(crowd->figures, isKnown))
+        return {};
+    return {crowd, members};
+}
+
+std::shared_ptr<const Replay> replayOrMessage(Canvas& canvas)
+{
+    const Scene& scene = canvas.scene;
+    if (auto replay = replayOf(scene))
+        return replay;
+    if (scene.run->awaitsTrust)
+        canvas.message(QString("A replay runs the task's code. Allow it with ") +
+                       (canvas.isExport ? "--trust." : "Run."));
+    else if (networkOf(scene).isEmpty())
+        canvas.message(beforeFirstGeneration);
+    else
+        canvas.message(askForReplay(scene).isCurrent ? "The task crashed in its replay." : "Playing the episode…");
+    return nullptr;
 }
 
 Answers::Reply<Replay> askForReplay(const Scene& scene)
@@ -137,17 +175,21 @@ FamilyUi networkUi()
 {
     const ViewKind learning{"learning", "Training and validation", paintLearning,
                             [](const RunData& run) { return datasetOf(run) != nullptr; }};
+    std::vector<Example> examples = networkExamples();
+    std::ranges::copy(bodyExamples(), std::back_inserter(examples));
     return {.family = &networkFamily(),
             .views = {networkView(),
                       weightsView(),
                       replayView(),
+                      bodyReplayView(),
+                      gaitView(),
                       planeView(),
                       predictionsView(),
                       learning,
                       speciesView(),
                       {"complexity", "Complexity", paintComplexity, evolvesGraphs}},
             .layout = networkLayout,
-            .examples = networkExamples(),
+            .examples = examples,
             .thumbnail = paintNetworkThumbnail,
             .headline = networkHeadline,
             .inspect = inspectNetwork,

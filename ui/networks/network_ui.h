@@ -50,6 +50,12 @@ std::shared_ptr<const Replay> replayOf(const Scene& scene);
 /// Of that generation or, while that is on its way, of an earlier one. Null unless it has figures.
 std::shared_ptr<const Crowd> crowdOf(const Scene& scene);
 
+/// The same, with the snapshot that says who is who in it. Both are null unless it does.
+std::pair<std::shared_ptr<const Crowd>, const Snapshot*> knownCrowdOf(const Scene& scene);
+
+/// Null, after saying why in place of the view, unless there is a replay.
+std::shared_ptr<const Replay> replayOrMessage(Canvas& canvas);
+
 int replayStep(const Scene& scene, const Replay& replay);
 
 }

@@ -30,7 +30,7 @@ public:
           m_room(canvas.area.adjusted(12, 4, -12, -36)), m_frame(lead.frames[replayStep(m_scene, lead)])
     {
         if (canvas.isOn(showCrowd))
-            findCrowd();
+            std::tie(m_crowd, m_members) = knownCrowdOf(m_scene);
         m_steps = std::max(int(lead.frames.size()), m_crowd ? m_crowd->longestEpisode() : 0);
         m_step =
             m_scene.replaySeconds ? std::min(*m_scene.replaySeconds * lead.stepsPerSecond, m_steps - 1.0) : m_steps - 1;
@@ -50,21 +50,6 @@ public:
     }
 
 private:
-    /// An earlier crowd may stand in, and then its own snapshot says who is who.
-    void findCrowd()
-    {
-        const auto crowd = crowdOf(m_scene);
-        const Snapshots& all = m_scene.run->snapshots;
-        if (!crowd)
-            return;
-        m_members = all.contains(crowd->generation) ? all.at(crowd->generation).get() : m_scene.episodeSnapshot();
-        const auto isKnown = [&](const CrowdFigure& figure) {
-            return figure.member >= 0 && figure.member < std::ssize(m_members->members);
-        };
-        if (std::ranges::all_of(crowd->figures, isKnown))
-            m_crowd = crowd;
-    }
-
     std::span<const CrowdFigure> figures() const
     {
         return m_crowd ? std::span(m_crowd->figures) : std::span<const CrowdFigure>();
@@ -255,16 +240,8 @@ private:
 
 void paintReplay(Canvas& canvas)
 {
-    const Scene& scene = canvas.scene;
-    if (const auto replay = replayOf(scene))
+    if (const auto replay = replayOrMessage(canvas))
         ReplayPainter(canvas, *replay).paint();
-    else if (scene.run->awaitsTrust)
-        canvas.message(QString("A replay runs the task's code. Allow it with ") +
-                       (canvas.isExport ? "--trust." : "Run."));
-    else if (networkOf(scene).isEmpty())
-        canvas.message(beforeFirstGeneration);
-    else
-        canvas.message(askForReplay(scene).isCurrent ? "The task crashed in its replay." : "Playing the episode…");
 }
 
 }
@@ -276,6 +253,8 @@ ViewKind replayView()
             .paint = paintReplay,
             .suits =
                 [](const RunData& run) {
+                    if (run.problem.as<Task>().body)
+                        return false;
                     const bool isSimulator = run.problem.needsCpu;
                     return run.problem.answer ||
                            (run.awaitsTrust && (!isSimulator || run.problem.as<Task>().picturesPerSecond > 0));

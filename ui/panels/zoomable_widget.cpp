@@ -90,7 +90,7 @@ void ZoomableWidget::wheelEvent(QWheelEvent* event)
     if (m_mapping && m_mapping->isList)
         setWindow(wholeView, m_mapping->window.translated(0, 3 * steps));
     else
-        zoom(event->position(), steps);
+        zoom(m_mapping && m_mapping->isOrbit ? m_mapping->pixels.center() : event->position(), steps);
 }
 
 void ZoomableWidget::mousePressEvent(QMouseEvent* event)

@@ -11,8 +11,9 @@ namespace evoscope {
 /// Between a view's own coordinates, with y upwards, and pixels.
 struct Mapping {
     QRectF pixels;
-    QRectF window;       ///< Its top() is the lowest y.
-    bool isList = false; ///< Its y counts rows, and the wheel scrolls it.
+    QRectF window;        ///< Its top() is the lowest y.
+    bool isList = false;  ///< Its y counts rows, and the wheel scrolls it.
+    bool isOrbit = false; ///< Its centre is the direction of a camera, which a zoom must keep.
 
     QPointF toPixels(double x, double y) const
     {

@@ -1,11 +1,12 @@
 #include "app/experiments/jobs/cluster.h"
 
+#include "app/io/files.h"
 #include "gpu/core/text.h"
 
 #include <algorithm>
 #include <array>
 #include <dlfcn.h>
-#include <filesystem>
+
 #include <memory>
 
 namespace evoscope {
@@ -41,16 +42,13 @@ std::unique_ptr<Cluster> checkedAgainstLauncher(std::unique_ptr<Cluster> joined)
 
 std::unique_ptr<Cluster> joinCluster()
 {
-    const std::filesystem::path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    for (const char* place : {"evoscope_mpi.so", "../lib/evoscope/evoscope_mpi.so"}) {
-        if (!exists(home / place))
-            continue;
-        void* const plugIn = dlopen((home / place).c_str(), RTLD_NOW | RTLD_GLOBAL); // MPI's own plug-ins need that.
-        if (!plugIn)
-            throw std::runtime_error(std::string("MPI cannot be loaded. ") + dlerror());
-        return std::unique_ptr<Cluster>(reinterpret_cast<Cluster* (*)()>(dlsym(plugIn, "evoscopeJoinCluster"))());
-    }
-    throw std::runtime_error("This Evoscope was built without MPI. Install libopenmpi-dev, and build again.");
+    const Path path = findCompanion("evoscope_mpi.so");
+    if (path.empty())
+        throw std::runtime_error("This Evoscope was built without MPI. Install libopenmpi-dev, and build again.");
+    void* const plugIn = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL); // MPI's own plug-ins need that.
+    if (!plugIn)
+        throw std::runtime_error(std::string("MPI cannot be loaded. ") + dlerror());
+    return std::unique_ptr<Cluster>(reinterpret_cast<Cluster* (*)()>(dlsym(plugIn, "evoscopeJoinCluster"))());
 }
 
 }

@@ -53,6 +53,11 @@ SweepPlan readSweepPlan(const Path& folder, Trust trust)
     plan.request.trust = trust;
     if (const auto input = gatherPlan(plan.request).setup.spec.input; input->holdsCode() && trust == Trust::Withheld)
         throw UntrustedCode(*input);
+    std::string code = codeNamedIn(plan.request.settings);
+    for (const std::string& varied : plan.varied)
+        code += trimmed(varied).starts_with("code") ? varied : "";
+    if (!code.empty() && trust == Trust::Withheld)
+        throw UntrustedCode(code, "Compile and run the code in\n\n" + code);
     std::string server = serverNamedIn(plan.request.settings);
     for (const std::string& varied : plan.varied)
         server += trimmed(varied).starts_with("roads") && varied.find("://") != std::string::npos ? varied : "";

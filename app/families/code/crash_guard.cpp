@@ -65,4 +65,19 @@ void guarded(const SourceFile& source, const std::function<void()>& work)
     work();
 }
 
+void requireNamedInputs(const SourceFile& source, int named, const std::function<void(float*)>& observe)
+{
+    constexpr float untouched = -0x1.23456p100f;
+    std::vector<float> inputs(named + 4096, untouched);
+    try {
+        guarded(source, [&] { observe(inputs.data()); });
+    } catch (const TaskFailure&) { // NOLINT(bugprone-empty-catch): a run reports it.
+    }
+    while (!inputs.empty() && inputs.back() == untouched)
+        inputs.pop_back();
+    if (std::ssize(inputs) > named)
+        throw InputError(source.name(), 0,
+                         fmt::format("observe() writes {} inputs, but inputs names only {}.", inputs.size(), named));
+}
+
 }

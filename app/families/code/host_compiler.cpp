@@ -20,16 +20,21 @@ std::string environmentVariable(const char* name)
     return value ? value : "";
 }
 
+bool isInstalled(const std::string& program)
+{
+    const auto isIn = [&](const std::string& folder) { return access((Path(folder) / program).c_str(), X_OK) == 0; };
+    return program.find('/') != std::string::npos ? isIn(".")
+                                                  : std::ranges::any_of(split(environmentVariable("PATH"), ':'), isIn);
+}
+
 /// The one in $CXX, or else the system's.
 std::vector<std::string> compilerCommand()
 {
     if (auto given = splitCommand(environmentVariable("CXX")); !given.empty())
         return given;
     for (const char* name : {"c++", "g++", "clang++"}) {
-        for (const std::string& folder : split(environmentVariable("PATH"), ':')) {
-            if (access((Path(folder) / name).c_str(), X_OK) == 0)
-                return {name};
-        }
+        if (isInstalled(name))
+            return {name};
     }
     return {"c++"};
 }
@@ -64,12 +69,18 @@ void buildLibrary(const SourceFile& source, std::vector<std::string> command, co
 
 }
 
-void* compileForHost(const SourceFile& source, const char* symbol)
+bool hasHostCompiler()
+{
+    return isInstalled(compilerCommand().front());
+}
+
+void* compileForHost(const SourceFile& source, const char* symbol, const std::vector<std::string>& options)
 {
     std::vector<std::string> command = compilerCommand();
     command.insert(command.end(),
                    {"-std=c++20", "-O2", "-shared", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off",
                     "-fno-math-errno", "-fstack-clash-protection", "-Werror=return-type", "-Wl,-z,defs", "-I."});
+    command.insert(command.end(), options.begin(), options.end());
     const Path path =
         source.cached(joined(command, " "), [&](const Path& library) { buildLibrary(source, command, library); });
     void* const handle = dlopen(path.c_str(), RTLD_NOW);

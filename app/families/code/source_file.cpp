@@ -72,7 +72,7 @@ std::string findStructWith(std::string_view text, const std::string& member)
 }
 
 SourceFile::SourceFile(const Interface& interface, const std::string& name, std::string_view text)
-    : m_name(name), m_noun(interface.noun)
+    : SourceFile(interface.noun, name, text, {})
 {
     const std::string type = findStructWith(text, interface.member);
     if (type.empty())
@@ -80,10 +80,15 @@ SourceFile::SourceFile(const Interface& interface, const std::string& name, std:
             name, 0,
             fmt::format("no struct here is a {}. One must declare static constexpr const char* {} = \"…\";", m_noun,
                         interface.member));
-    m_files = {embeddedFiles().begin(), embeddedFiles().end()};
-    m_files["own.cuh"] = fmt::format("#line 1 {}\n{}\n", stringLiteralOf(name), text);
     m_files[mainFile] = fmt::format("#include \"{}\"\nusing namespace evoscope;\n#include \"own.cuh\"\n{}(::{})\n",
                                     interface.header, interface.macro, type);
+}
+
+SourceFile::SourceFile(std::string noun, const std::string& name, std::string_view text, std::string main)
+    : m_name(name), m_noun(std::move(noun)), m_files(embeddedFiles().begin(), embeddedFiles().end())
+{
+    m_files["own.cuh"] = fmt::format("#line 1 {}\n{}\n", stringLiteralOf(name), text);
+    m_files[mainFile] = std::move(main);
 }
 
 Path SourceFile::cached(const std::string& tool, const std::function<void(const Path&)>& build) const

@@ -24,6 +24,9 @@ public:
     /// Compilers report errors against `name`. Throws an InputError if the text holds no such struct.
     SourceFile(const Interface& interface, const std::string& name, std::string_view text);
 
+    /// `main` may include the user's text as "own.cuh".
+    SourceFile(std::string noun, const std::string& name, std::string_view text, std::string main);
+
     const std::string& name() const { return m_name; }
     const std::string& noun() const { return m_noun; }
 

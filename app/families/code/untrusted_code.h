@@ -15,14 +15,26 @@ inline std::string serverNamedIn(const Settings& settings)
     return roads != settings.end() && isWebAddress(roads->second) ? roads->second : "";
 }
 
+/// Empty unless the settings name a file of code, beside the input.
+inline std::string codeNamedIn(const Settings& settings)
+{
+    return settings.contains("code") ? settings.at("code") : "";
+}
+
 /// Code was about to be run, or a server asked, that the user has not agreed to.
 class UntrustedCode : public InputError {
 public:
     explicit UntrustedCode(const Input& input)
-        : InputError((input.isProgram() ? "This would start the program " : "This would compile and run the code of ") +
-                     inQuotes(input.title()) +
-                     ", which can do anything that you can. If you trust the file that asks for it, add --trust."),
-          code(input.isProgram() ? input.title() + "\n\nin the folder " + input.content : input.text())
+        : InputError((input.isProgram() ? "This would start the program " : compiling) + inQuotes(input.title()) +
+                     consequence),
+          code(input.isProgram()                 ? input.title() + "\n\nin the folder " + input.content
+               : input.format == formats::source ? input.text()
+                                                 : attachedCodeOf(input))
+    {
+    }
+
+    UntrustedCode(const std::string& name, std::string text)
+        : InputError(compiling + inQuotes(name) + consequence), code(std::move(text))
     {
     }
 
@@ -35,6 +47,20 @@ public:
 
     /// What they would be agreeing to: the source, the command or the server.
     std::string code;
+
+private:
+    static constexpr const char* compiling = "This would compile and run the code of ";
+    static constexpr const char* consequence =
+        ", which can do anything that you can. If you trust the file that asks for it, add --trust.";
+
+    /// All of it, although a run that Evoscope wrote has only one piece.
+    static std::string attachedCodeOf(const Input& input)
+    {
+        std::string all;
+        for (const auto& [name, content] : input.attachments)
+            all += name.starts_with(Input::codeAttachment) ? content : "";
+        return all;
+    }
 };
 
 }

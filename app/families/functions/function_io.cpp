@@ -35,7 +35,7 @@ Problem readOwnFunction(const Reading& reading)
     startWarm(function, reading.declare);
     Problem problem = problemOf(reading.input.title(), std::move(function));
     problem.needsCpu = reading.input.isProgram();
-    problem.isCompiledForGpu = !problem.needsCpu;
+    problem.isCompiledLate = !problem.needsCpu;
     return problem;
 }
 

@@ -137,6 +137,12 @@ std::string cDecoding(const Coding& coding)
     return fmt::format("    $_softmax(outputs, {}, {});\n", coding.classes.size(), cFloat(classSharpness));
 }
 
+std::string cActions(const Task& task)
+{
+    return cFloats("lows", task.actionLows) + cFloats("ranges", task.actionRanges) +
+           cLoop(task.outputCount(), "outputs[i] = lows[i] + ranges[i] * outputs[i]");
+}
+
 std::string cRun(const Task& task, const Network& network, const ExportGraph& exported)
 {
     const int seen = task.inputCount() + exported.stateSize;
@@ -147,7 +153,7 @@ std::string cRun(const Task& task, const Network& network, const ExportGraph& ex
                        exported.stateSize > 0 ? ", float *state" : "", values) +
            cInputs(task, network, exported.stateSize) +
            (network.isDense() ? cLayers(exported) : cCells(exported, seen, task.outputCount())) +
-           (task.coding ? cDecoding(*task.coding) : "") + "}\n";
+           (task.coding ? cDecoding(*task.coding) : "") + (task.actionLows.empty() ? "" : cActions(task)) + "}\n";
 }
 
 /// Puts before `code` the functions that it calls, and those that they call.
@@ -175,6 +181,8 @@ std::string cUsage(const Task& task, bool hasState)
         text += task.coding->classes.empty()
                     ? " * NaN is an empty cell. The output is the predicted value.\n"
                     : " * NaN is an empty cell. The outputs are probabilities, in the order of $_class_name().\n";
+    if (!task.actionLows.empty())
+        text += " * The outputs are the controls of the model's actuators.\n";
     return text + " */\n";
 }
 

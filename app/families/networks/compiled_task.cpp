@@ -9,31 +9,8 @@
 #include "gpu/tasks/replay.h"
 #include "gpu/tasks/task_evaluator.h"
 
-#include <fmt/format.h>
-
 namespace evoscope {
 namespace {
-
-/// In a kernel, an input too many would overwrite something else without any sign.
-void requireNamedInputs(const SourceFile& source, const TaskModule& module)
-{
-    constexpr float untouched = -0x1.23456p100f;
-    std::vector<std::max_align_t> state(module.facts.stateBytes / sizeof(std::max_align_t) + 1);
-    std::vector<float> inputs(std::size_t(4) * TaskFacts::mostValues, untouched);
-    try {
-        guarded(source, [&] {
-            Start start;
-            module.reset(state.data(), start);
-            module.observe(state.data(), inputs.data());
-        });
-    } catch (const TaskFailure&) { // NOLINT(bugprone-empty-catch): a run reports it.
-    }
-    while (!inputs.empty() && inputs.back() == untouched)
-        inputs.pop_back();
-    if (const int named = countNames(module.facts.inputs); int(inputs.size()) > named)
-        throw InputError(source.name(), 0,
-                         fmt::format("observe() writes {} inputs, but inputs names only {}.", inputs.size(), named));
-}
 
 class LibraryEvaluator final : public TaskEvaluator {
 public:
@@ -84,7 +61,12 @@ OutlinedTask compileTask(const std::string& name, const std::shared_ptr<const So
     TaskLibrary& library = *static_cast<TaskLibrary*>(compileForHost(*source, "evoscopeTask"));
     library.denseLayer = denseLayerOnHost;
     OutlinedTask made = outlinedTask(name, source->name(), library.module.facts);
-    requireNamedInputs(*source, library.module);
+    std::vector<std::max_align_t> state(library.module.facts.stateBytes / sizeof(std::max_align_t) + 1);
+    requireNamedInputs(*source, made.task.inputCount(), [&](float* inputs) {
+        Start start;
+        library.module.reset(state.data(), start);
+        library.module.observe(state.data(), inputs);
+    });
     made.task.makeEvaluator = [source, &library](Stream& stream) -> std::unique_ptr<Evaluator> {
         if (!stream.device().isGpu())
             return std::make_unique<LibraryEvaluator>(source, library, stream);

@@ -102,6 +102,8 @@ Json networkJson(const Task& task, const Network& network)
     Json json = network.isDense() ? denseJson(task, network) : graphJson(task, network);
     if (task.coding)
         json["coding"] = codingJson(*task.coding);
+    if (!task.actionLows.empty())
+        json["actions"] = {{"lows", task.actionLows}, {"ranges", task.actionRanges}};
     return json;
 }
 

@@ -1,3 +1,4 @@
+#include "app/families/bodies/body_io.h"
 #include "app/families/family_io.h"
 #include "app/families/networks/c_header.h"
 #include "app/families/networks/learning_table.h"
@@ -11,8 +12,6 @@
 #include "gpu/networks/assess.h"
 #include "gpu/networks/family.h"
 #include "gpu/tasks/built_in.h"
-
-#include <fmt/format.h>
 
 namespace evoscope {
 namespace {
@@ -44,7 +43,7 @@ Problem readOwnTask(const Reading& reading)
     reading.outline = own.outline;
     Problem problem = taskProblemOf(std::move(own.task), reading);
     problem.needsCpu = reading.input.isProgram();
-    problem.isCompiledForGpu = !problem.needsCpu;
+    problem.isCompiledLate = !problem.needsCpu;
     return problem;
 }
 
@@ -73,10 +72,9 @@ Json scoreNetwork(const Scoring& scoring, const Setup& setup)
     const Network network = storedChampion<Task, NetworkSnapshot>(scoring.solution).network;
     if (task.data)
         throw InputError(scoring.solution, 0, "this run has not learnt a table.");
-    if (network.isEmpty() || !isSound(network, task.inputCount(), task.outputCount()))
-        throw InputError(scoring.solution, 0,
-                         fmt::format("its champion is not a network with {} inputs and {} outputs.", task.inputCount(),
-                                     task.outputCount()));
+    if (task.body)
+        return scoreInMujoco(scoring, setup, network);
+    requireNetworkFor(task, network, scoring.solution);
 
     const Settings& settings = setup.spec.settings;
     const int episodes = scoring.settings.contains("episodes") && !task.hasFixedEpisodes
@@ -122,10 +120,13 @@ FamilyIo networkIo()
     std::vector<BuiltInProblem> builtIns;
     for (const Task& task : builtInTasks())
         builtIns.push_back({task.name, task.summary, "task"});
+    std::ranges::copy(builtInBodies(), std::back_inserter(builtIns));
     return {.family = &networkFamily(),
             .builtIns = builtIns,
             .typicalProblem = "cartpole",
             .formats = {{"task", readBuiltInTask},
+                        {.name = formats::builtIn, .read = readBody, .claims = isBuiltInBody},
+                        {"mjcf", readBody, {".xml", ".mjcf"}, {"<mujoco"}},
                         {formats::program, readOwnTask},
                         {formats::source, readOwnTask, {".cuh", ".h"}},
                         {.name = formats::table,

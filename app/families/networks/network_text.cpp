@@ -24,6 +24,14 @@ std::string networkText(const Network& network)
     return std::string(networkPrefix) + toBase64(compressed(flattened(archive)));
 }
 
+void requireNetworkFor(const Task& task, const Network& network, const std::string& origin)
+{
+    if (network.isEmpty() || !isSound(network, task.inputCount(), task.outputCount()))
+        throw InputError(origin, 0,
+                         fmt::format("its champion is not a network with {} inputs and {} outputs.", task.inputCount(),
+                                     task.outputCount()));
+}
+
 void startWarm(Task& task, Declarations& declare)
 {
     std::string text;

@@ -224,8 +224,11 @@ void addChampion(OnnxGraph& graph, const Task& task, const Network& network)
         seen = graph.joined({seen, graph.input("state", exported.stateSize)});
 
     const OnnxStep step = network.isDense() ? addLayers(graph, exported, seen) : addCells(graph, exported, seen, task);
-    graph.output("outputs", task.coding ? addDecoding(graph, step.outputs, *task.coding) : step.outputs,
-                 task.outputCount());
+    Tensor outputs = task.coding ? addDecoding(graph, step.outputs, *task.coding) : step.outputs;
+    if (!task.actionLows.empty())
+        outputs = graph.apply(
+            "Add", {graph.row(task.actionLows), graph.apply("Mul", {graph.row(task.actionRanges), outputs})});
+    graph.output("outputs", outputs, task.outputCount());
     if (exported.stateSize > 0)
         graph.output("next_state", step.nextState, exported.stateSize);
 }

@@ -15,12 +15,14 @@ ScaledWeights<Host> blankWeights(const DenseOptions& options)
 }
 
 /// Weights shrink with a layer's inputs, so that no neuron starts saturated. Biases start at zero.
-EVO_DEVICE void drawWeight(int index, const DenseShape& shape, Span<float> weights, u64 seed, i64 generation)
+EVO_DEVICE void drawWeight(int index, const DenseShape& shape, Span<float> weights, float spread, u64 seed,
+                           i64 generation)
 {
     const int layer = firstWhere(shape.layers, [&](int candidate) { return shape.firstWeight(candidate + 1) > index; });
     const bool isBias = index >= shape.firstWeight(layer + 1) - shape.widths[layer + 1];
     weights[index] =
-        isBias ? 0 : 0.5f * Random(seed, generation, index, Purpose::Birth).normal() / sqrtf(float(shape.fanIn(layer)));
+        isBias ? 0
+               : spread * Random(seed, generation, index, Purpose::Birth).normal() / sqrtf(float(shape.fanIn(layer)));
 }
 
 EVO_DEVICE void chooseContender(int index, const DenseNetworks& networks, const int* fittest, Span<float> centre,
@@ -133,7 +135,7 @@ DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, in
 void DenseEvolution::initialiseCentre(i64 generation)
 {
     if (generation > 1 || m_warmStart.isEmpty())
-        forEach<drawWeight>(queue(), weightCount(), m_options.shape, centre(generation),
+        forEach<drawWeight>(queue(), weightCount(), m_options.shape, centre(generation), m_options.initialSpread,
                             u64(m_options.evaluation.common.seed), generation);
 }
 

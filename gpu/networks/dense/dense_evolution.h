@@ -11,6 +11,7 @@ struct DenseOptions {
     std::string hidden;
     bool isRecurrent = false;
     bool normalises = true;
+    float initialSpread = 0.5f;
     DenseShape shape; ///< Follows from the rest.
 
     DenseOptions(const Task& task, int population, std::string hidden);

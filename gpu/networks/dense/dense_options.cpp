@@ -12,9 +12,12 @@ void DenseOptions::declare(Declarations& declare)
 {
     evaluation.declare(declare);
     declare.group("Network", Change::NeedsRestart);
-    declare.text("hidden", hidden, "The widths of the hidden layers, such as 32,32; 0 for none.");
+    declare.text("hidden", hidden, "The widths of the hidden layers, such as 32,32; none for a linear network.");
     declare.flag("recurrent", isRecurrent, "Let the first layer see its own values of the step before.");
     declare.flag("normalise", normalises, "Scale each input by the mean and spread that it has had in training.");
+
+    declare.real("initial_spread", initialSpread, 0, 100,
+                 "The size of the first weights, times the square root of their layer's inputs.");
 
     const int outputs = shape.widths[shape.layers];
     const Parameter width{.key = "hidden", .type = Parameter::Type::Integer, .low = 1, .high = DenseShape::widest};

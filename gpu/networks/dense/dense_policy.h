@@ -105,6 +105,60 @@ private:
     float* m_values;
 };
 
+/// The same for a lane that plays alone, in as much scratch memory.
+class LanePolicy {
+public:
+    template <class Lane>
+    EVO_DEVICE LanePolicy(const Lane& lane, const DenseNetworks& networks, int network)
+        : m_shape(networks.shape), m_weights(lane.scratch), m_values(lane.scratch.after(networks.weightCount))
+    {
+        for (int index = 0; index < networks.weightCount; ++index)
+            m_weights[index] = networks.weight(network, index);
+    }
+
+    EVO_DEVICE void reset() const
+    {
+        visitMemory([](float& value) { value = 0; });
+    }
+
+    EVO_DEVICE void operator()(const float* seen, int inputs, float* action, int outputs) const
+    {
+        for (int input = 0; input < inputs; ++input)
+            m_values[input] = seen[input];
+        for (int neuron = inputs; neuron < m_shape.fanIn(0); ++neuron)
+            m_values[neuron] = m_values[neuron + m_shape.widths[1]];
+
+        Strided weights = m_weights;
+        Strided in = m_values;
+        for (int layer = 0; layer < m_shape.layers; ++layer) {
+            const int fanIn = m_shape.fanIn(layer);
+            const int width = m_shape.widths[layer + 1];
+            for (int neuron = 0; neuron < width; ++neuron) {
+                float sum = weights[fanIn * width + neuron];
+                for (int input = 0; input < fanIn; ++input)
+                    sum += weights[input * width + neuron] * in[input];
+                in[fanIn + neuron] = tanhf(sum);
+            }
+            weights = weights.after((fanIn + 1) * width);
+            in = in.after(fanIn);
+        }
+        for (int output = 0; output < outputs; ++output)
+            action[output] = 0.5f + 0.5f * in[output];
+    }
+
+    template <class Visit>
+    EVO_DEVICE void visitMemory(Visit visit) const
+    {
+        for (int neuron = 0; neuron < m_shape.widths[1]; ++neuron)
+            visit(m_values[m_shape.fanIn(0) + neuron]);
+    }
+
+private:
+    const DenseShape& m_shape;
+    Strided m_weights;
+    Strided m_values;
+};
+
 #ifdef __CUDACC__
 
 /// Two hidden layers of up to 32, a lane for each neuron, with the weights in registers for the whole episode.

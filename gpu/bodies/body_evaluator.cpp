@@ -1,0 +1,124 @@
+#include "gpu/bodies/body_evaluator.h"
+
+#include "gpu/bodies/player.h"
+#include "gpu/core/cpu/cpu_stream.h"
+#include "gpu/tasks/play.h"
+
+#include <atomic>
+
+namespace evoscope {
+namespace {
+
+class BodyEvaluator final : public Evaluator {
+public:
+    BodyEvaluator(std::shared_ptr<const Body> body, const PhysicsFactory& makePhysics, CpuStream& stream)
+        : m_body(std::move(body)), m_stream(stream)
+    {
+        for (Round& round : m_rounds) {
+            for (int thread = 0; thread < stream.device().processors; ++thread)
+                round.players.emplace_back(*m_body, makePhysics());
+        }
+    }
+
+    void play(const Genomes<View>& genomes, const Episodes& episodes) override
+    {
+        playAll(episodes, {}, [&](int member) {
+            const Genome genome = genomes[episodes.only ? *episodes.only : member];
+            return Network{{genome.neurons.begin(), genome.neurons.end()},
+                           {genome.connections.begin(), genome.connections.end()}};
+        });
+    }
+
+    void play(const DenseNetworks& networks, const Episodes& episodes) override
+    {
+        playAll(episodes, networks.observed, [&](int member) {
+            Network network{.layers = layersOf(networks.shape),
+                            .isRecurrent = networks.shape.isRecurrent,
+                            .weights = std::vector<float>(networks.weightCount),
+                            .inputMeans = {networks.inputMeans.begin(), networks.inputMeans.end()},
+                            .inputScales = {networks.inputScales.begin(), networks.inputScales.end()}};
+            for (int index = 0; index < networks.weightCount; ++index)
+                network.weights[index] = networks.weight(member, index);
+            return network;
+        });
+    }
+
+    void judge(Span<float> testReturns, Verdict* verdict) override
+    {
+        if (!m_stream.isGated())
+            *verdict = {judgeMean(Solo(), testReturns, 0).score, 0};
+    }
+
+private:
+    /// The episodes of training or of a test. Those under way stay in their lanes between slices of time.
+    struct Round {
+        u32 attempt = 0;
+        std::atomic<i64> next;
+        std::vector<BodyPlayer> players;
+    };
+
+    /// As DenseNetworks::observed describes.
+    static void addToSums(Span<float> observed, const BodyEpisode& episode)
+    {
+        const i64 columns = 1 + 2 * std::ssize(episode.inputs);
+        if (episode.index * columns >= observed.size)
+            return;
+        const Span<float> sums = observed.row(episode.index, columns);
+        if (episode.steps == 1)
+            std::ranges::fill(sums, 0);
+        sums[0] += 1;
+        for (i64 column = 1; const float seen : episode.inputs) {
+            sums[column++] += seen;
+            sums[column++] += seen * seen;
+        }
+    }
+
+    void playAll(const Episodes& episodes, Span<float> observed, const std::function<Network(int)>& networkOf)
+    {
+        if (m_stream.isGated())
+            return;
+        Round& round = m_rounds[episodes.isTest];
+        if (std::exchange(round.attempt, episodes.slice.attempt) != episodes.slice.attempt) {
+            round.next = 0;
+            std::ranges::for_each(round.players, &BodyPlayer::clear);
+        }
+        const auto refill = [&](BodyPlayer& player) {
+            for (i64 index = 0; player.playing() < player.laneCount() && round.next < episodes.returns.size &&
+                                (index = round.next++) < episodes.returns.size;) {
+                const auto episode = int(index % episodes.count);
+                player.begin(index, networkOf(int(index / episodes.count)),
+                             {episode, episodes.isTest, scramble(episodes.key + u64(episode))});
+            }
+            return player.playing() > 0;
+        };
+        const std::function record = [&](const BodyEpisode& episode, const BodyState&) {
+            addToSums(observed, episode);
+            if (episode.isDone)
+                episodes.returns[episode.index] = episode.total;
+            if (episode.isDone || episode.steps % 64 == 0) // Threads share these lines of the cache.
+                episodes.mark(episode.index, episode.steps, episode.isDone);
+        };
+        m_stream.parallelFor(std::ssize(round.players), 1, 0, [&](i64 first, i64 last, void*) {
+            m_body->guard([&] {
+                for (i64 thread = first; thread < last; ++thread) {
+                    while (refill(round.players[thread]) && episodes.slice.hasTime())
+                        round.players[thread].step(record);
+                }
+            });
+        });
+    }
+
+    std::shared_ptr<const Body> m_body;
+    CpuStream& m_stream;
+    std::array<Round, 2> m_rounds;
+};
+
+}
+
+std::unique_ptr<Evaluator> makeBodyEvaluator(std::shared_ptr<const Body> body, const PhysicsFactory& makePhysics,
+                                             Stream& stream)
+{
+    return std::make_unique<BodyEvaluator>(std::move(body), makePhysics, dynamic_cast<CpuStream&>(stream));
+}
+
+}
