@@ -14,6 +14,7 @@ class StepperTest : public QObject {
 
     struct Agreement {
         std::vector<double> errors; ///< For each state, the largest in any velocity after one action. They are sorted.
+        double worstInEpisode = 0;  ///< Of the states before a fall.
         double worstMeasure = 0;
         int inAir = 0, inContact = 0, atLimit = 0;
         std::vector<double> contactErrors;
@@ -44,6 +45,7 @@ class StepperTest : public QObject {
         std::vector<float> outputs(layout.motors, 0.5f);
         Agreement agreement;
         Start start{0, true, 1};
+        bool hasFallen = false;
         for (int step = 0; step < count; ++step) {
             if (step % 150 == 0)
                 body.rules.reset({theirs, 1}, body.constants.data(), start);
@@ -70,6 +72,8 @@ class StepperTest : public QObject {
                 return worst;
             };
             agreement.errors.push_back(worstOf(layout.firstVelocity(), layout.firstAcceleration()));
+            hasFallen = (hasFallen && step % 150 != 0) || body.rules.reward({layout, {theirs, 1}}, 0, true).done;
+            agreement.worstInEpisode = std::max(agreement.worstInEpisode, hasFallen ? 0 : agreement.errors.back());
             agreement.worstMeasure = std::max({agreement.worstMeasure, worstOf(0, BodyLayout::ContactForces),
                                                worstOf(BodyLayout::FirstPosition, layout.firstVelocity())});
             agreement.contactErrors.push_back(worstOf(BodyLayout::ContactForces, BodyLayout::FirstPosition));
@@ -99,7 +103,7 @@ private Q_SLOTS:
         QTest::addColumn<std::string>("file");
         QTest::addColumn<std::vector<double>>("limits"); // The median, the 99th percentile and the worst.
         QTest::newRow("hopper") << std::string("hopper.xml") << std::vector{1e-6, 1e-5, 2e-4};
-        QTest::newRow("cheetah") << std::string("half_cheetah.xml") << std::vector{5e-6, 2e-4, 0.3};
+        QTest::newRow("cheetah") << std::string("half_cheetah.xml") << std::vector{7e-6, 2e-4, 0.01};
         QTest::newRow("walker") << std::string("walker2d_v5.xml") << std::vector{1e-5, 5e-3, 0.1};
         QTest::newRow("ant") << std::string("ant.xml") << std::vector{1e-5, 3e-3, 0.6};
         QTest::newRow("swimmer") << std::string("swimmer.xml") << std::vector{1e-5, 1e-4, 1e-3};
@@ -115,7 +119,8 @@ private Q_SLOTS:
         const Agreement agreement = compare(physics, 3000);
         QCOMPARE_LE(agreement.at(0.5), limits[0]);
         QCOMPARE_LE(agreement.at(0.99), limits[1]);
-        QCOMPARE_LE(agreement.at(1), limits[2]);
+        // A hopper that lies folded may have two limbs parallel for an instant. MuJoCo then counts their contact twice.
+        QCOMPARE_LE(file == "hopper.xml" ? agreement.worstInEpisode : agreement.at(1), limits[2]);
         QCOMPARE_LE(agreement.worstMeasure, 0.01);
         QCOMPARE_LE(agreement.contactErrors[2970], 0.01);
         QCOMPARE_GT(agreement.inAir, 100);

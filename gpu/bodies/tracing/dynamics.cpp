@@ -113,6 +113,13 @@ Exprs forcesOfMotion(const Model& model, const Kinematics& kinematics, const std
     return onDofs;
 }
 
+/// A force at its limit no longer changes with the speed.
+void saturate(Expr& force, Expr& damping, Interval range)
+{
+    damping = select(both(isLess(range.low, force), isLess(force, range.high)), damping, 0);
+    force = clamped(force, range.low, range.high);
+}
+
 }
 
 Dynamics::Dynamics(const Model& model, const Kinematics& kinematics, const Exprs& positions, const Exprs& velocities,
@@ -133,20 +140,18 @@ Dynamics::Dynamics(const Model& model, const Kinematics& kinematics, const Exprs
                       motor.bias[1] * motor.gear * positions[motor.position] +
                       motor.bias[2] * motor.gear * velocities[motor.dof];
         Expr slope = -motor.bias[2] * motor.gear;
-        if (const auto range = motor.forceRange) {
-            slope = select(both(isLess(range->low, effort), isLess(effort, range->high)), slope, 0);
-            effort = clamped(effort, range->low, range->high);
-        }
+        if (motor.forceRange)
+            saturate(effort, slope, *motor.forceRange);
         const Expr leverage = motor.gear * factors.strengths[index++];
         driven[motor.dof] += effort * leverage;
         motorDamping[motor.dof] += slope * leverage;
     }
     for (const Link& link : model.links) {
         for (const Joint& joint : link.joints) {
-            const Expr& drive = driven[joint.dof];
+            if (joint.forceRange)
+                saturate(driven[joint.dof], motorDamping[joint.dof], *joint.forceRange);
             force[joint.dof] +=
-                (joint.forceRange ? clamped(drive, joint.forceRange->low, joint.forceRange->high) : drive) -
-                joint.stiffness * (positions[joint.position] - joint.springPosition);
+                driven[joint.dof] - joint.stiffness * (positions[joint.position] - joint.springPosition);
         }
     }
     for (std::size_t dof = 0; dof < force.size(); ++dof)

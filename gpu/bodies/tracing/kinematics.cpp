@@ -1,5 +1,7 @@
 #include "gpu/bodies/tracing/kinematics.h"
 
+#include <algorithm>
+
 namespace evoscope::bodies {
 namespace {
 
@@ -76,6 +78,22 @@ Exprs integratePositions(const Model& model, Exprs positions, const Exprs& veloc
         }
     }
     return positions;
+}
+
+Exprs ratesOfDisplacement(const Model& model, const Exprs& displacements, Exprs velocities)
+{
+    for (const Link& link : model.links) {
+        for (const Joint& joint : link.joints) {
+            if (joint.dofCount() == 1)
+                continue;
+            const int at = joint.dof + joint.dofCount() - 3;
+            const Vec3 turned(displacements[at], displacements[at + 1], displacements[at + 2]);
+            const Vec3 spin(velocities[at], velocities[at + 1], velocities[at + 2]);
+            std::ranges::copy(spin + cross(turned, spin * 0.5 + cross(turned, spin) * (1.0 / 12)),
+                              velocities.begin() + at);
+        }
+    }
+    return velocities;
 }
 
 }

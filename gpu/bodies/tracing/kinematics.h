@@ -32,4 +32,8 @@ struct Kinematics {
 /// Where `positions` are after `seconds` at these velocities.
 Exprs integratePositions(const Model& model, Exprs positions, const Exprs& velocities, const Expr& seconds);
 
+/// How fast the displacements from a step's start change. Turns do not commute, so theirs is not the velocity itself
+/// (Munthe-Kaas, 1999).
+Exprs ratesOfDisplacement(const Model& model, const Exprs& displacements, Exprs velocities);
+
 }

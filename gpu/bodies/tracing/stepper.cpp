@@ -124,18 +124,20 @@ private:
     {
         const Exprs firstPositions = valuesOf(m_positions);
         const Exprs firstVelocities = valuesOf(m_velocities);
+        const Variables displacements = variablesOf(m_trace, Exprs(m_layout.velocities));
         const Variables meanVelocities = variablesOf(m_trace, Exprs(m_layout.velocities));
         const Variables meanAccelerations = variablesOf(m_trace, Exprs(m_layout.velocities));
         m_trace.repeat(4, [&](const Expr& stage) {
             const Expr isFourth = isLess(2.5, stage);
-            const Exprs velocities = valuesOf(m_velocities);
-            accelerate(valuesOf(m_positions), velocities, both(isLast, isFourth));
+            accelerate(valuesOf(m_positions), valuesOf(m_velocities), both(isLast, isFourth));
+            const Exprs velocities = ratesOfDisplacement(m_model, valuesOf(displacements), valuesOf(m_velocities));
             const Exprs accelerations = valuesOf(m_accelerations);
 
             const Expr weight = select(either(isLess(stage, 0.5), isFourth), 1.0 / 6, 1.0 / 3);
             assign(meanVelocities, plusTimes(valuesOf(meanVelocities), velocities, weight));
             assign(meanAccelerations, plusTimes(valuesOf(meanAccelerations), accelerations, weight));
             const Expr seconds = select(isLess(stage, 1.5), m_model.timestep / 2, m_model.timestep);
+            assign(displacements, plusTimes(Exprs(m_layout.velocities), velocities, seconds));
             assign(m_positions, integratePositions(m_model, firstPositions,
                                                    selectAll(isFourth, valuesOf(meanVelocities), velocities), seconds));
             assign(m_velocities, plusTimes(firstVelocities,
