@@ -11,7 +11,7 @@ namespace {
 
 std::optional<std::string> spelling(const Parameter& parameter, std::string_view text)
 {
-    std::string word = lowercase(text);
+    const std::string word = lowercase(text);
     const auto inRange = [&](auto number) { return number && *number >= parameter.low && *number <= parameter.high; };
     switch (parameter.type) {
     case Parameter::Type::Flag:
@@ -29,8 +29,12 @@ std::optional<std::string> spelling(const Parameter& parameter, std::string_view
             return toText(*number);
         break;
     case Parameter::Type::Choice:
-        if (std::ranges::count(parameter.choices, word) > 0)
-            return word;
+        if (std::ranges::count(parameter.choices, text) > 0) // A model's names may differ only in their case.
+            return std::string(text);
+        for (const std::string& choice : parameter.choices) {
+            if (lowercase(choice) == word)
+                return choice;
+        }
         break;
     case Parameter::Type::Text:
         return std::string(text);

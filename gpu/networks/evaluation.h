@@ -22,7 +22,8 @@ struct EvaluationOptions {
     RestartOptions restarts;
 
     EvaluationOptions(const Task& task, int population)
-        : common{.population = population}, episodes(task.episodes), hasFixedEpisodes(task.hasFixedEpisodes)
+        : common{.population = population, .mayFitDevice = task.body != nullptr}, episodes(task.episodes),
+          hasFixedEpisodes(task.hasFixedEpisodes)
     {
     }
 
@@ -38,6 +39,14 @@ struct EvaluationOptions {
                         "Generations without a record until convergence.");
     }
 };
+
+/// For Algorithm::fitToDevice. A GPU plays thousands of a body's episodes in the time of one.
+inline Settings fitPopulationOfBodies(Settings settings, const DeviceInfo& device)
+{
+    if (const auto population = settings.find("population"); population != settings.end() && population->second == "0")
+        population->second = device.isGpu() ? "8192" : "64";
+    return settings;
+}
 
 struct TestRecords {
     static constexpr const char* layout = "f4,i4,f4,f4,i8";

@@ -14,7 +14,8 @@
     <body name="trunk" pos="0 0 0.41">
       <freejoint name="trunk"/>
       <geom type="box" size="0.29 0.11 0.06" density="350" contype="1"/>
-      <geom fromto="0.34 0 0.11 0.44 0 0.1" size="0.065" density="100"/>
+      <geom fromto="0.28 0 0.03 0.36 0 0.14" size="0.04" density="100"/>
+      <geom fromto="0.36 0 0.16 0.46 0 0.14" size="0.058" density="100"/>
       <geom fromto="-0.3 0 0.05 -0.42 0 0.18" size="0.018" density="100"/>
       <body name="front left thigh" pos="0.24 0.15 -0.02">
         <joint name="front left hip" range="-50 50"/>

@@ -3,6 +3,8 @@
 #include "app/families/bodies/body_options.h"
 #include "app/families/bodies/compiled_body.h"
 #include "app/families/bodies/mjcf.h"
+#include "gpu/core/text.h"
+#include "gpu/tasks/replay.h"
 #include "tests/support.h"
 
 #include <fmt/format.h>
@@ -13,6 +15,23 @@
     QSKIP("This build has no MuJoCo.")
 
 namespace evoscope {
+
+/// One kilogram on a rail, which a control of 1 pushes with 4 N.
+inline const std::string puckModel = R"(<mujoco>
+<option timestep='0.01'/><worldbody>
+<body name='puck' pos='0 0 1'>
+<joint name='x' type='slide' axis='1 0 0'/><geom size='0.1' mass='1'/></body>
+</worldbody><actuator><motor name='push' joint='x' gear='4' ctrlrange='-1 1'/></actuator></mujoco>)";
+
+/// For the puck: go to a place, and stay there.
+inline const std::string stopRules = R"(struct Rules {
+    static constexpr const char* inputs = "to go,speed";
+    float goal;
+    EVO_SHARED void reset(Start& start) { goal = start.uniform(0.5f, 1); }
+    EVO_SHARED void observe(const BodyState& body, float* inputs) const
+    { inputs[0] = goal - body.x(); inputs[1] = body.velocity(0); }
+    EVO_SHARED Step reward(const BodyState& body, Step) { return {-fabsf(goal - body.x())}; }
+};)";
 
 inline Path gymnasiumModel(const std::string& file)
 {

@@ -2,8 +2,7 @@
 """Asks the real Gymnasium about its MuJoCo tasks, and prints the answer as JSON.
 
 gymnasium_judge.py models                 the folder of its MJCF files
-gymnasium_judge.py follow TASK REPLAY     how far an exported replay strays from what the environment does
-gymnasium_judge.py starts TASK            the spread of each first observation
+gymnasium_judge.py follow TASK EPISODE    how far an episode of ours, and our starts, stray from the environment's
 gymnasium_judge.py play TASK ONNX COUNT   the mean return of an exported network
 """
 
@@ -21,32 +20,33 @@ def make(task: str, inputs: int = 0) -> Any:
     return gymnasium.make(task, **({"include_cfrc_ext_in_observation": inputs > 27} if task == "Ant-v5" else {}))
 
 
-def follow(task: str, replay: str) -> dict[str, Any]:
-    """Starts from the replay's first observation, and repeats its actions."""
-    rows = numpy.loadtxt(replay, delimiter=",", skiprows=1, ndmin=2)
-    actions = make(task).action_space.shape[0]
-    seen, outputs, totals = rows[:, 1 : -1 - actions], rows[:, -1 - actions : -1], rows[:, -1]
-    env = make(task, seen.shape[1])
-    env.reset(seed=0)
-    body = env.unwrapped
-    hidden = body.observation_structure["skipped_qpos"]
-    state = numpy.concatenate([numpy.zeros(hidden), seen[0].astype(numpy.float32)])
-    body.set_state(state[: body.model.nq], state[body.model.nq : body.model.nq + body.model.nv])
+def follow(task: str, path: str) -> dict[str, Any]:
+    """Starts from the episode's first observation, and repeats its actions."""
+    episode = json.loads(Path(path).read_text(encoding="utf-8"))
+    frames = episode["frames"]
+    env = make(task, len(frames[0]["seen"]))
+    body, low, high = env.unwrapped, env.action_space.low, env.action_space.high
+    visible = body.model.nq + body.model.nv - body.observation_structure["skipped_qpos"]
+    starts = numpy.array([env.reset(seed=seed)[0][:visible] for seed in range(1000)])
+    ours = numpy.array(episode["starts"])[:, :visible]
+    moments = [ours.mean(axis=0) - starts.mean(axis=0), ours.std(axis=0) - starts.std(axis=0)]
+    errors = {
+        "action_range": float(abs(numpy.array([low - episode["lows"], high - low - episode["ranges"]])).max()),
+        "start": (abs(numpy.array(moments)) / starts.std(axis=0)).max(),
+        "observation": 0.0,
+        "return": 0.0,
+    }
+
+    state = numpy.concatenate([numpy.zeros(body.observation_structure["skipped_qpos"]), frames[0]["seen"][:visible]])
+    body.set_state(state[: body.model.nq], state[body.model.nq :])
     observation, total, end = body._get_obs(), 0.0, 0
-    observation_error = return_error = 0.0
-    for step, output in enumerate(outputs):
-        observation_error = max(observation_error, (abs(observation - seen[step]) / (1 + abs(observation))).max())
-        low, high = env.action_space.low, env.action_space.high
-        observation, reward, terminated, _, _ = env.step(low + (high - low) * output.astype(numpy.float32))
+    for step, frame in enumerate(frames, 1):
+        errors["observation"] = max(errors["observation"], (abs(observation - frame["seen"]) / (1 + abs(observation))).max())
+        observation, reward, terminated, _, _ = env.step(low + (high - low) * frame["outputs"])
         total += reward
-        return_error = max(return_error, abs(total - totals[step]))
-        end = end or (step + 1) * int(terminated)
-    return {"observation": observation_error, "return": return_error, "end": end, "steps": len(rows)}
-
-
-def starts(task: str) -> list[float]:
-    env = make(task)
-    return [float(each) for each in numpy.std([env.reset(seed=seed)[0] for seed in range(1000)], axis=0)]
+        errors["return"] = max(errors["return"], abs(total - frame["total"]))
+        end = end or step * int(terminated)
+    return errors | {"end": end}
 
 
 def play(task: str, network: str, count: str) -> dict[str, float]:
@@ -68,5 +68,5 @@ def models() -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    commands: dict[str, Any] = {"models": models, "follow": follow, "starts": starts, "play": play}
+    commands: dict[str, Any] = {"models": models, "follow": follow, "play": play}
     print(json.dumps(commands[sys.argv[1]](*sys.argv[2:])))

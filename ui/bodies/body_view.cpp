@@ -52,8 +52,8 @@ public:
     void paint()
     {
         const QVector3D target = followed();
-        const Camera camera(m_canvas, m_canvas.area.adjusted(0, 0, 0, -30), target, (m_crowd ? 1.9f : 1.5f) * m_reach,
-                            heading());
+        const Camera camera(m_canvas, m_canvas.area.adjusted(0, 0, 0, -30), target,
+                            (m_crowd ? 1.75f : 1.5f) * framedReach(), heading());
         m_canvas.painter.save();
         m_canvas.painter.setClipRect(m_canvas.area.adjusted(1, 0, -1, -34), Qt::IntersectClip);
         drawGround(m_canvas, camera, m_ground, target, m_reach + m_width);
@@ -119,6 +119,17 @@ private:
         for (std::size_t index = 0; index < std::min(positions.size(), next.size()); ++index)
             positions[index] = std::lerp(positions[index], next[index], float(step - std::floor(step)));
         return placed(positions);
+    }
+
+    /// Of the body, from where the camera aims.
+    float framedReach() const
+    {
+        const QVector3D torso = torsoOf(m_start);
+        const QVector3D aim = torso - m_ground.axes[2] * (0.25f * std::min(m_ground.heightOf(torso), m_reach));
+        float reach = 0.5f * m_reach;
+        for (const Solid& solid : solidsOf(m_start, true))
+            reach = std::max(reach, (solid.centre - aim).length() + solid.reach());
+        return reach;
     }
 
     /// Averaged over half a second, and at a steady height, so that the camera does not shake with each stride.

@@ -6,7 +6,7 @@
 namespace evoscope {
 namespace {
 
-constexpr double gaitSeconds = 4;
+constexpr double pixelsPerSecond = 150;
 
 /// A row for each link, which is filled while that link is on the ground.
 void drawFootfalls(Canvas& canvas, const Replay& replay, std::vector<int> feet)
@@ -15,7 +15,8 @@ void drawFootfalls(Canvas& canvas, const Replay& replay, std::vector<int> feet)
     const std::vector<bodies::Link>& links = bodyOf(*canvas.scene.run)->model.links;
     const auto steps = int(replay.frames.size());
     const double now = bodyStep(canvas.scene, replay, steps);
-    const double span = std::min(gaitSeconds * replay.stepsPerSecond, double(steps));
+    const double span =
+        std::min(std::max(canvas.area.width() / pixelsPerSecond, 2.0) * replay.stepsPerSecond, double(steps));
     const double first = std::clamp(now - span / 2, 0.0, steps - span);
 
     feet.resize(std::min(feet.size(), std::size_t(std::max((canvas.area.height() - 40) / 13, 1.0))));

@@ -1,6 +1,6 @@
 #include "ui/bodies/solids.h"
 
-#include "ui/numbers.h"
+#include <QLocale>
 
 namespace evoscope {
 
@@ -42,7 +42,7 @@ void drawGround(Canvas& canvas, const Camera& camera, const Ground& ground, QVec
             continue;
         canvas.dot(camera.project(mark), 2, theme.muted);
         canvas.text(camera.project(mark) + QPointF(0, 6), Qt::AlignHCenter | Qt::AlignTop,
-                    formatNumber(x * tile) + " m", theme.muted);
+                    QLocale().toString(x * tile, 'f', QLocale::FloatingPointShortest) + " m", theme.muted);
     }
 }
 

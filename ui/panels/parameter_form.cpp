@@ -50,14 +50,24 @@ QString detectedIn(const Parameters& parameters)
     return parts.empty() ? "" : "Detected – " + parts.mid(0, 4).join(", ") + (parts.size() > 4 ? ", …" : "");
 }
 
+/// A population that the device chooses is 0 among the settings, which would look like a fault.
+bool mayBeAutomatic(const Parameter& parameter)
+{
+    return parameter.key == "population" && parameter.low == 0;
+}
+
 /// Numbers are shown and typed as the user's locale writes them. In a real number, a point is always decimal too.
 QString toLocale(const Parameter& parameter, QString text)
 {
+    if (mayBeAutomatic(parameter) && text == "0")
+        return "auto";
     return parameter.type == Parameter::Type::Real ? text.replace('.', QLocale().decimalPoint()) : text;
 }
 
 std::string fromLocale(const Parameter& parameter, QString text)
 {
+    if (mayBeAutomatic(parameter) && text == "auto")
+        return "0";
     bool isWhole = false;
     if (const qlonglong whole = QLocale().toLongLong(text, &isWhole);
         isWhole && parameter.type == Parameter::Type::Integer)

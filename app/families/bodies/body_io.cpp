@@ -21,11 +21,24 @@ namespace {
 
 std::map<std::string, Settings> searchDefaults(const BodyPreset& preset)
 {
-    const Settings linear{{"hidden", "none"}, {"initial_spread", "0"}, {"restart_after", "0"}, {"population", "64"}};
+    const Settings linear{{"hidden", "none"}, {"initial_spread", "0"}, {"restart_after", "0"}, {"population", "0"}};
+    // A gait is delicate, and NEAT's usual mutations would spoil nearly every child.
+    const Settings gentle{{"population", "0"},
+                          {"species", "4"},
+                          {"weight_spread", "0.02"},
+                          {"weight_power", "0.02"},
+                          {"weight_rate", "0.3"},
+                          {"weight_replace_rate", "0"},
+                          {"bias_spread", "0.05"},
+                          {"bias_power", "0.02"},
+                          {"bias_rate", "0.3"},
+                          {"bias_replace_rate", "0"},
+                          {"add_neuron_rate", "0.02"},
+                          {"toggle_rate", "0"},
+                          {"delete_connection_rate", "0.01"}};
     return {{"es", overridden(overridden(linear, {{"sigma", "0.05"}, {"learning_rate", "0.02"}}), preset.search)},
-            {"cmaes", overridden(linear, {{"sigma", "0.1"}})},
-            {"neat",
-             {{"weight_spread", "0.1"}, {"weight_power", "0.05"}, {"bias_spread", "0.05"}, {"bias_power", "0.03"}}}};
+            {"cmaes", overridden(linear, {{"sigma", "0.03"}})},
+            {"neat", gentle}};
 }
 
 /// Empty unless the settings name one.
@@ -181,13 +194,13 @@ Problem readBody(const Reading& reading)
 Json scoreInMujoco(const Scoring& scoring, const Setup& setup, const Network& network)
 {
     const Settings ofRun = RunFile(scoring.solution).manifest().spec.settings;
-    if (ofRun.contains("code") && !ofRun.at("code").empty() && !scoring.settings.contains("code"))
+    if (ofRun.contains("code") && !ofRun.at("code").empty() && setup.spec.settings.at("code").empty())
         throw InputError(scoring.solution, 0,
                          fmt::format("this run has rules of its own. Name them with --set code={}.", ofRun.at("code")));
     RunSpec spec = setup.spec;
     for (const Parameter& parameter : setup.parameters) {
-        if (parameter.group == "Problem" && parameter.key != "warm_start" && ofRun.contains(parameter.key) &&
-            !scoring.settings.contains(parameter.key))
+        if (parameter.group == "Problem" && parameter.key != "warm_start" && parameter.key != "code" &&
+            ofRun.contains(parameter.key) && !scoring.settings.contains(parameter.key))
             spec.settings[parameter.key] = ofRun.at(parameter.key);
     }
     spec.settings["physics"] = "mujoco";

@@ -9,6 +9,7 @@
 #include "gpu/core/errors.h"
 #include "gpu/tasks/task_evaluator.h"
 
+#include <cstddef>
 #include <fmt/format.h>
 #include <mutex>
 
@@ -59,7 +60,8 @@ const StepperFunctions* compileStepper(const Body& body)
         fmt::format("#include \"gpu/bodies/lanes.h\"\n{}using namespace evoscope::lanes;\n"
                     "{} void (*const evoscopeStepper[])(Real*){{Stepper::measure, Stepper::advance}};\n",
                     bodies::stepperSource(body), exportedAs));
-    std::vector<std::string> options{"-O1", "-w", "-Wno-psabi"};
+    // GCC's thorough allocation of registers takes three times as long on a large model, and gains nothing.
+    std::vector<std::string> options{"-O1", "--param=ira-max-conflict-table-size=1", "-w", "-Wno-psabi"};
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         options.emplace_back("-mavx2");

@@ -116,7 +116,7 @@ BodyPreset forwardPreset(const bodies::Model& model, int torso, const std::vecto
     BodyPreset preset{
         .task = "forward",
         .stepsPerAction = int(clip(std::round(actionSeconds / model.timestep), 1.0, 1000.0)),
-        .rules = {.controlCost = 0.1f, .healthyReward = 1, .healthyRewardInTraining = 0.5f, .leastUpright = 0.5f},
+        .rules = {.controlCost = 0.1f, .healthyReward = 1, .healthyRewardInTraining = 0.1f, .leastUpright = 0.5f},
         .measuring = {.torso = torso}};
     const bodies::Placements start = placementsOf(model, positions);
     const auto& [centre, axes] = start.links[torso];

@@ -9,6 +9,8 @@
 #include "gpu/tasks/replay.h"
 #include "gpu/tasks/task_evaluator.h"
 
+#include <cstddef>
+
 namespace evoscope {
 namespace {
 

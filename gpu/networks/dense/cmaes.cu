@@ -129,7 +129,8 @@ Algorithm cmaesAlgorithm()
                                                    .summary = "CMA-ES with restarts, for dense networks",
                                                    .diversityName = "Step size",
                                                    .columns = denseColumns(),
-                                                   .unchangedSince = "0.2.0"});
+                                                   .unchangedSince = "0.2.0",
+                                                   .fitToDevice = fitPopulationOfBodies});
 }
 
 }

@@ -88,7 +88,8 @@ Algorithm esAlgorithm()
     return algorithmOf<Es, EsOptions, Task>({.name = "es",
                                              .summary = "An evolution strategy for dense networks of any size",
                                              .columns = denseColumns(),
-                                             .populationStep = 2});
+                                             .populationStep = 2,
+                                             .fitToDevice = fitPopulationOfBodies});
 }
 
 }

@@ -320,7 +320,8 @@ Algorithm neatAlgorithm()
                      {"neuron added", "neurons added"},
                      {"neuron removed", "neurons removed"},
                      {"link added", "links added"},
-                     {"link removed", "links removed"}}});
+                     {"link removed", "links removed"}},
+         .fitToDevice = fitPopulationOfBodies});
 }
 
 }
