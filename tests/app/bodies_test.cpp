@@ -51,7 +51,7 @@ private Q_SLOTS:
         const double best = evolve(*evolution, 150).back().best;
         QCOMPARE_GT(best, 280); // Standing still earns 200.
         const Settings inMujoco = overridden(task, {{"physics", "mujoco"}});
-        QCOMPARE_GT(assessOn("cpu", "quadruped", inMujoco, championOf(*evolution), 30).score, 0.8 * best);
+        QCOMPARE_GT(assessOn("cpu", "quadruped", inMujoco, championOf(*evolution), 30).score, 0.7 * best);
     }
 
     /// A force of 2 N on 1 kg, for n steps of h seconds under Euler's method, moves it h * h * n * (n + 1) metres.

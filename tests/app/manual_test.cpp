@@ -1,4 +1,4 @@
-#include "tests/support.h"
+#include "tests/app/body_support.h"
 
 #include <QDir>
 #include <QProcess>
@@ -10,6 +10,11 @@ namespace evoscope {
 /// What the pages under docs/ tell the reader to do, and the installation.
 class ManualTest : public QObject {
     Q_OBJECT
+
+    static QString pageNamed(const QString& name)
+    {
+        return readFile(fmt::format("{}/docs/{}.md", EVOSCOPE_SOURCE_DIR, name.toStdString())).c_str();
+    }
 
     static QStringList blocksOf(const QString& page, const QString& language)
     {
@@ -33,15 +38,18 @@ private Q_SLOTS:
     void theCommandsOnAPageWork_data()
     {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"getting-started", "tours", "networks", "tables", "functions", "your-own-task",
-                                 "exporting-networks", "tuning-and-sweeps"})
+        for (const char* name : {"getting-started", "tours", "networks", "bodies", "tables", "functions",
+                                 "your-own-task", "exporting-networks", "tuning-and-sweeps"})
             QTest::newRow(name) << name;
     }
 
     void theCommandsOnAPageWork()
     {
         QFETCH(const QString, name);
-        const QString page = readFile(fmt::format("{}/docs/{}.md", EVOSCOPE_SOURCE_DIR, name.toStdString())).c_str();
+        if (name == "bodies") {
+            REQUIRE_MUJOCO();
+        }
+        const QString page = pageNamed(name);
         if (const auto task = QRegularExpression(R"(evoscope run (\S+\.cuh))").match(page); task.hasMatch())
             scratchFile(task.captured(1).toStdString(), blocksOf(page, "cpp").front().toStdString());
         for (const QString& old : QDir(scratchPath("")).entryList({"*.evo"}))
@@ -54,6 +62,15 @@ private Q_SLOTS:
                 runCommand("sh", {"-c", "\"$0\" " + line.section(' ', 1).toStdString(), programPath().toStdString()});
             QVERIFY2(outcome.status == 0, qPrintable(line + "\n" + outcome.errors));
         }
+    }
+
+    void theRulesOnThePageAboutBodiesWork()
+    {
+        REQUIRE_MUJOCO();
+        const Path rules = scratchFile("goal.cuh", blocksOf(pageNamed("bodies"), "cpp").front().toStdString());
+        const Outcome outcome =
+            runProgram({"run", "walker", "--set", "code=" + rules.string(), "--generations", "2", "--json"});
+        QVERIFY2(outcome.number("best") > 0, qPrintable(outcome.output + outcome.errors));
     }
 
     void everyLinkLeadsSomewhere()

@@ -121,7 +121,9 @@ private Q_SLOTS:
         QVERIFY2(refused.status == 2 && refused.errors.contains("--trust"), qPrintable(refused.errors));
         QVERIFY(!exists(scratchPath("cache/evoscope")));
         QCOMPARE(runProgram({"resume", "body.evo", "--generations", "4", "--device", "cpu", "--trust"}).status, 0);
-        const Outcome scored = runProgram({"score", "body.evo", "body.evo", "--trust", "--json"});
+        QVERIFY(runProgram({"score", model, "body.evo"}).errors.contains("--set code=puck.cuh"));
+        const Outcome scored =
+            runProgram({"score", "body.evo", "body.evo", "--set", "code=puck.cuh", "--trust", "--json"});
         QVERIFY2(scored.number("score") < 0, qPrintable(scored.output + scored.errors));
     }
 

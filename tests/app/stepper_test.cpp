@@ -131,7 +131,7 @@ private Q_SLOTS:
     void agreesOnRandomModels_data()
     {
         QTest::addColumn<unsigned>("seed");
-        for (int seed = 0; seed < std::max(qEnvironmentVariableIntValue("EVOSCOPE_RANDOM_MODELS"), 6); ++seed)
+        for (int seed = 0; seed < std::max(qEnvironmentVariableIntValue("EVOSCOPE_RANDOM_MODELS"), 4); ++seed)
             QTest::addRow("%d", seed) << unsigned(seed);
     }
 

@@ -194,13 +194,13 @@ Problem readBody(const Reading& reading)
 Json scoreInMujoco(const Scoring& scoring, const Setup& setup, const Network& network)
 {
     const Settings ofRun = RunFile(scoring.solution).manifest().spec.settings;
-    if (ofRun.contains("code") && !ofRun.at("code").empty() && setup.spec.settings.at("code").empty())
+    if (ofRun.contains("code") && !ofRun.at("code").empty() && !scoring.settings.contains("code"))
         throw InputError(scoring.solution, 0,
                          fmt::format("this run has rules of its own. Name them with --set code={}.", ofRun.at("code")));
     RunSpec spec = setup.spec;
     for (const Parameter& parameter : setup.parameters) {
-        if (parameter.group == "Problem" && parameter.key != "warm_start" && parameter.key != "code" &&
-            ofRun.contains(parameter.key) && !scoring.settings.contains(parameter.key))
+        if (parameter.group == "Problem" && parameter.key != "warm_start" && ofRun.contains(parameter.key) &&
+            !scoring.settings.contains(parameter.key))
             spec.settings[parameter.key] = ofRun.at(parameter.key);
     }
     spec.settings["physics"] = "mujoco";

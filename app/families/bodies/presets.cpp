@@ -11,6 +11,8 @@ namespace evoscope {
 const std::vector<BodyPreset>& gymnasiumPresets()
 {
     using enum Measuring::Tracked;
+    static const Settings bold{{"sigma", "0.15"}, {"learning_rate", "0.04"}};     // For bodies that cannot fall.
+    static const Settings careful{{"sigma", "0.02"}, {"learning_rate", "0.005"}}; // For those with many inputs.
     static const std::vector<BodyPreset> presets{
         {"Hopper-v5",
          "hopper",
@@ -37,6 +39,7 @@ const std::vector<BodyPreset>& gymnasiumPresets()
           .fastestSeen = 10,
           .controlCost = 1e-3f,
           .healthyReward = 1,
+          .healthyRewardInTraining = 0.2f,
           .lowestHeight = 0.8f,
           .highestHeight = 2,
           .leastUpright = std::cos(1.0f)}},
@@ -46,14 +49,18 @@ const std::vector<BodyPreset>& gymnasiumPresets()
          6,
          "SSH",
          5,
-         {.startNoise = 0.1f, .hasNormalSpeeds = 1, .hiddenX = 0, .controlCost = 0.1f}},
+         {.startNoise = 0.1f, .hasNormalSpeeds = 1, .hiddenX = 0, .controlCost = 0.1f},
+         {},
+         bold},
         {"Swimmer-v5",
          "swimmer",
          5,
          2,
          "SSH",
          4,
-         {.startNoise = 0.1f, .hiddenX = 0, .hiddenY = 1, .controlCost = 1e-4f}},
+         {.startNoise = 0.1f, .hiddenX = 0, .hiddenY = 1, .controlCost = 1e-4f},
+         {},
+         bold},
         {"Ant-v5",
          "ant",
          15,
@@ -67,9 +74,11 @@ const std::vector<BodyPreset>& gymnasiumPresets()
           .controlCost = 0.5f,
           .contactCost = 5e-4f,
           .healthyReward = 1,
+          .healthyRewardInTraining = 0.5f,
           .lowestHeight = 0.2f,
           .highestHeight = 1},
-         {.tracked = LaggingTorso}},
+         {.tracked = LaggingTorso},
+         careful},
         {"Humanoid-v5",
          "humanoid",
          24,
@@ -84,11 +93,13 @@ const std::vector<BodyPreset>& gymnasiumPresets()
           .contactCost = 5e-7f,
           .mostContactCost = 10,
           .healthyReward = 5,
+          .healthyRewardInTraining = 1,
           .lowestHeight = 1,
           .highestHeight = 2},
          {.tracked = LaggingCentreOfMass,
           .largestContactForce = Locomotion::unlimited,
-          .extras = Measuring::Extras::Humanoid}}};
+          .extras = Measuring::Extras::Humanoid},
+         careful}};
     return presets;
 }
 
