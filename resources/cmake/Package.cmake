@@ -52,7 +52,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 # What is loaded or started at run time, which no scan of the libraries finds.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fontconfig, fonts-dejavu-core, fonts-inter, tzdata")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS gmt-gshhg-low)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), qt6-wayland")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gmt-gshhg-low, openmpi-bin")
 include(CPack)
