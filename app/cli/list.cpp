@@ -95,6 +95,8 @@ private:
                 fmt::print("\n{}\n", group);
             fmt::print("  {:<32} {}{}\n      {}\n", parameter.key + "=" + parameter.initial, parameter.accepted(),
                        parameter.live ? "; may change during a run" : "", parameter.help);
+            if (!parameter.detected.empty())
+                fmt::print("      Detected: {}\n", parameter.detected);
         }
     }
 

@@ -39,7 +39,7 @@ const std::vector<BodyPreset>& gymnasiumPresets()
           .fastestSeen = 10,
           .controlCost = 1e-3f,
           .healthyReward = 1,
-          .healthyRewardInTraining = 0.2f,
+          .healthyRewardInTraining = 0.3f,
           .lowestHeight = 0.8f,
           .highestHeight = 2,
           .leastUpright = std::cos(1.0f)}},
