@@ -83,8 +83,10 @@ private:
             std::ranges::for_each(round.players, &BodyPlayer::clear);
         }
         const auto refill = [&](BodyPlayer& player) {
-            for (i64 index = 0; player.playing() < player.laneCount() && round.next < episodes.returns.size &&
-                                (index = round.next++) < episodes.returns.size;) {
+            while (player.playing() < player.laneCount() && round.next < episodes.returns.size) {
+                const i64 index = round.next++;
+                if (index >= episodes.returns.size)
+                    break; // Another thread took the last one.
                 const auto episode = int(index % episodes.count);
                 player.begin(index, networkOf(int(index / episodes.count)),
                              {episode, episodes.isTest, scramble(episodes.key + u64(episode))});

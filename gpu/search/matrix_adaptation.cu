@@ -24,7 +24,7 @@ struct Adaptation {
 };
 
 /// Scaled by a `diagonal`, if there is one.
-EVO_DEVICE void drawNormal(i64 cell, Span<float> normals, i64 dimensions, u64 noiseKey, Span<float> diagonal)
+EVO_DEVICE void drawStepNoise(i64 cell, Span<float> normals, i64 dimensions, u64 noiseKey, Span<float> diagonal)
 {
     const auto axis = int(cell % dimensions);
     normals[cell] = noiseAt(noiseKey, int(cell / dimensions), axis) * (diagonal.size > 0 ? diagonal[axis] : 1);
@@ -161,10 +161,10 @@ void MatrixAdaptation::ask(u64 noiseKey, const Start& start)
 {
     const Span<float> factor = start.mean.size > 0 ? Span<float>() : view(m_distribution.factor);
     if (factor.size > 0 && m_shape == Shape::Full) {
-        forEach<drawNormal>(m_stream, m_normals.size(), view(m_normals), mean().size, noiseKey, Span<float>());
+        forEach<drawStepNoise>(m_stream, m_normals.size(), view(m_normals), mean().size, noiseKey, Span<float>());
         multiplyAsync(m_stream, {view(m_steps), view(m_normals), factor, int(mean().size)});
     } else {
-        forEach<drawNormal>(m_stream, m_steps.size(), view(m_steps), mean().size, noiseKey, factor);
+        forEach<drawStepNoise>(m_stream, m_steps.size(), view(m_steps), mean().size, noiseKey, factor);
     }
     forEach<takeStep>(m_stream, m_samples.size(), view(m_distribution), start, view(m_steps), samples());
 }

@@ -281,6 +281,7 @@ std::vector<Spatial> Constraints::contactForces(const Dynamics& dynamics, const 
         });
     }
     std::vector<Spatial> forces;
+    forces.reserve(sums.size());
     for (const Variables& sum : sums)
         forces.push_back({{sum[0].get(), sum[1].get(), sum[2].get()}, {sum[3].get(), sum[4].get(), sum[5].get()}});
     return forces;
