@@ -1,9 +1,13 @@
 #pragma once
 
-// The numbers that a stepper is written in. On a GPU a thread steps one body. On the CPU a vector steps eight, and no
-// lane's results depend on another's, or on the processor. NVRTC reads this header too.
+// The numbers that a stepper is written in. On a GPU a lane is a thread. On the CPU a vector has eight, and no body's
+// results depend on another's, or on the processor. NVRTC reads this header too.
 
+#ifdef __CUDACC__
+#include "gpu/core/team.h"
+#else
 #include "gpu/core/portable.h"
+#endif
 
 namespace evoscope::lanes {
 
@@ -36,6 +40,28 @@ EVO_DEVICE inline Real cosine(Real angle)
 {
     return cosf(angle);
 }
+
+#ifdef __CUDACC__
+
+__device__ inline Real byLane(Real a, Real b, Real c, Real d)
+{
+    const bool isOdd = threadIdx.x & 1;
+    return threadIdx.x & 2 ? (isOdd ? d : c) : (isOdd ? b : a);
+}
+
+template <int count>
+__device__ Real sumOfLanes(Real x)
+{
+    return LaneGroup<count>::sum(x);
+}
+
+template <int count>
+__device__ Real fromLane(Real x, int lane)
+{
+    return LaneGroup<count>::broadcast(x, lane);
+}
+
+#endif
 
 #else
 
@@ -87,6 +113,30 @@ EVO_INLINE Real maximum(Real a, Real b)
 }
 
 #endif
+
+// The CPU is fastest with a lane for each body. With these three it can also run, and so check, what a GPU is given.
+constexpr Mask ranks{0, 1, 2, 3, 4, 5, 6, 7};
+
+EVO_INLINE Real byLane(Real a, Real b, Real c, Real d)
+{
+    return ranks & 2 ? (ranks & 1 ? d : c) : (ranks & 1 ? b : a);
+}
+
+template <int count>
+EVO_INLINE Real fromLane(Real x, int lane)
+{
+    Real picked;
+    for (int rank = 0; rank < 8; ++rank)
+        picked[rank] = x[rank / count * count + lane];
+    return picked;
+}
+
+template <int count>
+EVO_INLINE Real sumOfLanes(Real x)
+{
+    const Real pair = fromLane<count>(x, 0) + fromLane<count>(x, 1);
+    return count == 2 ? pair : pair + (fromLane<count>(x, 2) + fromLane<count>(x, 3));
+}
 
 /// Within a quarter turn of zero, where Taylor's series are short.
 EVO_INLINE Real halfOf(Real angle)

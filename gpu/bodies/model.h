@@ -6,90 +6,104 @@
 #include <vector>
 
 // What MuJoCo has compiled of an MJCF file, as far as the stepper and the pictures need it. The words are MuJoCo's,
-// except that its bodies are links here, because a body is the whole robot.
+// except that its bodies are links here, because a body is the whole robot. A `Number` is a double, except to the
+// tracer, for which it may differ from limb to limb.
 namespace evoscope::bodies {
 
 using Triple = std::array<double, 3>;
 using Orientation = std::array<double, 4>; ///< A quaternion, with the real part first.
 
-struct Interval {
-    double low, high;
+enum class JointKind { Free, Ball, Slide, Hinge };
+enum class GeomShape { Plane, Sphere, Capsule, Ellipsoid, Cylinder, Box };
+enum class Integrator { SemiImplicitEuler, DampedEuler, ImplicitFast, RungeKutta };
+
+template <class Number>
+struct IntervalOf {
+    Number low, high;
 };
 
 /// How a limit or a contact gives way.
-struct Softness {
+template <class Number>
+struct SoftnessOf {
     double margin;
     double stiffness, damping;          ///< Of the reference acceleration.
     double nearImpedance, farImpedance; ///< At the margin, and `width` beyond it.
     double width, midpoint;             ///< Of the curve between those two.
     int power;
-    double inverseMass; ///< In the model's default pose.
+    Number inverseMass; ///< In the model's default pose.
 };
 
-struct Joint {
-    enum class Kind { Free, Ball, Slide, Hinge };
+template <class Number>
+struct JointOf {
+    using Kind = JointKind;
 
     std::string name;
     Kind kind;
     int position; ///< Its first place among the positions,
     int dof;      ///< and among the velocities.
-    Triple anchor, axis;
-    double stiffness, springPosition;
-    std::optional<Interval> range;
-    Softness limit;
-    std::optional<Interval> forceRange; ///< Of all its motors together.
+    std::array<Number, 3> anchor, axis;
+    Number stiffness, springPosition;
+    std::optional<IntervalOf<Number>> range;
+    SoftnessOf<Number> limit;
+    std::optional<IntervalOf<Number>> forceRange; ///< Of all its motors together.
 
     int dofCount() const { return kind == Kind::Free ? 6 : kind == Kind::Ball ? 3 : 1; }
+    int positionCount() const { return dofCount() + (dofCount() > 1); }
 };
 
-struct Dof {
+template <class Number>
+struct DofOf {
     int link;
     int parent; ///< The next towards the world; negative for none.
-    double armature, damping;
+    Number armature, damping;
 };
 
-struct Link {
+template <class Number>
+struct LinkOf {
     std::string name;
     int parent;
     int root;    ///< Its ancestor that hangs from the world.
     int lastDof; ///< Of those that move it; negative if none does.
-    Triple position;
-    Orientation orientation;
-    std::vector<Joint> joints;
-    double mass;
-    Triple centre;
-    Orientation principalAxes;
-    Triple inertia;
+    std::array<Number, 3> position;
+    std::array<Number, 4> orientation;
+    std::vector<JointOf<Number>> joints;
+    Number mass;
+    std::array<Number, 3> centre;
+    std::array<Number, 4> principalAxes;
+    std::array<Number, 3> inertia;
 };
 
-struct Geom {
-    enum class Shape { Plane, Sphere, Capsule, Ellipsoid, Cylinder, Box };
+template <class Number>
+struct GeomOf {
+    using Shape = GeomShape;
 
     Shape shape;
     int link;
-    Triple size;
-    Triple position;
-    Orientation orientation;
+    std::array<Number, 3> size;
+    std::array<Number, 3> position;
+    std::array<Number, 4> orientation;
     std::array<float, 4> colour; ///< It is not drawn if the fourth is 0.
     bool collides;
     double margin;
 };
 
 /// Two geoms that can touch. The first has the earlier shape.
-struct Pair {
+template <class Number>
+struct PairOf {
     int first, second;
     double friction; ///< 0 for none.
-    Softness softness;
+    SoftnessOf<Number> softness;
 };
 
 /// Its force is gain * control + bias[0] + bias[1] * length + bias[2] * speed.
-struct Motor {
+template <class Number>
+struct MotorOf {
     std::string name;
-    std::optional<Interval> controlRange;
+    std::optional<IntervalOf<double>> controlRange;
     int position, dof;
-    double gear, gain;
-    Triple bias;
-    std::optional<Interval> forceRange;
+    Number gear, gain;
+    std::array<Number, 3> bias;
+    std::optional<IntervalOf<Number>> forceRange;
 };
 
 struct Keyframe {
@@ -97,32 +111,41 @@ struct Keyframe {
     std::vector<double> positions;
 };
 
-struct Model {
-    enum class Integrator { SemiImplicitEuler, DampedEuler, ImplicitFast, RungeKutta };
-
+template <class Number>
+struct ModelOf {
     std::string name;
     double timestep;
     Integrator integrator;
     Triple gravity, wind;
     double density, viscosity;
     double impedanceRatio;
-    std::vector<double> defaultPositions;
+    std::vector<Number> defaultPositions;
     std::vector<Keyframe> keyframes;
-    std::vector<Link> links; ///< The world is the first, and each comes after its parent.
-    std::vector<Dof> dofs;
-    std::vector<Geom> geoms;
-    std::vector<Motor> motors;
-    std::vector<Pair> pairs;
+    std::vector<LinkOf<Number>> links; ///< The world is the first, and each comes after its parent.
+    std::vector<DofOf<Number>> dofs;
+    std::vector<GeomOf<Number>> geoms;
+    std::vector<MotorOf<Number>> motors;
+    std::vector<PairOf<Number>> pairs;
 
     /// Null if there is no plane.
-    const Geom* ground() const
+    const GeomOf<Number>* ground() const
     {
-        for (const Geom& geom : geoms) {
-            if (geom.shape == Geom::Shape::Plane)
+        for (const GeomOf<Number>& geom : geoms) {
+            if (geom.shape == GeomShape::Plane)
                 return &geom;
         }
         return nullptr;
     }
 };
+
+using Interval = IntervalOf<double>;
+using Softness = SoftnessOf<double>;
+using Joint = JointOf<double>;
+using Dof = DofOf<double>;
+using Link = LinkOf<double>;
+using Geom = GeomOf<double>;
+using Pair = PairOf<double>;
+using Motor = MotorOf<double>;
+using Model = ModelOf<double>;
 
 }

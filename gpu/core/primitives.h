@@ -19,7 +19,7 @@ struct RunLengths {
 
 inline namespace EVO_BACKEND {
 
-/// Stable and ascending, for u8, u32 and i64 keys. It ignores the stream's gate, so give it only scratch arrays.
+/// Stable and ascending, for u8, u32 and i64 keys. It may ignore the stream's gate, so give it only scratch arrays.
 template <class Key>
 void sortByKeyAsync(Stream& stream, Span<Key> keys, Span<int> values);
 

@@ -70,6 +70,16 @@ public:
         return word;
     }
 
+    /// An independent stream for each part of the individual, so that lanes can take one each. It has 1,024 words,
+    /// and so has the whole before it runs into the first part's.
+    EVO_DEVICE Random part(int index) const
+    {
+        Random own = *this;
+        own.m_counter.x = u32(index + 1) << 8;
+        own.m_left = 0;
+        return own;
+    }
+
     EVO_DEVICE u64 wideBits()
     {
         const u64 high = bits();

@@ -2,6 +2,7 @@
 
 #include "gpu/core/portable.h"
 
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -26,6 +27,7 @@ struct DeviceInfo {
 struct Grid {
     i64 count = 1;
     i64 scratchBytes = 0; ///< For each lane or team: shared memory where it fits, else global. It starts undefined.
+    int lanes = 0;        ///< Of a cluster, whose blocks each have that much scratch memory.
 };
 
 /// An ordered queue of work on one device, and that device's memory. One thread uses it at a time.
@@ -59,6 +61,13 @@ public:
     /// `host` must stay alive until synchronize(), which fills it.
     virtual void downloadAsync(void* host, const void* device, i64 bytes) = 0;
     virtual void synchronize() = 0;
+
+    /// Queues the work of both, which must be independent. A GPU does it at the same time, if it has the room.
+    virtual void inParallel(const std::function<void()>& first, const std::function<void()>& second)
+    {
+        first();
+        second();
+    }
 
     /// Kernels do nothing while the device word that was the gate at their launch is non-zero. That lets the device
     /// end a batch of generations early, without a trip to the host.

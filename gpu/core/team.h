@@ -17,6 +17,9 @@ struct Share {
     EVO_SHARED bool operator!=(int last) const { return index < last; }
 };
 
+/// A cluster with more lanes than this has several blocks.
+inline constexpr int lanesOfClusterBlock = 256;
+
 struct Scan {
     int before; ///< The sum over the lanes of lower rank.
     int total;
@@ -48,6 +51,7 @@ private:
 }
 
 #ifdef __CUDACC__
+#include "gpu/core/cuda/cluster.cuh"
 #include "gpu/core/cuda/team.cuh"
 #else
 #include "gpu/core/cpu/team.h"

@@ -73,8 +73,11 @@ Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Strea
       m_episodes(options.episodes), m_longestEpisode(task.steps),
       m_marks(stream, i64(options.common.population) * options.episodes), m_testMarks(stream, task.testEpisodes),
       m_steps(stream, task.steps > 1 ? options.common.population : 0), m_returns(stream, m_marks.size()),
-      m_testReturns(stream, task.testEpisodes), m_keys(stream, options.common.population),
-      m_scores{{stream, 2 * m_keys.size()}, {stream, 2 * m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
+      m_testReturns(stream, task.testEpisodes),
+      m_keys(stream, options.common.population), m_scores{{stream, 2 * m_keys.size()},
+                                                          {stream, 2 * m_keys.size()},
+                                                          {stream, 1},
+                                                          {stream, task.data ? 2 : 0}}
 {
     m_evaluator->prepare(shape);
 }
@@ -91,6 +94,27 @@ Episodes Evaluation::trainingEpisodes(const GenerationContext& context) const
 {
     const u64 key = drawOnHost(m_seed, context.generation, 0, Purpose::Training);
     return {key, m_episodes, false, nullptr, view(m_returns), 0, context.slice, view(m_marks)};
+}
+
+Episodes Evaluation::testEpisodes(const int* contender, const GenerationContext& context) const
+{
+    return {m_testKey,     int(m_testReturns.size()), true, contender, view(m_testReturns), 0,
+            context.slice, view(m_testMarks)};
+}
+
+void Evaluation::trainAndTest(const DenseNetworks& networks, const DenseNetworks& contender,
+                              const GenerationContext& context)
+{
+    m_stream.inParallel([&] { m_evaluator->play(contender, testEpisodes(nullptr, context)); },
+                        [&] { m_evaluator->play(networks, trainingEpisodes(context)); });
+    rank(context.generation);
+    judge();
+}
+
+void Evaluation::judge()
+{
+    m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
+    m_evaluator->measure(view(m_testReturns), m_scores.qualities.data());
 }
 
 void Evaluation::rank(i64 generation)

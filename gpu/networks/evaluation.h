@@ -129,11 +129,12 @@ public:
         if (contender && m_testsRepeatTraining)
             recallReturns(contender);
         else
-            m_evaluator->play(networks, Episodes{m_testKey, int(m_testReturns.size()), true, contender,
-                                                 view(m_testReturns), 0, context.slice, view(m_testMarks)});
-        m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
-        m_evaluator->measure(view(m_testReturns), m_scores.qualities.data());
+            m_evaluator->play(networks, testEpisodes(contender, context));
+        judge();
     }
+
+    /// Both at once, for a contender that does not depend on the training.
+    void trainAndTest(const DenseNetworks& networks, const DenseNetworks& contender, const GenerationContext& context);
 
     /// Of that attempt's training.
     double shareDone(u32 attempt);
@@ -145,7 +146,9 @@ public:
 
 private:
     Episodes trainingEpisodes(const GenerationContext& context) const;
+    Episodes testEpisodes(const int* contender, const GenerationContext& context) const;
     void rank(i64 generation);
+    void judge();
     void recallReturns(const int* contender);
 
     Stream& m_stream;

@@ -22,6 +22,17 @@ EVO_SHARED constexpr u32 outputId(int output, int outputs)
 /// Stored runs depend on these numbers: add new functions at the end.
 enum class Activation : u32 { Sigmoid, Tanh, Relu, Identity, Gaussian, Sine, Step, Clamped, Abs, Count };
 
+/// On a GPU it is one instruction, which is right to at least three digits.
+EVO_SHARED inline float quickTanh(float z)
+{
+#ifdef __CUDA_ARCH__
+    asm("tanh.approx.f32 %0, %0;" : "+f"(z));
+    return z;
+#else
+    return tanhf(z);
+#endif
+}
+
 /// The scales are neat-python's, so that its settings mean the same here.
 EVO_SHARED inline float activate(Activation activation, float z)
 {

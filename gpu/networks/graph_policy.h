@@ -54,6 +54,34 @@ public:
         }
     }
 
+    /// A team lays the genome out together in `program`, which needs no more than bytesFor(). Each lane then runs it
+    /// with `values` of its own. A disabled connection keeps its place, so that no lane needs to count them.
+    template <class Team>
+    EVO_DEVICE GraphPolicy(const Team& team, const Genome& genome, int inputs, int outputs, float* program,
+                           Strided values)
+        : m_inputs(inputs), m_outputs(outputs), m_neurons(int(genome.neurons.size)),
+          m_values(values), m_program{program, 1}
+    {
+        const auto wordOf = [](int neurons, int connections) { return 3 * neurons + 2 * connections; };
+        for (const int index : team.share(int(genome.connections.size))) {
+            const Connection connection = genome.connections[index];
+            const int word = wordOf(placeOf(genome.neurons, connection.to) - inputs + 1, index);
+            program[word] = bitCast<float>(connection.enabled ? placeOf(genome.neurons, connection.from) : 0);
+            program[word + 1] = connection.enabled ? connection.weight : 0;
+        }
+        for (const int index : team.share(m_neurons - inputs)) {
+            const Neuron neuron = genome.neurons[inputs + index];
+            const auto count = int(genome.connections.size);
+            const int first = firstWhere(count, [&](int each) { return genome.connections[each].to >= neuron.id; });
+            const int end = firstWhere(count, [&](int each) { return genome.connections[each].to > neuron.id; });
+            float* const header = program + wordOf(index, first);
+            header[0] = bitCast<float>(u32(wordOf(index + 1, end)) << 4 | u32(neuron.activation));
+            header[1] = neuron.bias;
+            header[2] = neuron.response;
+        }
+        team.sync();
+    }
+
     /// Clears what recurrent connections remember.
     EVO_SHARED void reset() const
     {

@@ -7,7 +7,8 @@
 namespace evoscope {
 
 /// A small feed-forward network of sigmoids as a triangular matrix in a GPU thread's registers. It computes what
-/// GraphPolicy does, several times sooner: there is nothing to load, and the lanes of a warp never diverge.
+/// GraphPolicy does, several times sooner: there is nothing to load, and the lanes of a warp never diverge. A sigmoid
+/// is (1 + tanh) / 2, so it keeps only the tanh, and folds the rest into the weights and biases that follow.
 template <int inputs, int outputs>
 class RegisterPolicy {
 public:
@@ -42,8 +43,10 @@ public:
             m_biases[row] = neuron.bias * steepness;
             EVO_UNROLL
             for (int column = 0; column < inputs + row; ++column) {
-                if (column < inputs || column >= inputs + m_firstRow)
-                    m_weights[row][column] = scratch[column < inputs ? column : column - m_firstRow];
+                if (column < inputs)
+                    m_weights[row][column] = scratch[column];
+                else if (column >= inputs + m_firstRow)
+                    m_biases[row] += m_weights[row][column] = scratch[column - m_firstRow] / 2;
             }
         }
     }
@@ -62,12 +65,12 @@ public:
         compute<rows - 4, rows>(values);
         EVO_UNROLL
         for (int output = 0; output < outputs; ++output)
-            action[output] = values[inputs + rows - outputs + output];
+            action[output] = 0.5f + 0.5f * values[inputs + rows - outputs + output];
     }
 
 private:
     static constexpr int rows = 12;
-    static constexpr float steepness = -5 * 1.44269504f; // The sigmoid's, in base two.
+    static constexpr float steepness = 2.5f;
 
     template <int first, int end>
     EVO_SHARED void compute(float* values) const
@@ -78,7 +81,7 @@ private:
             EVO_UNROLL
             for (int column = 0; column < inputs + row; ++column)
                 sum += m_weights[row][column] * values[column];
-            values[inputs + row] = 1 / (1 + exp2f(sum));
+            values[inputs + row] = quickTanh(sum);
         }
     }
 

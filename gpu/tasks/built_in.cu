@@ -27,15 +27,25 @@ public:
 private:
     void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) override
     {
-        forEachLane<playGraph<Rules>>(stream(), grid, genomes, episodes);
+        if constexpr (Warp::size() > 1 && Rules::steps == 1)
+            forEachWarp<playGraphInWarp<Rules>>(stream(), {grid.count, bytesOfGraphInWarp(genomes.room, episodes)},
+                                                genomes, episodes);
+        else
+            forEachLane<playGraph<Rules>>(stream(), grid, genomes, episodes);
     }
 
     void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
     {
 #ifdef __CUDACC__
-        using Fast = WarpPolicy<inputCount<Rules>, outputCount<Rules>>;
-        if (networks.shape.fitsAWarp())
-            return forEachWarp<playDense<Rules, Fast>>(stream(), {grid.count}, networks, episodes);
+        const PlayKernel kernel = kernelFor(facts(), networks.shape);
+        if (kernel == PlayKernel::DenseInHalfWarp)
+            return on_gpu::launch<16, playDenseInHalfWarp<Rules>>(stream(), {grid.count}, networks, episodes);
+        if (kernel == PlayKernel::Tiled) {
+            const CudaStream& cuda = native(stream());
+            const Tiling tiling = Tiling::within(networks.shape, cuda.sharedLimit(), cuda.hasClusters());
+            return on_gpu::launch<lanesOfGrid, playTiled<Rules>>(
+                stream(), {grid.count, tiling.scratchBytes(), tiling.lanes}, TiledNetworks{networks, tiling}, episodes);
+        }
 #endif
         forEachWarp<playDense<Rules, DensePolicy>>(stream(), grid, networks, episodes);
     }

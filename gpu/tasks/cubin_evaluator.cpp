@@ -1,4 +1,5 @@
 #include "gpu/core/errors.h"
+#include "gpu/tasks/play.h"
 #include "gpu/tasks/task_evaluator.h"
 
 #ifdef EVOSCOPE_HAS_CUDA
@@ -20,13 +21,12 @@ public:
 
     void prepare(const DenseShape& shape) override
     {
-        const std::string_view policy = shape.layers == 0        ? "EVO_GRAPH_POLICY"
-                                        : facts().playsInOneLane ? "EVO_LANE_POLICY"
-                                        : shape.fitsAWarp()      ? "EVO_WARP_POLICY"
-                                                                 : "EVO_DENSE_POLICY";
-        if (policy != m_policy)
-            m_cubin = std::make_unique<Cubin>(dynamic_cast<CudaStream&>(stream()), m_compile(std::string(policy)));
-        m_policy = policy;
+        constexpr std::array macros{"EVO_GRAPH_POLICY", "EVO_WARP_GRAPH_POLICY", "EVO_DENSE_POLICY",
+                                    "EVO_LANE_POLICY",  "EVO_HALF_WARP_POLICY",  "EVO_TILED_POLICY"};
+        const PlayKernel kernel = kernelFor(facts(), shape);
+        if (!m_cubin || kernel != m_kernel)
+            m_cubin = std::make_unique<Cubin>(cuda(), m_compile(macros[int(kernel)]));
+        m_kernel = kernel;
     }
 
     void judge(Span<float> testReturns, Verdict* verdict) override
@@ -35,21 +35,40 @@ public:
     }
 
 private:
+    static constexpr const char* player = "evoscopePlay";
+
+    CudaStream& cuda() const { return dynamic_cast<CudaStream&>(stream()); }
+
     void launch(Grid grid, const Genomes<View>& genomes, const Episodes& episodes) override
     {
         prepare({});
-        m_cubin->launch("evoscopePlay", 1, grid, {&genomes, &episodes});
+        if (m_kernel == PlayKernel::Graph)
+            m_cubin->launch(player, std::max(facts().lanes, 1), grid, {&genomes, &episodes});
+        else
+            m_cubin->launch(player, 32, {grid.count, bytesOfGraphInWarp(genomes.room, episodes)},
+                            {&genomes, &episodes});
     }
 
     void launch(Grid grid, const DenseNetworks& networks, const Episodes& episodes) override
     {
         prepare(networks.shape);
-        m_cubin->launch("evoscopePlay", facts().playsInOneLane ? 1 : 32,
-                        m_policy == "EVO_WARP_POLICY" ? Grid{grid.count} : grid, {&networks, &episodes});
+        if (m_kernel == PlayKernel::Tiled) {
+            const TiledNetworks tiled{
+                networks, Tiling::within(networks.shape, cuda().sharedLimit(), m_cubin->hasClusters(player))};
+            m_cubin->launch(player, lanesOfGrid, {grid.count, tiled.tiling.scratchBytes(), tiled.tiling.lanes},
+                            {&tiled, &episodes});
+        } else if (m_kernel == PlayKernel::DenseInLanes) {
+            m_cubin->launch(player, facts().lanes, {grid.count, bytesOfLane(networks.shape, facts().lanes)},
+                            {&networks, &episodes});
+        } else if (m_kernel == PlayKernel::DenseInHalfWarp) {
+            m_cubin->launch(player, 16, {grid.count}, {&networks, &episodes});
+        } else {
+            m_cubin->launch(player, 32, grid, {&networks, &episodes});
+        }
     }
 
     TaskCompiler m_compile;
-    std::string_view m_policy;
+    PlayKernel m_kernel{};
     std::unique_ptr<Cubin> m_cubin;
 };
 

@@ -18,13 +18,7 @@ EVO_SHARED constexpr i64 parkingBytesFor(i64 stateBytes, i64 rememberedValues)
 
 inline namespace EVO_BACKEND {
 
-/// For a lane that plays alone, in place of a team.
-struct LoneLane {
-    Strided scratch{};
-    EVO_DEVICE static bool leads() { return true; }
-    EVO_DEVICE static void sync() {}
-    EVO_DEVICE static int broadcast(int value) { return value; }
-};
+using LoneLane = LaneGroup<1>;
 
 /// Whether a copy of the task would still point into the original. On a GPU, a thread's own memory has the same address
 /// in every launch, so there it never does.
@@ -46,7 +40,8 @@ EVO_DEVICE bool pointsIntoItself([[maybe_unused]] const Task& task)
 template <bool isParking, class Task, class Team, class Policy>
 EVO_DEVICE void moveEpisode(const Team& team, char* place, float& total, Task& task, Policy& policy)
 {
-    const auto move = [&](auto& value, char* stored) {
+    const auto move = [&]<class Value>(Value& value, char* address) {
+        void* const stored = __builtin_assume_aligned(address, lesser<int>(alignof(Value), 16));
         if (!isParking)
             memcpy(static_cast<void*>(&value), stored, sizeof(value));
         else if (team.leads())

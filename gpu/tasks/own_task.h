@@ -9,23 +9,37 @@
 
 #include "gpu/core/cuda/entry.cuh"
 
+// Without the second bound, the compiler may give a large kernel only 32 registers.
 #define EVO_OWN_KERNEL(name, lanes, First, Second, ...)                                                                \
-    extern "C" __global__ void __launch_bounds__(64) name(evoscope::Items items, First first, Second second)           \
+    extern "C" __global__ void __launch_bounds__(64, 1) name(evoscope::Items items, First first, Second second)        \
     {                                                                                                                  \
         evoscope::runItems<lanes, __VA_ARGS__>(items, first, second);                                                  \
     }
 
+#ifndef EVO_LANES_OF_TASK
+#define EVO_LANES_OF_TASK 1
+#endif
+
 // A run needs only one policy, and each takes up to a second to compile.
 #if defined(EVO_GRAPH_POLICY)
-#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 1, Genomes<View>, Episodes, playGraph<Rules>)
-#elif defined(EVO_WARP_POLICY)
 #define EVO_OWN_PLAY(Rules)                                                                                            \
-    EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes,                                                          \
-                   playDense<Rules, WarpPolicy<inputCount<Rules>, outputCount<Rules>>>)
+    EVO_OWN_KERNEL(evoscopePlay, EVO_LANES_OF_TASK, Genomes<View>, Episodes, playGraph<Rules, EVO_LANES_OF_TASK>)
+#elif defined(EVO_WARP_GRAPH_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 32, Genomes<View>, Episodes, playGraphInWarp<Rules>)
+#elif defined(EVO_HALF_WARP_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 16, DenseNetworks, Episodes, playDenseInHalfWarp<Rules>)
 #elif defined(EVO_LANE_POLICY)
-#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 1, DenseNetworks, Episodes, playDenseInLane<Rules>)
+#define EVO_OWN_PLAY(Rules)                                                                                            \
+    EVO_OWN_KERNEL(evoscopePlay, EVO_LANES_OF_TASK, DenseNetworks, Episodes, playDenseInLanes<Rules, EVO_LANES_OF_TASK>)
 #elif defined(EVO_DENSE_POLICY)
 #define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes, playDense<Rules, DensePolicy>)
+#elif defined(EVO_TILED_POLICY)
+#define EVO_OWN_PLAY(Rules)                                                                                            \
+    extern "C" __global__ void __launch_bounds__(lanesOfClusterBlock, 1) evoscopePlay(                                 \
+        Items items, const __grid_constant__ TiledNetworks tiled, const __grid_constant__ Episodes episodes)           \
+    {                                                                                                                  \
+        runClusters<playTiled<Rules>>(items, tiled, episodes);                                                         \
+    }
 #endif
 
 #define EVO_OWN_TASK(Rules)                                                                                            \

@@ -3,9 +3,15 @@
 // The kernels in which networks play a task. NVRTC reads this header too.
 
 #include "gpu/networks/dense/dense_policy.h"
+#include "gpu/networks/dense/lane_policy.h"
 #include "gpu/networks/graph_policy.h"
 #include "gpu/networks/register_policy.h"
 #include "gpu/tasks/episode.h"
+
+#ifdef __CUDACC__
+#include "gpu/networks/dense/half_warp_policy.cuh"
+#include "gpu/networks/dense/tiled_policy.cuh"
+#endif
 
 namespace evoscope::inline EVO_BACKEND {
 
@@ -28,25 +34,55 @@ EVO_SHARED int episodesPerLane(const Episodes& episodes)
     return Task::steps == 1 ? episodes.count : 1;
 }
 
-template <class Task>
+/// Whether the team is to play this item's episodes now.
+template <class Task, class Team>
+EVO_DEVICE bool isDue(const Team& team, i64 index, const Episodes& episodes)
+{
+    return team.broadcast(int(team.leads() && episodes.admits(index * episodesPerLane<Task>(episodes))));
+}
+
+/// A task may need several `lanes` to step it. Each then runs the whole graph.
+template <class Task, int lanes = 1>
 EVO_DEVICE void playGraph(Strided scratch, i64 index, const Genomes<View>& genomes, const Episodes& episodes)
 {
+    const LaneGroup<lanes> team;
     const i64 first = index * episodesPerLane<Task>(episodes);
-    if (!episodes.admits(first))
+    if (!isDue<Task>(team, index, episodes))
         return;
     const Genome genome = genomes[episodes.only ? *episodes.only : first / episodes.count];
     const int firstEpisode = int(first % episodes.count);
     using Fast = RegisterPolicy<inputCount<Task>, outputCount<Task>>;
-    if constexpr (Warp::size() > 1 && Task::steps > 1 && Fast::isWorthwhile) {
+    if constexpr (Warp::size() > 1 && Task::steps > 1 && lanes == 1 && Fast::isWorthwhile) {
         if (Fast::suits(genome)) {
             const Fast policy(genome, scratch);
-            playEpisode<Task>(LoneLane(), policy, episodes, first, firstEpisode);
+            playEpisode<Task>(team, policy, episodes, first, firstEpisode);
             return;
         }
     }
     const ConfinedPolicy<outputCount<Task>> policy(genome, inputCount<Task>, outputCount<Task>, scratch);
     for (int i = 0; i < episodesPerLane<Task>(episodes); ++i)
-        playEpisode<Task>(LoneLane(), policy, episodes, first + i, firstEpisode + i);
+        playEpisode<Task>(team, policy, episodes, first + i, firstEpisode + i);
+}
+
+/// For episodes of one step, on a GPU. A warp lays the graph out, and then its lanes take an episode each.
+template <class Task>
+EVO_DEVICE void playGraphInWarp(const Warp& team, i64 index, const Genomes<View>& genomes, const Episodes& episodes)
+{
+    if (!isDue<Task>(team, index, episodes))
+        return;
+    const Genome genome = genomes[episodes.only ? *episodes.only : index];
+    const int players = lesser(episodes.count, team.size());
+    Arena scratch = team.scratch();
+    float* const program = scratch.take<float>(GraphPolicy::bytesFor(genomes.room) / 4);
+    const Strided values{scratch.take<float>(i64(players) * genomes.room.neurons) + team.rank(), players};
+    const ConfinedPolicy<outputCount<Task>> policy(team, genome, inputCount<Task>, outputCount<Task>, program, values);
+    for (const int episode : team.share(episodes.count))
+        playEpisode<Task>(LoneLane(), policy, episodes, index * episodes.count + episode, episode);
+}
+
+EVO_SHARED inline i64 bytesOfGraphInWarp(GenomeSize room, const Episodes& episodes)
+{
+    return Arena::bytesFor<char>(GraphPolicy::bytesFor(room)) + 4 * i64(lesser(episodes.count, 32)) * room.neurons;
 }
 
 /// Scales a dense network's inputs and, if asked, keeps their sums.
@@ -54,7 +90,7 @@ template <class Task, class Layers>
 struct ScalingPolicy {
     static constexpr int inputs = inputCount<Task>;
 
-    Layers layers;
+    Layers& layers;
     bool observes;
     float means[inputs] = {};
     float scales[inputs] = {};
@@ -88,16 +124,14 @@ struct ScalingPolicy {
     }
 };
 
-/// Every lane steps its own copy of the task, which costs no more than one lane doing it.
-template <class Task, class Layers, class Team = Warp>
-EVO_DEVICE void playDense(const Team& team, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+/// Every lane of the team steps its own copy of the task, which costs no more than one lane doing it.
+template <class Task, class Team, class Layers>
+EVO_DEVICE void playLayers(const Team& team, Layers& layers, i64 index, const DenseNetworks& networks,
+                           const Episodes& episodes)
 {
     constexpr int columns = 1 + 2 * inputCount<Task>;
     const i64 first = index * episodesPerLane<Task>(episodes);
-    if (!team.broadcast(int(team.leads() && episodes.admits(first))))
-        return;
-    ScalingPolicy<Task, Layers> policy{{team, networks, int(first / episodes.count)},
-                                       index * columns < networks.observed.size};
+    ScalingPolicy<Task, Layers> policy{layers, index * columns < networks.observed.size};
     for (int input = 0; input < inputCount<Task>; ++input) {
         policy.means[input] = networks.inputMeans.size > 0 ? networks.inputMeans[input] : 0;
         policy.scales[input] = networks.inputMeans.size > 0 ? networks.inputScales[input] : 1;
@@ -113,12 +147,52 @@ EVO_DEVICE void playDense(const Team& team, i64 index, const DenseNetworks& netw
     }
 }
 
-/// For a task whose steps cost more than a network's, so that a warp should play 32 episodes and not one.
 template <class Task>
-EVO_DEVICE void playDenseInLane(Strided scratch, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+EVO_DEVICE int networkOfItem(i64 index, const Episodes& episodes)
 {
-    playDense<Task, LanePolicy, LoneLane>(LoneLane{scratch}, index, networks, episodes);
+    return int(index * episodesPerLane<Task>(episodes) / episodes.count);
 }
+
+template <class Task, class Layers, class Team = Warp>
+EVO_DEVICE void playDense(const Team& team, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+{
+    if (!isDue<Task>(team, index, episodes))
+        return;
+    Layers layers(team, networks, networkOfItem<Task>(index, episodes));
+    playLayers<Task>(team, layers, index, networks, episodes);
+}
+
+/// For a task whose steps cost more than a network's, so that a warp should play many episodes and not one.
+template <class Task, int lanes = 1>
+EVO_DEVICE void playDenseInLanes(Strided scratch, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+{
+    using Team = LaneGroup<lanes>;
+    playDense<Task, LanePolicy<Team>>(Team{scratch}, index, networks, episodes);
+}
+
+#ifdef __CUDACC__
+
+template <class Task>
+__device__ void playDenseInHalfWarp(Strided, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+{
+    playDense<Task, HalfWarpPolicy<inputCount<Task>, outputCount<Task>>>(LaneGroup<16>(), index, networks, episodes);
+}
+
+/// However many warps the network needs, only one steps the task.
+template <class Task>
+__device__ void playTiled(const Cluster& team, i64 index, const TiledNetworks& tiled, const Episodes& episodes)
+{
+    if (!TiledPolicy::agree(team, team.leads() && episodes.slice.gate->isClosed == 0 &&
+                                      episodes.admits(index * episodesPerLane<Task>(episodes))))
+        return;
+    const TiledPolicy layers(team, tiled, networkOfItem<Task>(index, episodes));
+    if (team.rank() >= Warp::size())
+        return layers.serve();
+    playLayers<Task>(Warp(), layers, index, tiled.networks, episodes);
+    layers.dismiss();
+}
+
+#endif
 
 /// Solved when the mean is three standard errors above the mark: the best of many contenders is lucky, and must hold
 /// up on yet other starts.

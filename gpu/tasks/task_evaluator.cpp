@@ -27,6 +27,17 @@ std::vector<std::string> namesIn(const char* list, const char* what)
 
 }
 
+PlayKernel kernelFor(const TaskFacts& facts, const DenseShape& shape)
+{
+    constexpr int mostWeightsOfWarp = 512;
+    if (shape.layers == 0)
+        return facts.steps == 1 && facts.lanes == 0 ? PlayKernel::GraphInWarp : PlayKernel::Graph;
+    return facts.lanes > 0                           ? PlayKernel::DenseInLanes
+           : shape.fitsHalfAWarp()                   ? PlayKernel::DenseInHalfWarp
+           : shape.weightCount() > mostWeightsOfWarp ? PlayKernel::Tiled
+                                                     : PlayKernel::Dense;
+}
+
 /// A last test that must be qualified for is a launch of its own, after the others.
 template <class Networks>
 void TaskEvaluator::playInRounds(const Networks& networks, i64 scratchBytes, i64 rememberedValues, Episodes episodes)

@@ -1,11 +1,18 @@
 #pragma once
 
+#include "gpu/networks/dense/tiling.h"
 #include "gpu/networks/evaluator.h"
 #include "gpu/tasks/module.h"
 
 #include <array>
 
 namespace evoscope {
+
+/// The kernels of play.h that a GPU chooses from.
+enum class PlayKernel { Graph, GraphInWarp, Dense, DenseInLanes, DenseInHalfWarp, Tiled };
+
+/// Graphs have no layers.
+PlayKernel kernelFor(const TaskFacts& facts, const DenseShape& shape);
 
 /// Plans the launches of play.h's kernels, wherever they were compiled.
 class TaskEvaluator : public Evaluator {

@@ -43,7 +43,6 @@ inline Path gymnasiumModel(const std::string& file)
 struct BothPhysics {
     std::shared_ptr<const Body> body;
     std::string obstacle;
-    PhysicsFactory ours;
     std::unique_ptr<Physics> mujoco;
 
     explicit BothPhysics(const std::string& argument, const Settings& settings = {})
@@ -56,7 +55,6 @@ struct BothPhysics {
         const MujocoModel read = readMjcf({input, declare, warnings, outline, attachments});
         body = std::make_shared<const Body>(chooseBody(read.model, declare, warnings).body);
         obstacle = read.obstacle;
-        ours = compiledPhysics(body);
         mujoco = read.makePhysics(body);
     }
 };
@@ -87,6 +85,34 @@ public:
             isImplicit || m_seed % 2 ? "" : "density='50' viscosity='0.2' wind='1 0.5 0'", between(-8, 8),
             between(-8, 8), between(0, 0.005), roots[m_seed % 4], limbs, surface(),
             isImplicit ? "<body><joint/><geom size='0.02' contype='0' conaffinity='0'/></body>" : "", m_motors);
+    }
+
+    /// The legs are built alike, and touch only the floor and a ball.
+    std::string withLegs(int count)
+    {
+        const auto link = [&](const std::string& child) {
+            const std::string name = fmt::format("j{}", m_joints++);
+            m_motors +=
+                fmt::format("<position joint='{}' kp='{}' kv='0.3' gear='{}' ctrlrange='-1 1' forcerange='-5 {}'/>",
+                            name, between(5, 20), between(1, 2), between(3, 6));
+            return fmt::format(
+                "<body pos='{}' euler='{}'><joint name='{}' axis='{}' pos='{}' range='{} 40' stiffness='{}' "
+                "damping='{}' armature='{}' actuatorfrcrange='-6 {}'/>"
+                "<geom type='capsule' size='{} {}' pos='{}'/>{}</body>",
+                vector(0.25), vector(180), name, vector(1), vector(0.03), between(-50, -20), between(0, 3),
+                between(0.05, 0.5), between(0.02, 0.1), between(4, 8), between(0.04, 0.06), between(0.05, 0.15),
+                vector(0.1), child);
+        };
+        std::string limbs = link("");
+        for (int leg = 0; leg < count; ++leg)
+            limbs += link(link(""));
+        return fmt::format(
+            "<mujoco><option timestep='0.004' integrator='{}'/><default><geom conaffinity='0'/></default>"
+            "<worldbody><geom type='plane' size='0 0 1' conaffinity='1'/>"
+            "<body pos='0 0 0.5'><freejoint/><geom size='0.15'/>{}</body>"
+            "<body pos='0.1 0.1 1'><freejoint/><geom size='0.1' conaffinity='1'/></body>"
+            "</worldbody><actuator>{}</actuator></mujoco>",
+            m_seed % 3 == 0 ? "Euler" : "RK4", limbs, m_motors);
     }
 
 private:

@@ -92,7 +92,8 @@ private Q_SLOTS:
         for (const char* name : {"template", "lander", "car"}) {
             const SourceFile source(taskInterface, name,
                                     readFile(shipped(fmt::format("resources/tasks/{}.cuh", name))));
-            for (const char* policy : {"EVO_GRAPH_POLICY", "EVO_WARP_POLICY", "EVO_DENSE_POLICY"})
+            for (const char* policy :
+                 {"EVO_GRAPH_POLICY", "EVO_HALF_WARP_POLICY", "EVO_DENSE_POLICY", "EVO_TILED_POLICY"})
                 QVERIFY(compileForGpu(source, 75, policy).find("evoscopePlay") != std::string::npos);
         }
         const Path path = taskWith("return {undeclared};");

@@ -1,6 +1,7 @@
 #include "app/families/code/nvrtc.h"
 #include "app/families/networks/compiled_task.h"
 #include "gpu/bodies/placed_geoms.h"
+#include "gpu/bodies/tracing/stepper.h"
 #include "gpu/networks/assess.h"
 #include "gpu/networks/host_policy.h"
 #include "gpu/tasks/play.h"
@@ -36,11 +37,11 @@ class StepperTest : public QObject {
     }
 
     /// MuJoCo plays episodes of random actions, which go on after a fall. Our stepper repeats each step from its state.
-    static Agreement compare(const BothPhysics& physics, int count)
+    static Agreement compare(const BothPhysics& physics, int count, int lanes = 1)
     {
         const Body& body = *physics.body;
         const BodyLayout& layout = body.rules.layout;
-        const auto ours = physics.ours();
+        const auto ours = compiledPhysics(physics.body, lanes)();
         float* const theirs = physics.mujoco->state(0).data;
         std::vector<float> outputs(layout.motors, 0.5f);
         Agreement agreement;
@@ -155,6 +156,49 @@ private Q_SLOTS:
             QCOMPARE_LE(compare(BothPhysics(name), 1500).at(0.99), 1e-3);
     }
 
+    void lanesThatShareABodyAgreeWithMujoco_data()
+    {
+        QTest::addColumn<std::string>("file");
+        QTest::addColumn<int>("lanes");
+        QTest::newRow("hopper") << std::string("hopper.xml") << 1;
+        QTest::newRow("cheetah") << std::string("half_cheetah.xml") << 2;
+        QTest::newRow("walker") << std::string("walker2d_v5.xml") << 2;
+        QTest::newRow("ant") << std::string("ant.xml") << 4;
+    }
+
+    void lanesThatShareABodyAgreeWithMujoco()
+    {
+        REQUIRE_PYTHON();
+        QFETCH(const std::string, file);
+        QFETCH(const int, lanes);
+        const BothPhysics physics(gymnasiumModel(file));
+        QCOMPARE(bodies::lanesFor(*physics.body), lanes);
+        const Agreement agreement = compare(physics, 3000, lanes);
+        QCOMPARE_LE(agreement.at(0.5), 1e-5);
+        QCOMPARE_LE(agreement.at(0.99), 3e-4);
+        QCOMPARE_LE(agreement.worstInEpisode, 0.01);
+        QCOMPARE_LE(agreement.worstMeasure, 0.01);
+        QCOMPARE_LE(agreement.contactErrors[2970], 0.01);
+    }
+
+    /// Its legs differ in every number, and its trunk has a driven head and a loose ball.
+    void lanesShareAnUnevenBody()
+    {
+        const Settings varied{
+            {"mass_spread", "0.4"}, {"friction_spread", "0.4"}, {"motor_spread", "0.4"}, {"contact_cost", "1"}};
+        for (const auto& [legs, lanes] : {std::pair(4, 4), {6, 2}}) {
+            const BothPhysics physics(scratchFile("legs.xml", RandomModel(legs).withLegs(legs)), varied);
+            QCOMPARE(bodies::lanesFor(*physics.body), lanes);
+            const Agreement agreement = compare(physics, 1500, lanes);
+            QCOMPARE_LE(agreement.at(0.5), 1e-4);
+            QCOMPARE_LE(agreement.at(0.99), 5e-3);
+            QCOMPARE_LE(agreement.contactErrors[1485], 0.05);
+            QCOMPARE_GT(agreement.inContact, 100);
+        }
+        const std::string touching = replaced(RandomModel(1).withLegs(2), "conaffinity='0'", "conaffinity='1'");
+        QCOMPARE(bodies::lanesFor(*BothPhysics(scratchFile("touching.xml", touching)).body), 1);
+    }
+
     void staysAccurateFarFromTheOrigin()
     {
         std::string text = readInput("quadruped").content;
@@ -176,7 +220,7 @@ private Q_SLOTS:
                 .problem;
         const Task& task = problem.as<Task>();
         const Task asKernel =
-            compileTask("kernel", std::make_shared<SourceFile>(bodyTaskSource(*task.body, rules))).task;
+            compileTask("kernel", std::make_shared<SourceFile>(bodyTaskSource(*task.body, rules, 1))).task;
         const Network network = randomNetwork(task);
         const Assessment expected = assess(task, network, 20, 1, *openTestDevice("cpu"));
         const Assessment found = assess(asKernel, network, 20, 1, *openTestDevice("cpu"));
@@ -187,7 +231,7 @@ private Q_SLOTS:
         if (!hasNvrtc())
             QSKIP("NVRTC is not installed.");
         for (const char* policy : {"EVO_GRAPH_POLICY", "EVO_LANE_POLICY"})
-            QVERIFY(compileForGpu(bodyTaskSource(*task.body, rules), 75, policy).find("evoscopePlay") !=
+            QVERIFY(compileForGpu(bodyTaskSource(*task.body, rules, 2), 75, policy).find("evoscopePlay") !=
                     std::string::npos);
     }
 
@@ -198,7 +242,7 @@ private Q_SLOTS:
             const Network network = randomNetwork(task, isRecurrent);
             const DenseNetworks dense = network.dense();
             constexpr int stride = 3;
-            std::vector<float> scratch(stride * DensePolicy::bytesFor(dense.shape) / sizeof(float), NAN);
+            std::vector<float> scratch(stride * bytesOfLane(dense.shape, 1) / sizeof(float), NAN);
             const LanePolicy lane(LoneLane{{scratch.data(), stride}}, dense, 0);
             HostPolicy usual(network, 3, 2);
             lane.reset();

@@ -53,6 +53,7 @@ private:
     Json measure(const std::vector<Request>& requests) override
     {
         std::vector<double> milliseconds;
+        std::vector<double> each; // Snapshots have a head start of 10 ms, which weighs on the mean of a short run.
         Statistics first;
         Statistics last;
         for (const Request& request : requests) {
@@ -60,12 +61,15 @@ private:
             const std::vector<Statistics> history = RunReader(request.output).history();
             if (history.size() < 2)
                 throw InputError("The run ended before its second generation.");
+            for (std::size_t row = 1; row < history.size(); ++row)
+                each.push_back(1e3 * (history[row].seconds - history[row - 1].seconds));
             first = history.front();
             last = history.back();
             milliseconds.push_back(1e3 * (last.seconds - first.seconds) / (last.generation - 1));
         }
         return {{"generations", last.generation},
                 {"milliseconds", plainMedianOf(milliseconds)},
+                {"median_milliseconds", plainMedianOf(each)},
                 {"first_seconds", first.seconds},
                 {"first_mean", first.mean},
                 {"best", last.best},

@@ -49,7 +49,9 @@ private Q_SLOTS:
         // Had the linker merged the back ends, the CPU's factories would accept a GPU's stream.
         for (const auto& [algorithm, input] : algorithmCases({"xor", "random:9"})) {
             const Setup setup = setupOf(input, algorithm.name);
-            QVERIFY_THROWS_EXCEPTION(std::bad_cast, evolve(*algorithm.create(setup.problem, {}, openTestDevice()), 1));
+            const Settings settings = algorithm.settingsOn(m_stream->device(), setup.spec.settings);
+            QVERIFY_THROWS_EXCEPTION(std::bad_cast,
+                                     evolve(*algorithm.create(setup.problem, settings, openTestDevice()), 1));
             QCOMPARE(evolve(*evolutionOf(setup), 1).size(), 1U);
         }
     }
@@ -204,6 +206,13 @@ private Q_SLOTS:
         const std::vector<int> b{3, 4, 1, 0, 7, 6, 5, 8, 2};
         QCOMPARE(probes().cross(*m_stream, true, a, b, 3, 4), (std::vector{0, 7, 1, 3, 4, 5, 6, 8, 2}));
         QCOMPARE(probes().cross(*m_stream, false, a, b, 3, 4), (std::vector{1, 0, 7, 3, 4, 5, 6, 8, 2}));
+    }
+
+    /// A GPU sorts these in one tile, in several, or by radix.
+    void sortsAgreeWithTheStandardLibrarysAtEverySize()
+    {
+        for (const int size : {2, 33, 1023, 1024, 1025, 10'000, 32'768, 32'769})
+            QVERIFY_THROWS_NO_EXCEPTION(requirePassed(m_stream->device(), checkDevice(m_stream->device(), size)));
     }
 
     void aDeviceThatDisagreesIsRefused()

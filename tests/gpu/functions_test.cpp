@@ -111,12 +111,18 @@ private Q_SLOTS:
         QTest::addColumn<int>("instance");
         QTest::addColumn<int>("evaluations");
         // On BBOB's rotated ellipsoid in 10 dimensions, active CMA-ES is known to take about 4,500, and plain 6,000.
-        QTest::newRow("cmaes, ellipsoid") << "cmaes" << "ellipsoid" << 1 << 5500;
-        QTest::newRow("cmaes, rosenbrock") << "cmaes" << "rosenbrock" << 2 << 25'000;
-        QTest::newRow("cmaes, rastrigin") << "cmaes" << "rastrigin" << 3 << 600'000;
-        QTest::newRow("de, rastrigin") << "de" << "rastrigin" << 0 << 50'000;
-        QTest::newRow("de, schwefel") << "de" << "schwefel" << 0 << 50'000;
-        QTest::newRow("es, sphere") << "es" << "sphere" << 1 << 150'000;
+        QTest::newRow("cmaes, ellipsoid") << "cmaes"
+                                          << "ellipsoid" << 1 << 5500;
+        QTest::newRow("cmaes, rosenbrock") << "cmaes"
+                                           << "rosenbrock" << 2 << 25'000;
+        QTest::newRow("cmaes, rastrigin") << "cmaes"
+                                          << "rastrigin" << 3 << 600'000;
+        QTest::newRow("de, rastrigin") << "de"
+                                       << "rastrigin" << 0 << 50'000;
+        QTest::newRow("de, schwefel") << "de"
+                                      << "schwefel" << 0 << 50'000;
+        QTest::newRow("es, sphere") << "es"
+                                    << "sphere" << 1 << 150'000;
     }
 
     void eachAlgorithmSolvesWhatItIsKnownFor()
@@ -138,10 +144,11 @@ private Q_SLOTS:
         VERIFY_NEAR(function.measure(x.data(), nullptr), evolution->progress().best, 1e-11);
     }
 
-    /// This is where an active update against stale axes would leave the covariance indefinite.
+    /// This is where an active update against stale axes would leave the covariance indefinite. In some other
+    /// instances a bound cuts the valley, and most searches end there.
     void cmaesFollowsTheValleyInFortyDimensions()
     {
-        const auto evolution = evolutionOf(setupOf("rosenbrock", "cmaes", {{"dimensions", "40"}, {"instance", "1"}}));
+        const auto evolution = evolutionOf(setupOf("rosenbrock", "cmaes", {{"dimensions", "40"}, {"instance", "2"}}));
         while (!evolution->progress().solved && evolution->progress().evaluations < 500'000)
             evolution->advance(10, {});
         QVERIFY(evolution->progress().solved);

@@ -110,6 +110,37 @@ private Q_SLOTS:
         }
     }
 
+    /// A GPU runs these in half a warp, a warp, a block or a cluster of blocks, and the last from its memory.
+    void denseNetworksOfEveryWidthPlayAsOnTheHost()
+    {
+        if (testDevice() == "cpu")
+            QSKIP("The CPU has one kernel for every width.");
+        const Problem problem = setupOf("pendulum").problem;
+        std::mt19937 random(1);
+        const std::vector<std::pair<std::vector<int>, bool>> shapes{
+            {{3, 31, 17, 1}, false},  {{3, 32, 32, 1}, false},     {{3, 33, 1}, false},
+            {{3, 200, 1}, false},     {{3, 33, 33, 1}, false},     {{3, 64, 64, 1}, false},
+            {{3, 70, 1}, true},       {{3, 100, 7, 50, 1}, false}, {{3, 256, 256, 1}, false},
+            {{3, 301, 250, 1}, true}, {{3, 512, 512, 1}, false},   {{3, 1024, 1024, 1}, false}};
+        for (const auto& [layers, isRecurrent] : shapes) {
+            Network network{.layers = layers, .isRecurrent = isRecurrent};
+            const DenseShape shape = network.dense().shape;
+            for (int layer = 0; layer < shape.layers; ++layer) {
+                std::normal_distribution<float> normal(0, 0.7f / std::sqrt(float(shape.fanIn(layer))));
+                while (std::ssize(network.weights) < shape.firstWeight(layer + 1))
+                    network.weights.push_back(normal(random));
+            }
+            const auto returnsOn = [&](const std::string& device) {
+                return assess(problem.as<Task>(), network, 9, 1, *openTestDevice(device)).returns;
+            };
+            std::vector<float> errors = returnsOn(testDevice());
+            std::ranges::transform(errors, returnsOn("cpu"), errors.begin(),
+                                   [](float found, float expected) { return std::abs(found / expected - 1); });
+            std::ranges::sort(errors);
+            QVERIFY2(errors[6] < 2e-3f, qPrintable(QString("%1 wide: %2").arg(layers[1]).arg(errors[6])));
+        }
+    }
+
     void defaultsSolveTheTasks_data()
     {
         QTest::addColumn<QString>("algorithm");

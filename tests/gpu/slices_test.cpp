@@ -69,6 +69,8 @@ private Q_SLOTS:
         add("short", "cartpole", {});
         add("long", "mountain-car-continuous", {{"episodes", "2"}});
         add("with memory and a qualifier", "double-pole-blind", {});
+        QTest::newRow("wide, with memory") << std::string("mountain-car-continuous") << std::string("es")
+                                           << Settings{{"population", "8"}, {"hidden", "100"}, {"recurrent", "true"}};
         add("table", table(), {{"label", "label"}});
         add("a task that points into itself", longTask(), {{"recurrent", "true"}});
         if (testDevice() == "cpu")

@@ -53,13 +53,13 @@ private:
     std::vector<Vector> m_spare;
 };
 
-const StepperFunctions* compileStepper(const Body& body)
+const StepperFunctions* compileStepper(const Body& body, int lanes)
 {
     const SourceFile source(
         "model", "the stepper", "",
         fmt::format("#include \"gpu/bodies/lanes.h\"\n{}using namespace evoscope::lanes;\n"
                     "{} void (*const evoscopeStepper[])(Real*){{Stepper::measure, Stepper::advance}};\n",
-                    bodies::stepperSource(body), exportedAs));
+                    bodies::stepperSource(body, lanes), exportedAs));
     // GCC's thorough allocation of registers takes three times as long on a large model, and gains nothing.
     std::vector<std::string> options{"-O1", "--param=ira-max-conflict-table-size=1", "-w", "-Wno-psabi"};
 #ifdef __x86_64__
@@ -113,26 +113,27 @@ void adoptOwnRules(Body& body, const RulesFile& rules)
     });
 }
 
-PhysicsFactory compiledPhysics(std::shared_ptr<const Body> body)
+PhysicsFactory compiledPhysics(std::shared_ptr<const Body> body, int lanes)
 {
     struct Compiled {
         std::mutex mutex;
         const StepperFunctions* functions = nullptr;
     };
-    return [body = std::move(body), compiled = std::make_shared<Compiled>()] {
+    return [body = std::move(body), lanes, compiled = std::make_shared<Compiled>()] {
         const std::scoped_lock lock(compiled->mutex);
         if (!compiled->functions)
-            compiled->functions = compileStepper(*body);
+            compiled->functions = compileStepper(*body, lanes);
         return std::make_unique<CompiledPhysics>(*compiled->functions, body->rules.layout.size());
     };
 }
 
-SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rules)
+SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rules, int lanes)
 {
     const auto names = [](int count) { return fmt::format("{}", fmt::join(std::vector(count, 'x'), ",")); };
     return {"model", rules ? rules->name : "the stepper", rules ? rules->text : "struct Rules {};",
             fmt::format(R"(
         #define EVO_ONE_LANE
+        #define EVO_LANES_OF_TASK {}
         #include "gpu/bodies/body_task.h"
         #include "gpu/bodies/lanes.h"
         #include "gpu/tasks/own_task.h"
@@ -149,16 +150,18 @@ SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rule
         static_assert(sizeof(PlayedBody) <= {});
         EVO_OWN_TASK(::PlayedBody)
     )",
-                        bodies::stepperSource(body), names(inputCountOf(body)), names(body.rules.layout.motors),
-                        sourceOf(body.rules), fmt::join(body.constants, "f, "), taskBytesOf(body))};
+                        lanes, bodies::stepperSource(body, lanes), names(inputCountOf(body)),
+                        names(body.rules.layout.motors), sourceOf(body.rules), fmt::join(body.constants, "f, "),
+                        taskBytesOf(body))};
 }
 
 std::unique_ptr<Evaluator> makeGpuBodyEvaluator(const Body& body, const std::optional<RulesFile>& rules, Stream& stream)
 {
-    const auto compile = [source = bodyTaskSource(body, rules), capability = stream.device().capability](
+    const int lanes = bodies::lanesFor(body);
+    const auto compile = [source = bodyTaskSource(body, rules, lanes), capability = stream.device().capability](
                              const std::string& macro) { return compileForGpu(source, capability, macro); };
-    return makeCubinEvaluator({.steps = body.rules.steps, .stateBytes = taskBytesOf(body), .playsInOneLane = true},
-                              compile, stream);
+    return makeCubinEvaluator({.steps = body.rules.steps, .stateBytes = taskBytesOf(body), .lanes = lanes}, compile,
+                              stream);
 }
 
 }

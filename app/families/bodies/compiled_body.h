@@ -15,11 +15,11 @@ struct RulesFile {
 /// Compiles them for the CPU, and gives them to the body.
 void adoptOwnRules(Body& body, const RulesFile& rules);
 
-/// Our stepper on the CPU. It is compiled when it is first asked for.
-PhysicsFactory compiledPhysics(std::shared_ptr<const Body> body);
+/// Our stepper on the CPU. It is compiled when it is first asked for. `lanes` are as for stepperSource().
+PhysicsFactory compiledPhysics(std::shared_ptr<const Body> body, int lanes = 1);
 
 /// The body as a task for gpu/tasks/own_task.h, with any rules of the user's own.
-SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rules);
+SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rules, int lanes);
 
 std::unique_ptr<Evaluator> makeGpuBodyEvaluator(const Body& body, const std::optional<RulesFile>& rules,
                                                 Stream& stream);

@@ -13,15 +13,19 @@ namespace evoscope::bodies {
 using Exprs = std::vector<Expr>;
 
 /// What is within rounding of a whole number is made one, so that it folds.
-inline double snapped(double value)
+inline Expr snapped(const Expr& known)
 {
-    return std::abs(value - std::round(value)) < 1e-12 ? std::round(value) : value;
+    return Expr::fold([](double x) { return std::abs(x - std::round(x)) < 1e-12 ? std::round(x) : x; }, known);
 }
 
 struct Vec3 : std::array<Expr, 3> {
     Vec3() = default;
     Vec3(const Expr& x, const Expr& y, const Expr& z) : array{x, y, z} {}
-    Vec3(const std::array<double, 3>& known) : array{snapped(known[0]), snapped(known[1]), snapped(known[2])} {}
+
+    template <class Number>
+    Vec3(const std::array<Number, 3>& known) : array{snapped(known[0]), snapped(known[1]), snapped(known[2])}
+    {
+    }
 
     friend Vec3 operator+(const Vec3& a, const Vec3& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
     friend Vec3 operator-(const Vec3& a, const Vec3& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
@@ -82,11 +86,12 @@ struct Quaternion {
     }
 };
 
-inline Mat3 rotationOf(const std::array<double, 4>& quaternion)
+template <class Number>
+Mat3 rotationOf(const std::array<Number, 4>& quaternion)
 {
     Mat3 rotation = Quaternion{quaternion[0], {quaternion[1], quaternion[2], quaternion[3]}}.matrix();
     for (Vec3& axis : rotation.axes)
-        axis = std::array{axis[0].value(), axis[1].value(), axis[2].value()};
+        axis = {snapped(axis[0]), snapped(axis[1]), snapped(axis[2])};
     return rotation;
 }
 
@@ -155,10 +160,16 @@ inline Expr dot(const Exprs& a, const Exprs& b)
 using Triangle = std::vector<Exprs>;
 
 /// For a positive definite matrix. Eliminating from the last row up leaves the zeros of a kinematic tree in place.
-inline Exprs solve(Triangle matrix, Exprs vector)
+/// The first `shared` unknowns are common to several lanes, whose equations for them add up.
+inline Exprs solve(Triangle matrix, Exprs vector, int shared, int lanes)
 {
     const int size = int(vector.size());
     for (int row = size - 1; row >= 0; --row) {
+        for (int summed = 0; row == shared - 1 && summed < shared; ++summed) {
+            for (Expr& entry : matrix[summed])
+                entry = sumOfLanes(entry, lanes);
+            vector[summed] = sumOfLanes(vector[summed], lanes);
+        }
         for (int above = row - 1; above >= 0; --above) {
             const Expr factor = matrix[row][above] / matrix[row][row];
             for (int column = 0; column <= above; ++column)

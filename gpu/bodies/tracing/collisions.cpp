@@ -17,8 +17,8 @@ std::array<Vec3, 3> axesAround(const Vec3& normal)
 }
 
 /// Of a sphere at `offset` from `origin`. The end of a capsule has an `axis`, which its first tangent follows.
-PossibleContact sphereOnPlane(const Pose& plane, const Vec3& origin, const Vec3& offset, double radius, double margin,
-                              const std::optional<Vec3>& axis = {})
+PossibleContact sphereOnPlane(const Pose& plane, const Vec3& origin, const Vec3& offset, const Expr& radius,
+                              double margin, const std::optional<Vec3>& axis = {})
 {
     const Vec3 normal = plane.rotation.axes[2];
     const Expr distance = dot(normal, origin - plane.place()) + dot(normal, offset) - radius;
@@ -29,14 +29,15 @@ PossibleContact sphereOnPlane(const Pose& plane, const Vec3& origin, const Vec3&
             }};
 }
 
-std::vector<PossibleContact> contactsWithPlane(const Pose& plane, const Geom& geom, const Pose& pose, double margin)
+std::vector<PossibleContact> contactsWithPlane(const Pose& plane, const GeomOf<Expr>& geom, const Pose& pose,
+                                               double margin)
 {
     if (geom.shape == Geom::Shape::Sphere)
         return {sphereOnPlane(plane, pose.origin, pose.offset, geom.size[0], margin)};
     std::vector<PossibleContact> contacts;
     if (geom.shape == Geom::Shape::Capsule) {
         const Vec3& axis = pose.rotation.axes[2];
-        for (const double end : {geom.size[1], -geom.size[1]})
+        for (const Expr& end : {geom.size[1], -geom.size[1]})
             contacts.push_back(sphereOnPlane(plane, pose.origin, pose.offset + axis * end, geom.size[0], margin, axis));
         return contacts;
     }
@@ -51,11 +52,14 @@ std::vector<PossibleContact> contactsWithPlane(const Pose& plane, const Geom& ge
 }
 
 /// Of spheres and capsules: the nearest points of their axes.
-PossibleContact contactOfLimbs(const Geom& first, const Pose& a, const Geom& second, const Pose& b, double margin)
+PossibleContact contactOfLimbs(const GeomOf<Expr>& first, const Pose& a, const GeomOf<Expr>& second, const Pose& b,
+                               double margin)
 {
-    const auto halfLength = [](const Geom& geom) { return geom.shape == Geom::Shape::Capsule ? geom.size[1] : 0; };
-    const auto within = [&](const Geom& geom, const Expr& along) {
-        return halfLength(geom) > 0 ? clamped(along, -halfLength(geom), halfLength(geom)) : 0;
+    const auto halfLength = [](const GeomOf<Expr>& geom) {
+        return geom.shape == Geom::Shape::Capsule ? geom.size[1] : 0;
+    };
+    const auto within = [&](const GeomOf<Expr>& geom, const Expr& along) {
+        return halfLength(geom).is(0) ? 0 : clamped(along, -halfLength(geom), halfLength(geom));
     };
     const Vec3& u = a.rotation.axes[2];
     const Vec3& v = b.rotation.axes[2];
@@ -66,7 +70,7 @@ PossibleContact contactOfLimbs(const Geom& first, const Pose& a, const Geom& sec
     const Expr alongFirst = within(first, dot(u, apart) + cosine * alongSecond);
 
     const Vec3 gap = apart + v * alongSecond - u * alongFirst;
-    const double radii = first.size[0] + second.size[0];
+    const Expr radii = first.size[0] + second.size[0];
     return {isLess(dot(gap, gap), (radii + margin) * (radii + margin)), [=, radius = second.size[0]] {
                 const Expr distance = squareRoot(maximum(dot(gap, gap), 1e-30)) - radii;
                 const Vec3 normal = normalised(gap);
@@ -83,10 +87,11 @@ bool canCollide(Geom::Shape first, Geom::Shape second)
     return second == Sphere || second == Capsule || (first == Plane && second == Box);
 }
 
-std::vector<PossibleContact> contactsOf(const Model& model, const Kinematics& kinematics, const Pair& pair)
+std::vector<PossibleContact> contactsOf(const TracedModel& model, const Kinematics& kinematics,
+                                        const PairOf<Expr>& pair)
 {
-    const Geom& first = model.geoms[pair.first];
-    const Geom& second = model.geoms[pair.second];
+    const GeomOf<Expr>& first = model.geoms[pair.first];
+    const GeomOf<Expr>& second = model.geoms[pair.second];
     if (first.shape == Geom::Shape::Plane)
         return contactsWithPlane(kinematics.of(first), second, kinematics.of(second), pair.softness.margin);
     return {contactOfLimbs(first, kinematics.of(first), second, kinematics.of(second), pair.softness.margin)};

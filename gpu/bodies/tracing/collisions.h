@@ -19,6 +19,7 @@ struct PossibleContact {
 };
 
 bool canCollide(Geom::Shape first, Geom::Shape second);
-std::vector<PossibleContact> contactsOf(const Model& model, const Kinematics& kinematics, const Pair& pair);
+std::vector<PossibleContact> contactsOf(const TracedModel& model, const Kinematics& kinematics,
+                                        const PairOf<Expr>& pair);
 
 }

@@ -5,7 +5,7 @@
 namespace evoscope::bodies {
 namespace {
 
-Expr impedanceAt(const Softness& softness, const Expr& depth)
+Expr impedanceAt(const SoftnessOf<Expr>& softness, const Expr& depth)
 {
     if (softness.width <= 0 || softness.nearImpedance == softness.farImpedance)
         return (softness.nearImpedance + softness.farImpedance) / 2;
@@ -57,21 +57,21 @@ private:
 
 }
 
-Constraints::Constraints(Trace& trace, const Model& model, const Kinematics& kinematics, const Exprs& positions,
+Constraints::Constraints(Trace& trace, const TracedModel& model, const Kinematics& kinematics, const Exprs& positions,
                          const Exprs& velocities, const Expr& frictionFactor)
     : m_trace(trace), m_model(model), m_kinematics(kinematics), m_velocities(velocities)
 {
-    for (const Link& link : model.links) {
-        for (const Joint& joint : link.joints)
+    for (const LinkOf<Expr>& link : model.links) {
+        for (const JointOf<Expr>& joint : link.joints)
             addLimit(joint, positions[joint.position]);
     }
-    for (const Pair& pair : model.pairs) {
+    for (const PairOf<Expr>& pair : model.pairs) {
         for (const PossibleContact& possible : contactsOf(model, kinematics, pair))
             addContact(pair, possible, frictionFactor);
     }
 }
 
-void Constraints::addLimit(const Joint& joint, const Expr& position)
+void Constraints::addLimit(const JointOf<Expr>& joint, const Expr& position)
 {
     if (!joint.range)
         return;
@@ -81,12 +81,12 @@ void Constraints::addLimit(const Joint& joint, const Expr& position)
     m_trace.when(limit.isPresent, [&] {
         limit.axes.push_back({Exprs(m_velocities.size())});
         limit.axes[0].jacobian[joint.dof] = select(isLess(above, below), 1, -1);
-        limit.rows.push_back({0, 0, 1, m_trace.flag()});
+        limit.rows.push_back({0, 0, 1, m_trace.variable(0)});
         complete(limit, joint.limit, minimum(above, below), joint.limit.inverseMass);
     });
 }
 
-void Constraints::addContact(const Pair& pair, const PossibleContact& possible, const Expr& frictionFactor)
+void Constraints::addContact(const PairOf<Expr>& pair, const PossibleContact& possible, const Expr& frictionFactor)
 {
     m_trace.when(possible.isTouching, [&] {
         const Contact contact = possible.describe();
@@ -114,7 +114,7 @@ void Constraints::addContact(const Pair& pair, const PossibleContact& possible, 
         };
         added.axes.push_back(axisAlong(contact.axes[0]));
         if (pair.friction == 0) {
-            added.rows.push_back({0, 0, 1, m_trace.flag()});
+            added.rows.push_back({0, 0, 1, m_trace.variable(0)});
             complete(added, pair.softness, contact.distance, pair.softness.inverseMass);
             return;
         }
@@ -122,11 +122,11 @@ void Constraints::addContact(const Pair& pair, const PossibleContact& possible, 
         for (const Vec3& tangent : {contact.axes[1], contact.axes[2]}) {
             const Axis axis = axisAlong(tangent * friction);
             if (std::ranges::all_of(axis.jacobian, [](const Expr& entry) { return entry.is(0); })) {
-                added.rows.push_back({0, 0, 2, m_trace.flag()});
+                added.rows.push_back({0, 0, 2, m_trace.variable(0)});
                 continue;
             }
             for (const double side : {1, -1})
-                added.rows.push_back({int(added.axes.size()), side, 1, m_trace.flag()});
+                added.rows.push_back({int(added.axes.size()), side, 1, m_trace.variable(0)});
             added.axes.push_back(axis);
         }
         const Expr square = friction * friction;
@@ -135,7 +135,7 @@ void Constraints::addContact(const Pair& pair, const PossibleContact& possible, 
     });
 }
 
-void Constraints::complete(Constraint& constraint, const Softness& softness, const Expr& distance,
+void Constraints::complete(Constraint& constraint, const SoftnessOf<Expr>& softness, const Expr& distance,
                            const Expr& inverseMass)
 {
     const Expr depth = softness.margin - distance;
@@ -162,20 +162,20 @@ Exprs Constraints::residualsOf(const Constraint& constraint, const Exprs& accele
 /// (Murty, 1974). Returns whether any has changed.
 Expr Constraints::updateActiveSet(const Exprs& accelerations, const Expr& isCautious) const
 {
-    const Trace::Variable hasChanged = m_trace.flag();
+    const Expr caution = select(isCautious, 1, 0);
+    const Trace::Variable wrongRows = m_trace.variable(0);
     for (const Constraint& constraint : m_constraints) {
         m_trace.when(constraint.isPresent, [&] {
             const Exprs residuals = residualsOf(constraint, accelerations);
             for (std::size_t index = 0; const Row& row : constraint.rows) {
-                const Expr wasActive = row.isActive.get();
-                const Expr earlier = hasChanged.get();
-                const Expr isWrong = differ(wasActive, both(constraint.isPresent, isLess(residuals[index++], 0)));
-                row.isActive.set(differ(wasActive, both(isWrong, negation(both(isCautious, earlier)))));
-                hasChanged.set(either(earlier, isWrong));
+                const Expr change =
+                    select(both(constraint.isPresent, isLess(residuals[index++], 0)), 1, 0) - row.activity.get();
+                row.activity.add(change * clamped(1 - caution * wrongRows.get(), 0, 1));
+                wrongRows.add(change * change);
             }
         });
     }
-    return hasChanged.get();
+    return isLess(0, sumOfLanes(wrongRows.get(), m_model.laneCount()));
 }
 
 /// Each active row adds to the mass matrix and to the force.
@@ -207,7 +207,7 @@ Exprs Constraints::solveActiveSet(const Dynamics& dynamics) const
             const std::vector<Axis>& axes = constraint.axes;
             std::vector<Exprs> weights(axes.size(), Exprs(axes.size())); // Between each two axes.
             for (const Row& row : constraint.rows) {
-                const Expr weight = select(row.isActive.get(), constraint.weight * row.multiplicity, 0);
+                const Expr weight = row.activity.get() * (constraint.weight * row.multiplicity);
                 weights[0][0] += weight;
                 weights[row.axis][row.axis] += weight * (row.side * row.side);
                 weights[row.axis][0] = weights[0][row.axis] += weight * row.side;
@@ -233,7 +233,7 @@ Exprs Constraints::solveActiveSet(const Dynamics& dynamics) const
     Triangle matrix;
     for (const BranchedSums& row : mass)
         matrix.push_back(row.totals());
-    return bodies::solve(matrix, force.totals());
+    return bodies::solve(matrix, force.totals(), m_model.trunkDofs, m_model.laneCount());
 }
 
 void Constraints::solve(const Dynamics& dynamics, const Variables& accelerations) const
@@ -259,14 +259,18 @@ std::vector<Spatial> Constraints::contactForces(const Dynamics& dynamics, const 
             trees[root] + Inertia{own.mass, own.moment + (poses[link].origin - poses[root].origin) * own.mass};
         sums.push_back(variablesOf(m_trace, Exprs(6)));
     }
+    for (Inertia& tree : trees) {
+        tree.mass = sumOfLanes(tree.mass, m_model.laneCount());
+        for (Expr& part : tree.moment)
+            part = sumOfLanes(part, m_model.laneCount());
+    }
     for (const Constraint& contact : m_constraints) {
         m_trace.when(contact.pair ? contact.isPresent : 0, [&] {
             const Exprs residuals = residualsOf(contact, accelerations);
             Vec3 force;
             for (std::size_t index = 0; const Row& row : contact.rows)
-                force =
-                    force - (contact.axes[0].direction + contact.axes[row.axis].direction * row.side) *
-                                select(row.isActive.get(), residuals[index++] * contact.weight * row.multiplicity, 0);
+                force = force - (contact.axes[0].direction + contact.axes[row.axis].direction * row.side) *
+                                    (row.activity.get() * residuals[index++] * contact.weight * row.multiplicity);
             const int second = m_model.geoms[contact.pair->second].link;
             for (const int link : {m_model.geoms[contact.pair->first].link, second}) {
                 const int root = m_model.links[link].root;
@@ -282,8 +286,11 @@ std::vector<Spatial> Constraints::contactForces(const Dynamics& dynamics, const 
     }
     std::vector<Spatial> forces;
     forces.reserve(sums.size());
-    for (const Variables& sum : sums)
-        forces.push_back({{sum[0].get(), sum[1].get(), sum[2].get()}, {sum[3].get(), sum[4].get(), sum[5].get()}});
+    for (const Variables& sum : sums) {
+        const int lanes = std::ssize(forces) < m_model.trunkLinks ? m_model.laneCount() : 1;
+        const auto part = [&](int index) { return sumOfLanes(sum[index].get(), lanes); };
+        forces.push_back({{part(0), part(1), part(2)}, {part(3), part(4), part(5)}});
+    }
     return forces;
 }
 

@@ -9,7 +9,7 @@ namespace evoscope::bodies {
 /// The limits and contacts of one instant, in the soft model of MuJoCo's "Computation" chapter.
 class Constraints {
 public:
-    Constraints(Trace& trace, const Model& model, const Kinematics& kinematics, const Exprs& positions,
+    Constraints(Trace& trace, const TracedModel& model, const Kinematics& kinematics, const Exprs& positions,
                 const Exprs& velocities, const Expr& frictionFactor);
 
     /// `accelerations` begin as a guess.
@@ -30,8 +30,8 @@ private:
     struct Row {
         int axis;
         double side;
-        double multiplicity; ///< In a planar model, two edges coincide.
-        Trace::Variable isActive;
+        double multiplicity;      ///< In a planar model, two edges coincide.
+        Trace::Variable activity; ///< 1 or 0. A GPU needs fewer instructions for numbers than for stored conditions.
     };
 
     struct Constraint {
@@ -39,19 +39,20 @@ private:
         std::vector<Axis> axes;
         std::vector<Row> rows;
         Expr weight;
-        const Pair* pair = nullptr;
+        const PairOf<Expr>* pair = nullptr;
         Vec3 offset; ///< As in a Contact.
     };
 
-    void addLimit(const Joint& joint, const Expr& position);
-    void addContact(const Pair& pair, const PossibleContact& possible, const Expr& frictionFactor);
-    void complete(Constraint& constraint, const Softness& softness, const Expr& distance, const Expr& inverseMass);
+    void addLimit(const JointOf<Expr>& joint, const Expr& position);
+    void addContact(const PairOf<Expr>& pair, const PossibleContact& possible, const Expr& frictionFactor);
+    void complete(Constraint& constraint, const SoftnessOf<Expr>& softness, const Expr& distance,
+                  const Expr& inverseMass);
     static Exprs residualsOf(const Constraint& constraint, const Exprs& accelerations);
     Expr updateActiveSet(const Exprs& accelerations, const Expr& isCautious) const;
     Exprs solveActiveSet(const Dynamics& dynamics) const;
 
     Trace& m_trace;
-    const Model& m_model;
+    const TracedModel& m_model;
     const Kinematics& m_kinematics;
     const Exprs& m_velocities;
     std::vector<Constraint> m_constraints;

@@ -18,10 +18,10 @@ Mat3 outerProduct(const Vec3& v, const Expr& k)
 }
 
 /// Most limbs have two equal moments, and then only the axis of the third is needed.
-Inertia inertiaOf(const Link& link, const Pose& frame, const Expr& factor)
+Inertia inertiaOf(const LinkOf<Expr>& link, const Pose& frame, const Expr& factor)
 {
-    Triple sorted = link.inertia;
-    std::ranges::sort(sorted);
+    const auto& [a, b, c] = link.inertia;
+    const Expr middle = clamped(c, minimum(a, b), maximum(a, b));
     const Expr mass = link.mass * factor;
     const Vec3 moment = frame.offset * mass;
     Mat3 rotational = outerProduct(frame.offset, -mass);
@@ -29,24 +29,26 @@ Inertia inertiaOf(const Link& link, const Pose& frame, const Expr& factor)
         const int next = (axis + 1) % 3;
         const int last = (axis + 2) % 3;
         rotational.axes[axis][axis] =
-            moment[next] * frame.offset[next] + moment[last] * frame.offset[last] + sorted[1] * factor;
+            moment[next] * frame.offset[next] + moment[last] * frame.offset[last] + middle * factor;
     }
     for (int axis = 0; axis < 3; ++axis) {
-        if (const double excess = link.inertia[axis] - sorted[1]; std::abs(excess) > 1e-9 * sorted[1])
-            rotational = rotational + outerProduct(frame.rotation.axes[axis], excess * factor);
+        const Expr excess =
+            Expr::fold([](double own, double usual) { return std::abs(own - usual) > 1e-9 * usual ? own - usual : 0; },
+                       link.inertia[axis], middle);
+        rotational = rotational + outerProduct(frame.rotation.axes[axis], excess * factor);
     }
     return {mass, moment, rotational};
 }
 
-/// On the box that has the link's inertia.
-Spatial fluidForce(const Model& model, const Link& link, const Pose& frame, const Spatial& velocity)
+/// On the box that has the link's inertia. A body in a fluid has one lane.
+Spatial fluidForce(const TracedModel& model, const LinkOf<Expr>& link, const Pose& frame, const Spatial& velocity)
 {
-    if (link.mass <= 0 || link.lastDof < 0)
+    if (link.mass.value() <= 0 || link.lastDof < 0)
         return {};
-    const double total = link.inertia[0] + link.inertia[1] + link.inertia[2];
+    const double total = (link.inertia[0] + link.inertia[1] + link.inertia[2]).value();
     Triple half{};
     for (int axis = 0; axis < 3; ++axis)
-        half[axis] = std::sqrt(1.5 * std::max(total - 2 * link.inertia[axis], 1e-15) / link.mass);
+        half[axis] = std::sqrt(1.5 * std::max(total - 2 * link.inertia[axis].value(), 1e-15) / link.mass.value());
     const double radius = (half[0] + half[1] + half[2]) / 3;
     const double viscous = std::numbers::pi * model.viscosity * radius;
 
@@ -65,7 +67,7 @@ Spatial fluidForce(const Model& model, const Link& link, const Pose& frame, cons
 }
 
 /// By composite rigid bodies.
-Triangle massMatrix(const Model& model, const Kinematics& kinematics, std::vector<Inertia> composite)
+Triangle massMatrix(const TracedModel& model, const Kinematics& kinematics, std::vector<Inertia> composite)
 {
     for (std::size_t link = composite.size() - 1; link > 0; --link)
         composite[model.links[link].parent] = composite[model.links[link].parent] + composite[link];
@@ -81,17 +83,17 @@ Triangle massMatrix(const Model& model, const Kinematics& kinematics, std::vecto
 }
 
 /// Those of gravity, the fluid and the motion itself, by recursive Newton-Euler.
-Exprs forcesOfMotion(const Model& model, const Kinematics& kinematics, const std::vector<Inertia>& inertias,
+Exprs forcesOfMotion(const TracedModel& model, const Kinematics& kinematics, const std::vector<Inertia>& inertias,
                      const Exprs& speeds)
 {
     const std::size_t count = model.links.size();
     std::vector<Spatial> velocities(count), accelerations(count), forces(count);
     accelerations[0].linear = Vec3(model.gravity) * -1;
     for (std::size_t index = 1; index < count; ++index) {
-        const Link& link = model.links[index];
+        const LinkOf<Expr>& link = model.links[index];
         Spatial& velocity = velocities[index] = velocities[link.parent];
         Spatial& acceleration = accelerations[index] = accelerations[link.parent];
-        for (const Joint& joint : link.joints) {
+        for (const JointOf<Expr>& joint : link.joints) {
             const int together = std::min(joint.dofCount(), 3); // The axes of a ball turn as one.
             for (int first = joint.dof; first < joint.dof + joint.dofCount(); first += together) {
                 Spatial relative;
@@ -108,13 +110,13 @@ Exprs forcesOfMotion(const Model& model, const Kinematics& kinematics, const std
     for (std::size_t link = count - 1; link > 0; --link)
         forces[model.links[link].parent] = forces[model.links[link].parent] + forces[link];
     Exprs onDofs;
-    for (const Dof& dof : model.dofs)
+    for (const DofOf<Expr>& dof : model.dofs)
         onDofs.push_back(-dot(kinematics.motions[onDofs.size()], forces[dof.link]));
     return onDofs;
 }
 
 /// A force at its limit no longer changes with the speed.
-void saturate(Expr& force, Expr& damping, Interval range)
+void saturate(Expr& force, Expr& damping, const IntervalOf<Expr>& range)
 {
     damping = select(both(isLess(range.low, force), isLess(force, range.high)), damping, 0);
     force = clamped(force, range.low, range.high);
@@ -122,11 +124,11 @@ void saturate(Expr& force, Expr& damping, Interval range)
 
 }
 
-Dynamics::Dynamics(const Model& model, const Kinematics& kinematics, const Exprs& positions, const Exprs& velocities,
-                   const Exprs& controls, const Factors& factors)
+Dynamics::Dynamics(const TracedModel& model, const Kinematics& kinematics, const Exprs& positions,
+                   const Exprs& velocities, const Exprs& controls, const Factors& factors)
     : motorDamping(model.dofs.size())
 {
-    for (std::size_t index = 0; const Link& link : model.links) {
+    for (std::size_t index = 0; const LinkOf<Expr>& link : model.links) {
         inertias.push_back(
             inertiaOf(link, kinematics.links[index].then(link.centre, link.principalAxes), factors.masses[index]));
         ++index;
@@ -135,7 +137,7 @@ Dynamics::Dynamics(const Model& model, const Kinematics& kinematics, const Exprs
     force = forcesOfMotion(model, kinematics, inertias, velocities);
 
     Exprs driven(force.size());
-    for (std::size_t index = 0; const Motor& motor : model.motors) {
+    for (std::size_t index = 0; const MotorOf<Expr>& motor : model.motors) {
         Expr effort = motor.gain * controls[index] + motor.bias[0] +
                       motor.bias[1] * motor.gear * positions[motor.position] +
                       motor.bias[2] * motor.gear * velocities[motor.dof];
@@ -146,8 +148,8 @@ Dynamics::Dynamics(const Model& model, const Kinematics& kinematics, const Exprs
         driven[motor.dof] += effort * leverage;
         motorDamping[motor.dof] += slope * leverage;
     }
-    for (const Link& link : model.links) {
-        for (const Joint& joint : link.joints) {
+    for (const LinkOf<Expr>& link : model.links) {
+        for (const JointOf<Expr>& joint : link.joints) {
             if (joint.forceRange)
                 saturate(driven[joint.dof], motorDamping[joint.dof], *joint.forceRange);
             force[joint.dof] +=

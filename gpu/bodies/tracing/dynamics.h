@@ -18,7 +18,7 @@ struct Dynamics {
     Exprs motorDamping;            ///< How fast the motors' force on each degree of freedom falls with its speed.
     std::vector<Inertia> inertias; ///< Of each link.
 
-    Dynamics(const Model& model, const Kinematics& kinematics, const Exprs& positions, const Exprs& velocities,
+    Dynamics(const TracedModel& model, const Kinematics& kinematics, const Exprs& positions, const Exprs& velocities,
              const Exprs& controls, const Factors& factors);
 };
 

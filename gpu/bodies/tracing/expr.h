@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 namespace evoscope::bodies {
 
 class Trace;
@@ -7,15 +10,44 @@ class Trace;
 /// A number that is either known now, or is computed by the code of a Trace. Arithmetic on it folds zeros and ones,
 /// which a compiler may not do, so equations that are written for three dimensions come out planar for a planar model.
 /// The result of a comparison is an Expr too; if it is known, it is 0 or 1.
+/// What is known may differ among the lanes that step a body together.
 class Expr {
 public:
-    Expr(double constant = 0) : m_value(constant) {}
+    static constexpr int mostLanes = 4;
+
+    Expr(double constant = 0) { m_values.fill(constant); }
 
     bool isConstant() const { return m_trace == nullptr; }
-    bool is(double constant) const { return isConstant() && m_value == constant; }
-    double value() const { return m_value; }
+    bool is(double constant) const { return isConstant() && m_values == Expr(constant).m_values; }
+    bool isUniform() const { return is(value()); }
+    double value(int lane = 0) const { return m_values[lane]; }
 
-    Expr operator-() const { return {m_trace, m_symbol, -m_value}; }
+    /// Lanes are given from the first on. Two lanes repeat themselves to make four.
+    Expr withLane(int lane, double constant) const
+    {
+        Expr changed = *this;
+        for (int place = lane; place < mostLanes; place += lane + 1)
+            changed.m_values[place] = constant;
+        return changed;
+    }
+
+    /// For constants: `function` of each lane's values.
+    static Expr fold(auto function, const auto&... operands)
+    {
+        Expr result;
+        for (int lane = 0; lane < mostLanes; ++lane)
+            result.m_values[lane] = function(operands.value(lane)...);
+        return result;
+    }
+
+    Expr operator-() const
+    {
+        Expr negated = *this;
+        for (double& each : negated.m_values)
+            each = -each;
+        return negated;
+    }
+
     Expr& operator+=(const Expr& other) { return *this = *this + other; }
     Expr& operator-=(const Expr& other) { return *this = *this - other; }
 
@@ -26,13 +58,13 @@ public:
 private:
     friend class Trace;
 
-    Expr(Trace* trace, int symbol, double sign) : m_trace(trace), m_symbol(symbol), m_value(sign) {}
+    Expr(Trace* trace, int symbol) : m_trace(trace), m_symbol(symbol) { m_values.fill(1); }
 
-    Expr withoutSign() const { return {m_trace, m_symbol, 1}; }
+    Expr withoutSign() const { return value() < 0 ? -*this : *this; }
 
     Trace* m_trace = nullptr;
     int m_symbol = -1;
-    double m_value; ///< The constant, or the sign of the symbol.
+    std::array<double, mostLanes> m_values; ///< The constant, or the sign of the symbol.
 };
 
 Expr operator/(const Expr& a, const Expr& b);
@@ -52,11 +84,16 @@ inline Expr clamped(const Expr& x, const Expr& low, const Expr& high)
     return minimum(maximum(x, low), high);
 }
 
+/// The same in each of the `lanes` that step a body together.
+Expr sumOfLanes(const Expr& x, int lanes);
+Expr fromLane(const Expr& x, int lane, int lanes);
+
+/// Thrown for a known condition that holds in only some lanes. Such a body needs to be traced for one.
+struct LanesDisagree {};
+
 Expr isLess(const Expr& a, const Expr& b);
 Expr both(const Expr& a, const Expr& b);
 Expr either(const Expr& a, const Expr& b);
-Expr differ(const Expr& a, const Expr& b);
-Expr negation(const Expr& condition);
 Expr select(const Expr& condition, const Expr& ifTrue, const Expr& ifFalse);
 
 }

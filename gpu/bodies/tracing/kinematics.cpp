@@ -23,17 +23,18 @@ void turn(Exprs& positions, int first, const Vec3& spin, const Expr& seconds)
 
 }
 
-Kinematics::Kinematics(const Model& model, const Exprs& positions) : links(model.links.size())
+template <class Number>
+Kinematics::Kinematics(const ModelOf<Number>& model, const Exprs& positions) : links(model.links.size())
 {
     std::vector<bool> turns(model.links.size());
     for (std::size_t index = 1; index < links.size(); ++index) {
-        const Link& link = model.links[index];
+        const LinkOf<Number>& link = model.links[index];
         Pose& pose = links[index] = links[link.parent].then(link.position, link.orientation);
         turns[index] = turns[link.parent];
         if (!turns[index])
             pose = {pose.place(), {}, pose.rotation};
 
-        for (const Joint& joint : link.joints) {
+        for (const JointOf<Number>& joint : link.joints) {
             int at = joint.position;
             const Expr travel = positions[at] - model.defaultPositions[at];
             const Vec3 axis = pose.rotation * Vec3(joint.axis);
@@ -65,10 +66,13 @@ Kinematics::Kinematics(const Model& model, const Exprs& positions) : links(model
     }
 }
 
-Exprs integratePositions(const Model& model, Exprs positions, const Exprs& velocities, const Expr& seconds)
+template Kinematics::Kinematics(const Model&, const Exprs&);
+template Kinematics::Kinematics(const ModelOf<Expr>&, const Exprs&);
+
+Exprs integratePositions(const TracedModel& model, Exprs positions, const Exprs& velocities, const Expr& seconds)
 {
-    for (const Link& link : model.links) {
-        for (const Joint& joint : link.joints) {
+    for (const LinkOf<Expr>& link : model.links) {
+        for (const JointOf<Expr>& joint : link.joints) {
             const int straight = joint.dofCount() == 1 ? 1 : joint.dofCount() - 3;
             for (int part = 0; part < straight; ++part)
                 positions[joint.position + part] += velocities[joint.dof + part] * seconds;
@@ -80,10 +84,10 @@ Exprs integratePositions(const Model& model, Exprs positions, const Exprs& veloc
     return positions;
 }
 
-Exprs ratesOfDisplacement(const Model& model, const Exprs& displacements, Exprs velocities)
+Exprs ratesOfDisplacement(const TracedModel& model, const Exprs& displacements, Exprs velocities)
 {
-    for (const Link& link : model.links) {
-        for (const Joint& joint : link.joints) {
+    for (const LinkOf<Expr>& link : model.links) {
+        for (const JointOf<Expr>& joint : link.joints) {
             if (joint.dofCount() == 1)
                 continue;
             const int at = joint.dof + joint.dofCount() - 3;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/bodies/model.h"
 #include "gpu/bodies/tracing/algebra.h"
+#include "gpu/bodies/tracing/limbs.h"
 
 namespace evoscope::bodies {
 
@@ -14,9 +14,9 @@ struct Pose {
 
     Vec3 place() const { return origin + offset; }
 
-    Pose then(const Triple& position, const Orientation& orientation) const
+    Pose then(const Vec3& position, const auto& orientation) const
     {
-        return {origin, offset + rotation * Vec3(position), rotation * rotationOf(orientation)};
+        return {origin, offset + rotation * position, rotation * rotationOf(orientation)};
     }
 };
 
@@ -24,16 +24,17 @@ struct Kinematics {
     std::vector<Pose> links;
     std::vector<Spatial> motions; ///< Of each degree of freedom, at unit speed.
 
-    Kinematics(const Model& model, const Exprs& positions);
+    template <class Number>
+    Kinematics(const ModelOf<Number>& model, const Exprs& positions);
 
-    Pose of(const Geom& geom) const { return links[geom.link].then(geom.position, geom.orientation); }
+    Pose of(const auto& geom) const { return links[geom.link].then(geom.position, geom.orientation); }
 };
 
 /// Where `positions` are after `seconds` at these velocities.
-Exprs integratePositions(const Model& model, Exprs positions, const Exprs& velocities, const Expr& seconds);
+Exprs integratePositions(const TracedModel& model, Exprs positions, const Exprs& velocities, const Expr& seconds);
 
 /// How fast the displacements from a step's start change. Turns do not commute, so theirs is not the velocity itself
 /// (Munthe-Kaas, 1999).
-Exprs ratesOfDisplacement(const Model& model, const Exprs& displacements, Exprs velocities);
+Exprs ratesOfDisplacement(const TracedModel& model, const Exprs& displacements, Exprs velocities);
 
 }

@@ -11,7 +11,7 @@ Exprs loadAll(Trace& trace, int first, int count)
 {
     Exprs values;
     for (int index = first; index < first + count; ++index)
-        values.push_back(trace.load(index));
+        values.push_back(trace.load({index}));
     return values;
 }
 
@@ -35,9 +35,8 @@ Exprs selectAll(const Expr& condition, Exprs ifTrue, const Exprs& ifFalse)
     return ifTrue;
 }
 
-void storeMeasures(Trace& trace, const Body& body, const Exprs& positions, bool storesPlace)
+void storeMeasures(Trace& trace, const Body& body, const Pose& torso, bool storesPlace)
 {
-    const Pose torso = Kinematics(body.model, positions).links[body.measuring.torso];
     if (storesPlace)
         storeAll(trace, BodyLayout::X, {torso.place()[0], torso.place()[1]});
     storeAll(trace, BodyLayout::Height, {torso.place()[2], (torso.rotation * Vec3(body.measuring.up))[2]});
@@ -45,60 +44,94 @@ void storeMeasures(Trace& trace, const Body& body, const Exprs& positions, bool 
 
 class ActionTracer {
 public:
-    explicit ActionTracer(const Body& body) : m_body(body), m_model(body.model), m_layout(body.rules.layout) {}
+    ActionTracer(const Body& body, int lanes)
+        : m_body(body), m_model(splitIntoLanes(body.model, body.measuring.torso, lanes)), m_layout(body.rules.layout)
+    {
+    }
+
+    int laneCount() const { return m_model.laneCount(); }
 
     std::string code()
     {
         m_trace.repeat(m_body.stepsPerAction, [&](const Expr& step) {
             const Expr isLast = isLess(m_body.stepsPerAction - 1.5, step);
-            m_model.integrator == Model::Integrator::RungeKutta ? stepRungeKutta(isLast) : stepEuler(isLast);
+            m_model.integrator == Integrator::RungeKutta ? stepRungeKutta(isLast) : stepEuler(isLast);
         });
-        storeAll(m_trace, BodyLayout::FirstPosition, valuesOf(m_positions));
-        storeAll(m_trace, m_layout.firstVelocity(), valuesOf(m_velocities));
-        storeAll(m_trace, m_layout.firstAcceleration(), valuesOf(m_accelerations));
-        storeMeasures(m_trace, m_body, valuesOf(m_positions), m_body.measuring.tracked == Measuring::Tracked::Torso);
+        storeParts(BodyLayout::FirstPosition, &LaneParts::positions, m_positions);
+        storeParts(m_layout.firstVelocity(), &LaneParts::dofs, m_velocities);
+        storeParts(m_layout.firstAcceleration(), &LaneParts::dofs, m_accelerations);
+        storeMeasures(m_trace, m_body, torsoIn(Kinematics(m_model, valuesOf(m_positions))),
+                      m_body.measuring.tracked == Measuring::Tracked::Torso);
         return m_trace.code();
     }
 
 private:
-    Exprs factorsAt(int first, int count, std::size_t wanted)
+    using PartList = std::vector<int> LaneParts::*;
+
+    /// The state has a value for each such part of the whole model, from `first` on. Each lane takes its own.
+    Exprs loadParts(int first, PartList list)
     {
-        return count > 0 ? loadAll(m_trace, first, count) : Exprs(wanted, 1);
+        Exprs values;
+        for (std::size_t part = 0; part < (m_model.lanes[0].*list).size(); ++part) {
+            std::vector<int> indices;
+            for (const LaneParts& lane : m_model.lanes)
+                indices.push_back(first + (lane.*list)[part]);
+            values.push_back(m_trace.load(indices));
+        }
+        return values;
+    }
+
+    void storeParts(int first, PartList list, const Variables& variables)
+    {
+        const auto indexOf = [&](int lane, int part) { return first + (m_model.lanes[lane].*list)[part]; };
+        for (int part = 0; const Expr& value : valuesOf(variables)) {
+            const int owners = indexOf(0, part) == indexOf(m_model.laneCount() - 1, part) ? 1 : m_model.laneCount();
+            for (int lane = 0; lane < owners; ++lane)
+                m_trace.store(indexOf(lane, part), fromLane(value, lane, owners));
+            ++part;
+        }
+    }
+
+    Exprs factorsAt(int first, int count, PartList list)
+    {
+        return count > 0 ? loadParts(first, list) : Exprs((m_model.lanes[0].*list).size(), 1);
+    }
+
+    Pose torsoIn(const Kinematics& kinematics) const
+    {
+        const std::vector<int>& links = m_model.lanes[0].links;
+        return kinematics.links[std::ranges::find(links, m_body.measuring.torso) - links.begin()];
     }
 
     /// Leaves its result in m_accelerations, where it is the next one's guess.
     Dynamics accelerate(const Exprs& positions, const Exprs& velocities, const Expr& isLast)
     {
-        const Factors factors{factorsAt(m_layout.firstMass(), m_layout.masses, m_model.links.size()),
-                              factorsAt(m_layout.firstFriction(), m_layout.frictions, 1)[0],
-                              factorsAt(m_layout.firstStrength(), m_layout.strengths, m_model.motors.size())};
         const Kinematics kinematics(m_model, positions);
-        Dynamics dynamics(m_model, kinematics, positions, velocities,
-                          loadAll(m_trace, m_layout.firstAction(), m_layout.motors), factors);
-        const Constraints constraints(m_trace, m_model, kinematics, positions, velocities, factors.friction);
+        Dynamics dynamics(m_model, kinematics, positions, velocities, m_controls, m_factors);
+        const Constraints constraints(m_trace, m_model, kinematics, positions, velocities, m_factors.friction);
         constraints.solve(dynamics, m_accelerations);
 
-        if (const Vec3 place = kinematics.links[m_body.measuring.torso].place();
-            m_body.measuring.tracked != Measuring::Tracked::Torso)
+        if (const Vec3 place = torsoIn(kinematics).place(); m_body.measuring.tracked != Measuring::Tracked::Torso)
             storeAll(m_trace, BodyLayout::X, {place[0], place[1]});
         m_trace.when(m_body.rules.contactCost != 0 ? isLast : 0, [&] {
             const std::vector<Spatial> forces = constraints.contactForces(dynamics, valuesOf(m_accelerations));
             const double largest = m_body.measuring.largestContactForce;
             Expr squares;
-            for (std::size_t link = 1; link < forces.size(); ++link) {
+            for (int link = 1; link < std::ssize(forces); ++link) {
+                const double share = link < m_model.trunkLinks ? 1.0 / m_model.laneCount() : 1;
                 for (const Vec3& part : {forces[link].angular, forces[link].linear}) {
                     for (const Expr& value : part)
-                        squares += minimum(value * value, largest * largest);
+                        squares += minimum(value * value, largest * largest) * share;
                 }
             }
-            m_trace.store(BodyLayout::ContactForces, squares);
+            m_trace.store(BodyLayout::ContactForces, sumOfLanes(squares, m_model.laneCount()));
         });
         return dynamics;
     }
 
     void stepEuler(const Expr& isLast)
     {
-        using enum Model::Integrator;
+        using enum Integrator;
         const Exprs positions = valuesOf(m_positions);
         Exprs velocities = valuesOf(m_velocities);
         Dynamics dynamics = accelerate(positions, velocities, isLast);
@@ -113,8 +146,8 @@ private:
             dynamics.mass[dof][dof] += damping;
             excess.push_back(damping * accelerations[dof]);
         }
-        velocities =
-            plusTimes(velocities, plusTimes(accelerations, solve(dynamics.mass, excess), -1), m_model.timestep);
+        const Exprs braking = solve(dynamics.mass, excess, m_model.trunkDofs, m_model.laneCount());
+        velocities = plusTimes(velocities, plusTimes(accelerations, braking, -1), m_model.timestep);
         assign(m_positions, integratePositions(m_model, positions, velocities, m_model.timestep));
         assign(m_velocities, velocities);
     }
@@ -124,9 +157,9 @@ private:
     {
         const Exprs firstPositions = valuesOf(m_positions);
         const Exprs firstVelocities = valuesOf(m_velocities);
-        const Variables displacements = variablesOf(m_trace, Exprs(m_layout.velocities));
-        const Variables meanVelocities = variablesOf(m_trace, Exprs(m_layout.velocities));
-        const Variables meanAccelerations = variablesOf(m_trace, Exprs(m_layout.velocities));
+        const Variables displacements = variablesOf(m_trace, Exprs(m_model.dofs.size()));
+        const Variables meanVelocities = variablesOf(m_trace, Exprs(m_model.dofs.size()));
+        const Variables meanAccelerations = variablesOf(m_trace, Exprs(m_model.dofs.size()));
         m_trace.repeat(4, [&](const Expr& stage) {
             const Expr isFourth = isLess(2.5, stage);
             accelerate(valuesOf(m_positions), valuesOf(m_velocities), both(isLast, isFourth));
@@ -137,7 +170,7 @@ private:
             assign(meanVelocities, plusTimes(valuesOf(meanVelocities), velocities, weight));
             assign(meanAccelerations, plusTimes(valuesOf(meanAccelerations), accelerations, weight));
             const Expr seconds = select(isLess(stage, 1.5), m_model.timestep / 2, m_model.timestep);
-            assign(displacements, plusTimes(Exprs(m_layout.velocities), velocities, seconds));
+            assign(displacements, plusTimes(Exprs(m_model.dofs.size()), velocities, seconds));
             assign(m_positions, integratePositions(m_model, firstPositions,
                                                    selectAll(isFourth, valuesOf(meanVelocities), velocities), seconds));
             assign(m_velocities, plusTimes(firstVelocities,
@@ -146,26 +179,38 @@ private:
     }
 
     const Body& m_body;
-    const Model& m_model;
+    const TracedModel m_model;
     const BodyLayout& m_layout;
     Trace m_trace;
-    const Variables m_positions = variablesOf(m_trace, loadAll(m_trace, BodyLayout::FirstPosition, m_layout.positions));
-    const Variables m_velocities =
-        variablesOf(m_trace, loadAll(m_trace, m_layout.firstVelocity(), m_layout.velocities));
-    const Variables m_accelerations =
-        variablesOf(m_trace, loadAll(m_trace, m_layout.firstAcceleration(), m_layout.velocities));
+    const Variables m_positions = variablesOf(m_trace, loadParts(BodyLayout::FirstPosition, &LaneParts::positions));
+    const Variables m_velocities = variablesOf(m_trace, loadParts(m_layout.firstVelocity(), &LaneParts::dofs));
+    const Variables m_accelerations = variablesOf(m_trace, loadParts(m_layout.firstAcceleration(), &LaneParts::dofs));
+    const Exprs m_controls = loadParts(m_layout.firstAction(), &LaneParts::motors);
+    const Factors m_factors{factorsAt(m_layout.firstMass(), m_layout.masses, &LaneParts::links),
+                            m_layout.frictions > 0 ? m_trace.load({m_layout.firstFriction()}) : 1,
+                            factorsAt(m_layout.firstStrength(), m_layout.strengths, &LaneParts::motors)};
 };
 
 }
 
-std::string stepperSource(const Body& body)
+int lanesFor(const Body& body)
+try {
+    ActionTracer tracer(body, Expr::mostLanes);
+    tracer.code();
+    return tracer.laneCount();
+} catch (const LanesDisagree&) {
+    return 1;
+}
+
+std::string stepperSource(const Body& body, int lanes)
 {
     Trace measuring;
-    storeMeasures(measuring, body, loadAll(measuring, BodyLayout::FirstPosition, body.rules.layout.positions), true);
+    const Kinematics start(body.model, loadAll(measuring, BodyLayout::FirstPosition, body.rules.layout.positions));
+    storeMeasures(measuring, body, start.links[body.measuring.torso], true);
     return fmt::format("namespace evoscope::lanes {{\nstruct Stepper {{\n"
                        "EVO_DEVICE static void measure(Real* state)\n{{\n{}}}\n"
                        "EVO_DEVICE static void advance(Real* state)\n{{\n{}}}\n}};\n}}\n",
-                       measuring.code(), ActionTracer(body).code());
+                       measuring.code(), ActionTracer(body, lanes).code());
 }
 
 }

@@ -8,8 +8,7 @@ namespace evoscope::bodies {
 
 Expr Trace::Variable::get() const
 {
-    Trace& trace = *m_name.m_trace;
-    return trace.define(trace.m_types[m_name.m_symbol], statement(0, "{}", {m_name}));
+    return m_name.m_trace->define(Type::Real, statement(0, "{}", {m_name}));
 }
 
 void Trace::Variable::set(const Expr& value) const
@@ -17,9 +16,11 @@ void Trace::Variable::set(const Expr& value) const
     m_name.m_trace->m_statements.push_back(statement(m_name.m_symbol, "{}", {value}));
 }
 
-Expr Trace::load(int index)
+Expr Trace::load(const std::vector<int>& indices)
 {
-    return define(Type::Real, {0, fmt::format("state[{}]", index)});
+    const auto at = [&](std::size_t lane) { return fmt::format("state[{}]", indices[lane % indices.size()]); };
+    return define(Type::Real,
+                  {0, at(0) == at(1) ? at(0) : fmt::format("byLane({}, {}, {}, {})", at(0), at(1), at(2), at(3))});
 }
 
 void Trace::store(int index, const Expr& value)
@@ -30,11 +31,6 @@ void Trace::store(int index, const Expr& value)
 Trace::Variable Trace::variable(const Expr& initial)
 {
     return Variable(define(Type::Real, statement(0, "{}", {initial})));
-}
-
-Trace::Variable Trace::flag()
-{
-    return Variable(define(Type::Mask, {0, "Mask{}"}));
 }
 
 void Trace::when(const Expr& condition, const std::function<void()>& body)
@@ -107,7 +103,7 @@ Expr Trace::shared(Type type, const char* format, const std::vector<Expr>& opera
     Trace& trace = *std::ranges::find_if_not(operands, &Expr::isConstant)->m_trace;
     Statement value = statement(0, format, operands);
     const auto [known, isNew] = trace.m_computed.try_emplace(value.text, int(trace.m_types.size()));
-    return isNew ? trace.define(type, std::move(value)) : Expr(&trace, known->second, 1);
+    return isNew ? trace.define(type, std::move(value)) : Expr(&trace, known->second);
 }
 
 Trace::Statement Trace::statement(int target, const std::string& format, const std::vector<Expr>& operands)
@@ -115,10 +111,15 @@ Trace::Statement Trace::statement(int target, const std::string& format, const s
     Statement line{target};
     fmt::dynamic_format_arg_store<fmt::format_context> names;
     for (const Expr& operand : operands) {
-        if (operand.isConstant()) {
-            names.push_back(fmt::format("(Real{{}} + {:.9e}f)", std::clamp(operand.m_value, -1e38, 1e38)));
+        const auto literal = [&](int lane) {
+            return fmt::format("(Real{{}} + {:.9e}f)", std::clamp(operand.value(lane), -1e38, 1e38));
+        };
+        if (operand.isUniform()) {
+            names.push_back(literal(0));
+        } else if (operand.isConstant()) {
+            names.push_back(fmt::format("byLane({}, {}, {}, {})", literal(0), literal(1), literal(2), literal(3)));
         } else {
-            names.push_back(fmt::format("{}t{}", operand.m_value < 0 ? "-" : "", operand.m_symbol));
+            names.push_back(fmt::format("{}t{}", operand.value() < 0 ? "-" : "", operand.m_symbol));
             line.operands.push_back(operand.m_symbol);
         }
     }
@@ -130,7 +131,7 @@ Expr Trace::define(Type type, Statement value)
 {
     value.target = int(m_types.size());
     m_types.push_back(type);
-    return {this, m_statements.emplace_back(std::move(value)).target, 1};
+    return {this, m_statements.emplace_back(std::move(value)).target};
 }
 
 void Trace::enclose(const std::function<void()>& body)

@@ -28,12 +28,10 @@ public:
         Expr m_name;
     };
 
-    Expr load(int index);
+    /// With an index for each lane, or one for all.
+    Expr load(const std::vector<int>& indices);
     void store(int index, const Expr& value);
     Variable variable(const Expr& initial);
-
-    /// A condition that starts as false.
-    Variable flag();
 
     /// What `body` computes may be used later, but only under the same condition.
     void when(const Expr& condition, const std::function<void()>& body);

@@ -23,6 +23,7 @@ public:
     static void sync() {}
     static auto sum(auto value) { return value; }
     static auto min(auto value) { return value; }
+    static u64 unite(u64 bits) { return bits; } ///< Only in a warp.
     static auto broadcast(auto value, int /*rank*/ = 0) { return value; }
     static Scan count(bool flag) { return {0, flag}; }
     static Scan scan(int value) { return {0, value}; }
@@ -37,6 +38,20 @@ private:
 using Warp = Solo;
 using Block = Solo;
 using WideBlock = Solo;
+
+/// A few neighbouring lanes of a warp, each with scratch memory of its own.
+template <int count>
+struct LaneGroup {
+    static_assert(count == 1);
+
+    Strided scratch{};
+
+    static constexpr int rank() { return 0; }
+    static constexpr int size() { return 1; }
+    static constexpr bool leads() { return true; }
+    static void sync() {}
+    static auto broadcast(auto value, int /*rank*/ = 0) { return value; }
+};
 
 /// Atomic across the whole launch. Returns the earlier value.
 template <class T>

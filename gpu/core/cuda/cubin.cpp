@@ -1,6 +1,5 @@
 #include "gpu/core/cuda/cubin.h"
 
-#include "gpu/core/cuda/items.h"
 #include "gpu/core/errors.h"
 
 #include <cuda.h>
@@ -54,14 +53,25 @@ void Cubin::launch(const char* kernel, int lanes, Grid grid, std::vector<const v
         return;
     CUfunction function = nullptr;
     EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module, kernel);
-    const LaunchPlan plan = m_stream.plan(grid.count, lanes, grid.scratchBytes);
+    const LaunchPlan plan = m_stream.plan(grid, lanes);
     if (plan.sharedToAskFor > 0)
         EVO_CHECK_DRIVER(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                          plan.sharedToAskFor);
-    const Items items{grid.count, grid.scratchBytes, plan.globalScratch, m_stream.gate()};
-    arguments.insert(arguments.begin(), &items);
-    EVO_CHECK_DRIVER(cuLaunchKernel, function, plan.blocks, 1, 1, plan.threads, 1, 1, plan.sharedBytes,
-                     m_stream.handle(), const_cast<void**>(arguments.data()), nullptr);
+    arguments.insert(arguments.begin(), &plan.items);
+    CUlaunchAttribute cluster{.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
+    cluster.value.clusterDim = {plan.blocksOfCluster, 1, 1};
+    const CUlaunchConfig launch{
+        plan.blocks, 1, 1, plan.threads, 1, 1, plan.sharedBytes, m_stream.handle(), &cluster, plan.blocksOfCluster > 1};
+    EVO_CHECK_DRIVER(cuLaunchKernelEx, &launch, function, const_cast<void**>(arguments.data()), nullptr);
+}
+
+bool Cubin::hasClusters(const char* kernel) const
+{
+    CUfunction function = nullptr;
+    int version = 0;
+    EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module, kernel);
+    EVO_CHECK_DRIVER(cuFuncGetAttribute, &version, CU_FUNC_ATTRIBUTE_PTX_VERSION, function);
+    return version >= 90;
 }
 
 }

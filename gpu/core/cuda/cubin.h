@@ -18,6 +18,9 @@ public:
     /// The kernel takes an Items, and then `arguments`.
     void launch(const char* kernel, int lanes, Grid grid, std::vector<const void*> arguments);
 
+    /// Whether it was compiled for compute capability 9.0 or later.
+    bool hasClusters(const char* kernel) const;
+
 private:
     CudaStream& m_stream;
     CUmod_st* m_module = nullptr;

@@ -3,6 +3,7 @@
 #include "gpu/core/activity.h"
 #include "gpu/core/errors.h"
 #include "gpu/core/faults.h"
+#include "gpu/core/team.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ namespace evoscope {
 namespace {
 
 constexpr i64 pinnedBytes = 2 << 20;
-constexpr int staticSharedBytes = 1024; // Left for the teams' own use.
+constexpr int staticSharedBytes = 2048; // Left for the teams' own use.
 constexpr int sharedBytesWithoutAsking = 48 * 1024 - staticSharedBytes;
 
 /// Pinning memory is slow, and unpinning it waits for every stream, so a stream's buffer passes to the next one.
@@ -158,8 +159,13 @@ CudaStream::CudaStream(const DeviceInfo& device) : Stream(device)
     loadModules(device);
     EVO_CHECK(cudaDeviceGetAttribute(&m_sharedLimit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device.index));
     m_sharedLimit -= staticSharedBytes;
-    if (std::getenv("EVOSCOPE_SMALL_CARD")) // Lets a large card test what a laptop's does.
+    cudaFuncAttributes attributes{};
+    EVO_CHECK(cudaFuncGetAttributes(&attributes, kernelOfEachModule().front()));
+    m_hasClusters = attributes.ptxVersion >= 90;
+    if (std::getenv("EVOSCOPE_SMALL_CARD")) { // Lets a large card test what a laptop's does.
         m_sharedLimit = sharedBytesWithoutAsking;
+        m_hasClusters = false;
+    }
 
     // Freed memory stays in the pool, so Thrust's temporary arrays cost no trip to the driver.
     EVO_CHECK(cudaDeviceGetDefaultMemPool(&m_pool, device.index));
@@ -172,7 +178,12 @@ CudaStream::CudaStream(const DeviceInfo& device) : Stream(device)
 CudaStream::~CudaStream()
 {
     m_globalScratch = {};
+    m_sideScratch = {};
     cudaStreamSynchronize(m_handle);
+    if (m_event) {
+        cudaStreamDestroy(m_sideHandle);
+        cudaEventDestroy(m_event);
+    }
     cudaStreamDestroy(m_handle);
     const bool isLast = pinnedBuffers.giveBack(m_pinned);
     cudaMemPoolTrimTo(m_pool, isLast ? 0 : device().memory / 16);
@@ -220,33 +231,83 @@ void CudaStream::synchronize()
         std::memcpy(delivery.host, m_pinned + delivery.offset, delivery.bytes);
 }
 
-LaunchPlan CudaStream::plan(i64 count, int lanes, i64 scratchBytes)
+void CudaStream::inParallel(const std::function<void()>& first, const std::function<void()>& second)
+{
+    if (!m_event) {
+        EVO_CHECK(cudaStreamCreateWithFlags(&m_sideHandle, cudaStreamNonBlocking));
+        EVO_CHECK(cudaEventCreateWithFlags(&m_event, cudaEventDisableTiming));
+    }
+    const auto putBehind = [&](cudaStream_t later, cudaStream_t earlier) {
+        EVO_CHECK(cudaEventRecord(m_event, earlier));
+        EVO_CHECK(cudaStreamWaitEvent(later, m_event));
+    };
+    const auto changeSides = [&] {
+        std::swap(m_handle, m_sideHandle);
+        std::swap(m_globalScratch, m_sideScratch);
+    };
+    putBehind(m_sideHandle, m_handle);
+    changeSides();
+    first(); // If it throws, the stream goes on as the side one, which is behind all earlier work.
+    changeSides();
+    second();
+    putBehind(m_handle, m_sideHandle);
+}
+
+LaunchPlan CudaStream::plan(Grid grid, int lanes)
 {
     if (isFaultDue(Fault::Kernel))
         return {}; // The driver refuses a launch of no threads.
     if (isFaultDue(Fault::Lost))
         setGate(reinterpret_cast<const int*>(sizeof(int))); // Reading it is an illegal access.
 
+    const bool isCluster = lanes == lanesOfGrid;
+    const int blocksOfCluster = isCluster ? (grid.lanes - 1) / lanesOfClusterBlock + 1 : 1;
+    lanes = isCluster ? grid.lanes / blocksOfCluster : lanes;
+    const i64 itemBytes = lanes < 32 ? lanes * grid.scratchBytes : Arena::bytesFor<char>(grid.scratchBytes);
+
     // Threads that diverge slow each other down, so items too few to fill the device are spread over partial warps.
-    const i64 spread = count / (12 * i64(device().processors)) + 1;
-    const int usual = std::max(lanes, scratchBytes > 0 ? 32 : 64);
-    const int threads = lanes == 1 && spread < 32 ? int(spread) : usual;
+    constexpr i64 schedulersOfProcessor = 4;
+    const i64 spread = lanes * (grid.count / (schedulersOfProcessor * device().processors) + 1);
+    const int usual = std::max(lanes, (itemBytes > 0 && lanes < 32) || itemBytes > 4096 || isCluster ? 32 : 64);
+    const int threads = spread < 32 ? int(spread) : usual;
     const int itemsPerBlock = threads / lanes;
-    const i64 blocks = (count + itemsPerBlock - 1) / itemsPerBlock;
-    const i64 blockBytes = scratchBytes * itemsPerBlock;
+    const i64 blocks = (grid.count + itemsPerBlock - 1) / itemsPerBlock * blocksOfCluster;
+    const i64 blockBytes = itemBytes * itemsPerBlock;
     // A large block of shared memory pays only if it does not make blocks wait for each other. The widest do anyway.
-    const bool crowds = threads < 1024 && blockBytes > sharedBytesWithoutAsking &&
+    const bool crowds = threads < 1024 && !isCluster && blockBytes > sharedBytesWithoutAsking &&
                         blocks > device().processors * (m_sharedLimit / blockBytes);
+    Items items{grid.count, itemBytes, nullptr, gate()};
     if (blockBytes <= m_sharedLimit && !crowds) {
         const int toAskFor = blockBytes > sharedBytesWithoutAsking ? m_sharedLimit : 0;
-        return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), nullptr, toAskFor};
+        return {unsigned(blocks), unsigned(threads), unsigned(blockBytes), items, toAskFor, unsigned(blocksOfCluster)};
     }
 
     const i64 affordable = std::max<i64>(1, device().memory / 16 / blockBytes);
-    const i64 resident = std::min({blocks, affordable, i64(device().processors) * 1024 / threads});
-    if (m_globalScratch.size() < resident * blockBytes)
-        m_globalScratch = DeviceArray<char>(*this, resident * blockBytes);
-    return {unsigned(resident), unsigned(threads), 0, m_globalScratch.data()};
+    const i64 resident = std::min({blocks, affordable, i64(device().processors) * (isCluster ? 1 : 1024 / threads)});
+    items.globalScratch = globalScratch(resident * blockBytes);
+    return {unsigned(resident), unsigned(threads), 0, items};
+}
+
+void CudaStream::launch(const void* kernel, const LaunchPlan& plan, const void** arguments)
+{
+    if (plan.sharedToAskFor > 0)
+        EVO_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, plan.sharedToAskFor));
+    // The kernel waits for the one before by itself, which shortens the gap between them.
+    cudaLaunchAttribute attribute{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+    attribute.val.programmaticStreamSerializationAllowed = 1;
+    if (plan.blocksOfCluster > 1) {
+        attribute.id = cudaLaunchAttributeClusterDimension;
+        attribute.val.clusterDim = {plan.blocksOfCluster, 1, 1};
+    }
+    const cudaLaunchConfig_t launch{plan.blocks, plan.threads, plan.sharedBytes, m_handle, &attribute, m_hasClusters};
+    cudaLaunchKernelExC(&launch, kernel, const_cast<void**>(arguments));
+}
+
+char* CudaStream::globalScratch(i64 bytes)
+{
+    if (m_globalScratch.size() < bytes)
+        m_globalScratch = DeviceArray<char>(*this, bytes);
+    return m_globalScratch.data();
 }
 
 void* CudaStream::acquire(i64 bytes)

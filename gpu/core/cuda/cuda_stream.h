@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/cuda/items.h"
 #include "gpu/core/device_array.h"
 
 #include <cuda_runtime_api.h>
@@ -29,8 +30,9 @@ struct LaunchPlan {
     unsigned blocks = 0;
     unsigned threads = 0;
     unsigned sharedBytes = 0;
-    char* globalScratch = nullptr; ///< Null when the scratch is in shared memory.
-    int sharedToAskFor = 0;        ///< Not 0 if the kernel must first be allowed this much shared memory.
+    Items items{};          ///< Its `globalScratch` is null when the scratch is in shared memory.
+    int sharedToAskFor = 0; ///< Not 0 if the kernel must first be allowed this much shared memory.
+    unsigned blocksOfCluster = 1;
 };
 
 class CudaStream final : public Stream {
@@ -44,9 +46,21 @@ public:
     void uploadAsync(void* device, const void* host, i64 bytes) override;
     void downloadAsync(void* host, const void* device, i64 bytes) override;
     void synchronize() override;
+    void inParallel(const std::function<void()>& first, const std::function<void()>& second) override;
 
-    /// Plans `count` items of `lanes` threads and `scratchBytes` each, within the device's limits.
-    LaunchPlan plan(i64 count, int lanes, i64 scratchBytes);
+    /// Plans items of `lanes` threads each, within the device's limits.
+    LaunchPlan plan(Grid grid, int lanes);
+
+    /// checkLaunch() reports its failure.
+    void launch(const void* kernel, const LaunchPlan& plan, const void** arguments);
+
+    /// It lasts until the next launch that has its scratch in global memory.
+    char* globalScratch(i64 bytes);
+
+    int sharedLimit() const { return m_sharedLimit; }
+
+    /// Whether the program's own kernels were compiled for compute capability 9.0 or later, which has clusters.
+    bool hasClusters() const { return m_hasClusters; }
 
 private:
     struct Delivery {
@@ -61,10 +75,14 @@ private:
     cudaStream_t m_handle = nullptr;
     cudaMemPool_t m_pool = nullptr;
     int m_sharedLimit = 0;
+    bool m_hasClusters = false;
     char* m_pinned = nullptr;
     i64 m_pinnedUsed = 0;
     std::vector<Delivery> m_deliveries;
     DeviceArray<char> m_globalScratch;
+    cudaStream_t m_sideHandle = nullptr; ///< These three are for inParallel().
+    cudaEvent_t m_event = nullptr;
+    DeviceArray<char> m_sideScratch;
 };
 
 }

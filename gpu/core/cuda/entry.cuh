@@ -7,10 +7,35 @@
 
 namespace evoscope::inline on_gpu {
 
+/// Kernels are launched so that they may be set up while the one before is still running.
+__device__ inline void awaitEarlierKernels()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/// The kernel must look at the gate itself, because the warps of a cluster could see it differently.
+template <auto kernel, class... Args>
+__device__ void runClusters(const Items& items, const Args&... args)
+{
+    extern __shared__ float4 sharedScratch[];
+    awaitEarlierKernels();
+    const int blocks = Cluster::blockCount();
+    for (i64 index = blockIdx.x / blocks; index < items.count; index += gridDim.x / blocks) {
+        if (items.globalScratch)
+            kernel(Cluster(items.globalScratch + items.scratchBytes * blockIdx.x), index, args...);
+        else // A copy that knows where its scratch is reads it sooner.
+            kernel(Cluster(sharedScratch), index, args...);
+        Cluster::sync();
+    }
+}
+
 template <int lanes, auto kernel, class... Args>
 __device__ void runItems(const Items& items, const Args&... args)
 {
     extern __shared__ float4 sharedScratch[];
+    awaitEarlierKernels();
     if (items.gate && *items.gate != 0)
         return;
 
@@ -19,8 +44,8 @@ __device__ void runItems(const Items& items, const Args&... args)
     char* const scratch = items.globalScratch ? items.globalScratch + items.scratchBytes * perBlock * blockIdx.x
                                               : reinterpret_cast<char*>(sharedScratch);
     for (i64 index = i64(blockIdx.x) * perBlock + slot; index < items.count; index += i64(gridDim.x) * perBlock) {
-        if constexpr (lanes == 1) {
-            kernel(Strided{reinterpret_cast<float*>(scratch) + slot, perBlock}, index, args...);
+        if constexpr (lanes < 32) {
+            kernel(Strided{reinterpret_cast<float*>(scratch) + threadIdx.x, int(blockDim.x)}, index, args...);
         } else if constexpr (lanes == 32) {
             kernel(Warp(scratch + items.scratchBytes * slot), index, args...);
             Warp::sync(); // The next item reuses the scratch.

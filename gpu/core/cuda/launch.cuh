@@ -19,20 +19,27 @@ __global__ void __launch_bounds__(lanes >= Block::size() ? lanes : 64) entry(Ite
     runItems<lanes, kernel>(items, args...);
 }
 
+template <auto kernel, class First, class Second>
+__global__ void __launch_bounds__(lanesOfClusterBlock, 1)
+    clusterEntry(Items items, const __grid_constant__ First first, const __grid_constant__ Second second)
+{
+    runClusters<kernel>(items, first, second);
+}
+
 template <int lanes, auto kernel, class... Args>
 void launch(Stream& stream, Grid grid, const Args&... args)
 {
     static_assert((std::is_trivially_copyable_v<Args> && ...), "Kernels take views, not owners.");
     if (grid.count == 0)
         return;
-    CudaStream& cuda = native(stream);
-    const auto function = entry<lanes, kernel, Args...>;
-    const i64 scratchBytes = lanes > 1 ? Arena::bytesFor<char>(grid.scratchBytes) : grid.scratchBytes;
-    const LaunchPlan plan = cuda.plan(grid.count, lanes, scratchBytes);
-    if (plan.sharedToAskFor > 0)
-        EVO_CHECK(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, plan.sharedToAskFor));
-    const Items items{grid.count, scratchBytes, plan.globalScratch, stream.gate()};
-    function<<<plan.blocks, plan.threads, plan.sharedBytes, cuda.handle()>>>(items, args...);
+    void (*function)(Items, Args...) = nullptr;
+    if constexpr (lanes == lanesOfGrid)
+        function = clusterEntry<kernel, Args...>;
+    else
+        function = entry<lanes, kernel, Args...>;
+    LaunchPlan plan = native(stream).plan(grid, lanes);
+    const void* arguments[]{&plan.items, &args...};
+    native(stream).launch(reinterpret_cast<const void*>(function), plan, arguments);
     checkLaunch(__PRETTY_FUNCTION__, __FILE__, __LINE__);
 }
 

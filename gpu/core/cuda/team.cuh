@@ -16,12 +16,30 @@ public:
     __device__ static void sync() { __syncwarp(); }
     __device__ static void add(int& target, int amount) { atomicAdd(&target, amount); }
 
+    __device__ static u64 unite(u64 bits)
+    {
+#if __CUDA_ARCH__ >= 800
+        return u64(__reduce_or_sync(everyLane, u32(bits >> 32))) << 32 | __reduce_or_sync(everyLane, u32(bits));
+#else
+        for (int distance = 16; distance > 0; distance /= 2)
+            bits |= __shfl_xor_sync(everyLane, bits, distance);
+        return bits;
+#endif
+    }
+
     template <class T>
     __device__ static T sum(T value)
     {
-        for (int distance = 16; distance > 0; distance /= 2)
-            value += __shfl_xor_sync(everyLane, value, distance);
-        return value;
+#if __CUDA_ARCH__ >= 800
+        if constexpr (sizeof(T) == 4 && T(1) / 2 == 0) {
+            return __reduce_add_sync(everyLane, value);
+        } else
+#endif
+        {
+            for (int distance = 16; distance > 0; distance /= 2)
+                value += __shfl_xor_sync(everyLane, value, distance);
+            return value;
+        }
     }
 
     template <class T>
@@ -72,6 +90,38 @@ private:
     static constexpr u32 everyLane = ~0U;
 
     void* m_scratch;
+};
+
+template <int count>
+struct LaneGroup {
+    Strided scratch{};
+
+    __device__ static int rank() { return threadIdx.x % count; }
+    __host__ __device__ static constexpr int size() { return count; }
+    __device__ static bool leads() { return rank() == 0; }
+
+    __device__ static void sync()
+    {
+        if constexpr (count > 1)
+            __syncwarp(members());
+    }
+
+    /// Every lane gets the same bits.
+    __device__ static float sum(float value)
+    {
+        for (int distance = 1; distance < count; distance *= 2)
+            value += __shfl_xor_sync(members(), value, distance);
+        return value;
+    }
+
+    template <class T>
+    __device__ static T broadcast(T value, int rank = 0)
+    {
+        return count == 1 ? value : __shfl_sync(members(), value, rank, count);
+    }
+
+private:
+    __device__ static u32 members() { return ((1U << count) - 1) << (threadIdx.x % 32 - rank()); }
 };
 
 template <int lanes>

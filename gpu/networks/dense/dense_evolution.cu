@@ -109,8 +109,9 @@ double DenseEvolution::bytesNeeded(const DenseOptions& options)
 }
 
 DenseEvolution::DenseEvolution(const Task& task, const DenseOptions& options, int rows, std::unique_ptr<Stream> stream)
-    : Evolution(std::move(stream), true), m_options(options), m_warmStart(task.warmStart),
-      m_evaluation(task, options.evaluation, queue(), options.shape), m_contender(queue(), options.shape.weightCount())
+    : Evolution(std::move(stream), true), m_options(options), m_isBody(task.body != nullptr),
+      m_warmStart(task.warmStart), m_evaluation(task, options.evaluation, queue(), options.shape),
+      m_contender(queue(), options.shape.weightCount())
 {
     const int columns = options.normalises ? 1 + 2 * task.inputCount() : 0;
     DenseState<Host> state{blankWeights(options), blankWeights(options), std::vector<double>(columns)};
@@ -153,6 +154,12 @@ DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 n
 void DenseEvolution::play(DenseNetworks networks, const GenerationContext& context)
 {
     networks.observed = view(m_observed);
+    if (m_isBody) {
+        forEach<chooseContender>(queue(), weightCount(), networks, static_cast<int*>(nullptr),
+                                 centre(context.generation), view(m_contender));
+        m_evaluation.trainAndTest(networks, networksOf(view(m_contender)), context);
+        return;
+    }
     m_evaluation.train(networks, context);
     const bool testsCentre =
         context.generation % 2 == 1 && (context.generation == 1 || !m_options.evaluation.hasFixedEpisodes);

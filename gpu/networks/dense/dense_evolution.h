@@ -88,7 +88,8 @@ protected:
     /// Rows of weights or, with a `sigma`, mirrored pairs around them.
     DenseNetworks networksOf(Span<float> weights, float sigma = 0, u64 noiseKey = 0) const;
 
-    /// Trains them, and tests the fittest or, every other generation, the centre.
+    /// Trains them, and tests the fittest or, every other generation, the centre. For a body it is always the centre:
+    /// its fittest is merely lucky, and its tests take as long as its training unless they are played beside it.
     void play(DenseNetworks networks, const GenerationContext& context);
 
     /// Ends the generation. Networks in rows come with their `stepSize`, on the device.
@@ -101,6 +102,7 @@ protected:
 
 private:
     DenseOptions m_options;
+    bool m_isBody;
     Network m_warmStart;
     Evaluation m_evaluation;
     DenseState<Device> m_state;

@@ -28,8 +28,8 @@ struct DenseShape {
 
     EVO_SHARED int weightCount() const { return firstWeight(layers); }
 
-    /// Whether WarpPolicy can run it.
-    EVO_SHARED bool fitsAWarp() const
+    /// Whether HalfWarpPolicy can run it.
+    EVO_SHARED bool fitsHalfAWarp() const
     {
         return layers == 3 && !isRecurrent && widths[0] + widths[3] <= 32 && widths[1] <= 32 && widths[2] <= 32;
     }

@@ -1,8 +1,21 @@
 #pragma once
 
+// How far apart two genomes are. A whole warp makes each call that takes genes.
+
+#include "gpu/networks/neat/genes.h"
 #include "gpu/networks/neat/options.h"
 
 namespace evoscope {
+
+/// A hashed bit for each gene. Every bit that only one of two genomes has stands for a disjoint gene.
+struct Signature {
+    u64 neurons = 0;
+    u64 connections = 0;
+    float perNeuron = 1; ///< At most the weight that a normalised distance gives to one of this genome's genes.
+    float perConnection = 1;
+};
+
+inline namespace EVO_BACKEND {
 
 struct Mismatch {
     int matched = 0;
@@ -21,37 +34,28 @@ EVO_SHARED inline float difference(const Connection& a, const Connection& b)
 }
 
 template <class Gene>
-EVO_SHARED Mismatch mismatchOf(Span<Gene> a, Span<Gene> b)
+EVO_DEVICE Mismatch mismatchOf(Span<Gene> a, Span<Gene> b)
 {
     Mismatch mismatch;
-    for (int i = 0, j = 0; i < a.size && j < b.size;) {
-        const Gene left = a[i];
-        const Gene right = b[j];
-        const bool isMatch = left.innovation() == right.innovation();
-        mismatch.matched += isMatch;
-        mismatch.difference += isMatch ? difference(left, right) : 0;
-        i += left.innovation() <= right.innovation();
-        j += right.innovation() <= left.innovation();
+    GeneFinder matches(b);
+    for (const int index : Warp::share(int(a.size))) {
+        const Gene gene = a[index];
+        if (const Gene* const match = matches.find(gene.innovation())) {
+            ++mismatch.matched;
+            mismatch.difference += difference(gene, *match);
+        }
     }
-    mismatch.disjoint = int(a.size + b.size) - 2 * mismatch.matched;
-    return mismatch;
+    const int matched = Warp::sum(mismatch.matched);
+    return {matched, int(a.size + b.size) - 2 * matched, Warp::sum(mismatch.difference)};
 }
 
-/// A hashed bit for each gene. Every bit that only one of two genomes has stands for a disjoint gene.
-struct Signature {
-    u64 neurons = 0;
-    u64 connections = 0;
-    float perNeuron = 1; ///< At most the weight that a normalised distance gives to one of this genome's genes.
-    float perConnection = 1;
-};
-
-EVO_SHARED inline Signature signatureOf(const Genome& genome, int inputs)
+EVO_DEVICE inline Signature signatureOf(const Genome& genome, int inputs)
 {
     const auto bitsOf = [](auto genes) {
         u64 bits = 0;
-        for (const auto& gene : genes)
-            bits |= u64(1) << (gene.innovation() * 0x9e3779b97f4a7c15UL >> 58);
-        return bits;
+        for (const int index : Warp::share(int(genes.size)))
+            bits |= u64(1) << (genes[index].innovation() * 0x9e3779b97f4a7c15UL >> 58);
+        return Warp::unite(bits);
     };
     const Span<Neuron> computed = genome.neurons.slice(inputs, genome.neurons.size - inputs);
     constexpr float shortOfOne = 0.999f; // More than rounding can make up.
@@ -71,7 +75,7 @@ EVO_SHARED inline float leastDistance(const Signature& a, const Signature& b, co
 }
 
 /// NEAT's compatibility distance. Ids do not count up with time, so excess genes count as disjoint ones.
-EVO_SHARED inline float distance(const Genome& a, const Genome& b, int inputs, const SpeciesOptions& options)
+EVO_DEVICE inline float distance(const Genome& a, const Genome& b, int inputs, const SpeciesOptions& options)
 {
     const Span<Neuron> computedA = a.neurons.slice(inputs, a.neurons.size - inputs);
     const Span<Neuron> computedB = b.neurons.slice(inputs, b.neurons.size - inputs);
@@ -89,6 +93,8 @@ EVO_SHARED inline float distance(const Genome& a, const Genome& b, int inputs, c
     };
     return perGene(neurons, greater(computedA.size, computedB.size)) +
            perGene(connections, greater(a.connections.size, b.connections.size));
+}
+
 }
 
 }

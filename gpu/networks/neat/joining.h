@@ -32,101 +32,100 @@ struct Assembly {
     }
 
     /// The slot of the species that bred this genome; elders() in a new population.
-    EVO_DEVICE int breederOf(int genome) const
-    {
-        const Span<Species> all = speciation.species;
-        return firstWhere(elders(), [&](int each) { return all[each].firstChild + all[each].children > genome; });
-    }
+    EVO_DEVICE int breederOf(int genome) const { return breederAmong(speciation.species.slice(0, elders()), genome); }
 
-    EVO_DEVICE float distanceBetween(int rank, const Genome& other) const
+    /// Homes are ordered by distance, and have their slot in the low byte.
+    EVO_DEVICE i64 homeIn(int slot, const Genome& genome, bool isElder) const
     {
-        return distance(genomes[scores.ranking[rank]], other, inputs, options);
+        const Genome champion = (isElder ? parents : genomes)[speciation.species[slot].champion];
+        return i64(bitCast<u32>(distance(genome, champion, inputs, options))) << 8 | slot;
     }
 };
 
-/// The best home among some of the species for the genome of this rank: its slot, in the low byte of a key that
-/// orders homes. Elders take in only those within the threshold; after the founding, the nearest of all takes anyone.
-EVO_DEVICE inline i64 bestHome(const Assembly& assembly, int rank, Share slots, bool isAfterInitialising)
+EVO_DEVICE inline void signElder(const Warp& team, int slot, const Assembly& assembly, Span<Signature> signatures)
 {
-    const int elders = isAfterInitialising ? assembly.census().elders : assembly.elders();
-    const float threshold = assembly.threshold();
-    i64 best = noHome;
-    for (const int slot : slots) {
-        const Species& species = assembly.speciation.species[slot];
-        if (slot < elders && species.children == 0)
-            continue;
-        const float away =
-            assembly.distanceBetween(rank, (slot < elders ? assembly.parents : assembly.genomes)[species.champion]);
-        if (!isAfterInitialising && !(away < threshold))
-            continue;
-        if (!isAfterInitialising && assembly.options.joining == Joining::First)
-            return slot;
-        best = lesser(best, i64(bitCast<u32>(away)) << 8 | slot);
-    }
-    return best;
+    if (slot >= assembly.elders())
+        return;
+    const Signature signature =
+        signatureOf(assembly.parents[assembly.speciation.species[slot].champion], assembly.inputs);
+    if (team.leads())
+        signatures[slot] = signature;
 }
 
-EVO_DEVICE inline void settleIn(const Assembly& assembly, int rank, i64 home)
+/// Elders take in only those within the threshold. Most are ruled out by their signatures. The nearest is usually the
+/// genome's own, so that is tried first.
+EVO_DEVICE inline void joinElder(const Warp& team, int rank, const Assembly& assembly, Span<Signature> signatures)
 {
-    assembly.slots[rank] = u8(home);
-    assembly.speciation.members[rank] = assembly.scores.ranking[rank];
-}
-
-EVO_DEVICE inline void signElder(int slot, const Assembly& assembly, Span<Signature> signatures)
-{
-    if (slot < assembly.elders())
-        signatures[slot] = signatureOf(assembly.parents[assembly.speciation.species[slot].champion], assembly.inputs);
-}
-
-/// Most species are ruled out by their signatures. The nearest is usually the genome's own, so that is tried first.
-EVO_DEVICE inline void joinAlone(int rank, const Assembly& assembly, Span<Signature> signatures)
-{
-    const int genome = assembly.scores.ranking[rank];
-    const Signature signature = signatureOf(assembly.genomes[genome], assembly.inputs);
+    const int index = assembly.scores.ranking[rank];
+    const Genome genome = assembly.genomes[index];
+    const Signature signature = signatureOf(genome, assembly.inputs);
     const bool takesFirst = assembly.options.joining == Joining::First;
     const int elders = assembly.elders();
-    const int first = takesFirst ? 0 : assembly.breederOf(genome);
-    i64 home = noHome;
-    float limit = assembly.threshold();
-    for (int tried = 0; tried < elders && !(takesFirst && home != noHome); ++tried) {
-        const int slot = first + tried - (first + tried < elders ? 0 : elders);
-        if (leastDistance(signature, signatures[slot], assembly.options) > limit)
-            continue;
-        home = lesser(home, bestHome(assembly, rank, {slot, slot + 1, 1}, false));
-        limit = home == noHome ? limit : bitCast<float>(u32(home >> 8));
+    const int first = takesFirst ? 0 : assembly.breederOf(index);
+    const auto slotOf = [&](int turn) { return first + turn - (first + turn < elders ? 0 : elders); };
+    const auto distanceOf = [](i64 home) { return bitCast<float>(u32(home >> 8)); };
+
+    i64 home = i64(bitCast<u32>(assembly.threshold())) << 8; // Any real home must be nearer.
+    const i64 none = home;
+    for (int batch = 0; batch < elders; batch += team.size()) {
+        const int own = slotOf(lesser(batch + team.rank(), elders - 1));
+        bool isLeft = batch + team.rank() < elders && assembly.speciation.species[own].children > 0;
+        const float least = leastDistance(signature, signatures[own], assembly.options);
+        while (!takesFirst || home == none) {
+            const int lane = team.min(isLeft && least <= distanceOf(home) ? team.rank() : team.size());
+            if (lane == team.size())
+                break;
+            home = lesser(home, assembly.homeIn(slotOf(batch + lane), genome, true));
+            isLeft &= lane != team.rank();
+        }
     }
-    settleIn(assembly, rank, home);
+    if (team.leads()) {
+        assembly.slots[rank] = home == none ? homeless : u8(home);
+        assembly.speciation.members[rank] = index;
+    }
 }
 
-/// A lane for each species.
-EVO_DEVICE inline void joinTogether(const Warp& team, int rank, const Assembly& assembly, bool isAfterInitialising)
+/// After the founding, the nearest species of all takes anyone who is left.
+EVO_DEVICE inline void joinNearest(const Warp& team, int rank, const Assembly& assembly)
 {
-    if (isAfterInitialising && assembly.slots[rank] != homeless)
+    if (assembly.slots[rank] != homeless)
         return;
-    const int count = isAfterInitialising ? assembly.census().species : assembly.elders();
-    const i64 home = team.min(bestHome(assembly, rank, team.share(count), isAfterInitialising));
+    const Genome genome = assembly.genomes[assembly.scores.ranking[rank]];
+    i64 home = noHome;
+    for (int slot = 0; slot < assembly.census().species; ++slot) {
+        const bool isElder = slot < assembly.census().elders;
+        if (!isElder || assembly.speciation.species[slot].children > 0)
+            home = lesser(home, assembly.homeIn(slot, genome, isElder));
+    }
     team.sync();
     if (team.leads())
-        settleIn(assembly, rank, home);
+        assembly.slots[rank] = u8(home);
+}
+
+/// Lists the first ranks that have no home, and returns how many. Each lane looks through a stretch of its own.
+EVO_DEVICE inline int listApplicants(const WideBlock& team, Span<u8> slots, int* applicants)
+{
+    const int each = int(slots.size - 1) / team.size() + 1;
+    const int first = each * team.rank();
+    const int end = lesser(first + each, int(slots.size));
+    int found = 0;
+    for (int rank = first; rank < end; ++rank)
+        found += slots[rank] == homeless;
+    const Scan scan = team.scan(found);
+    for (int rank = first, place = scan.before; place < lesser(scan.before + found, mostApplicants); ++rank) {
+        if (slots[rank] == homeless)
+            applicants[place++] = rank;
+    }
+    team.sync();
+    return lesser(scan.total, mostApplicants);
 }
 
 /// The fittest genomes that fit nowhere start species in turn, each taking in those like it.
-EVO_DEVICE inline void createSpecies(const Block& team, int, const Assembly& assembly)
+EVO_DEVICE inline void createSpecies(const WideBlock& team, int, const Assembly& assembly)
 {
     int* const applicants = team.scratch().take<int>(mostApplicants);
     const int population = int(assembly.slots.size);
-    int count = 0;
-    for (int first = 0; first < population && count < mostApplicants; first += mostApplicants) {
-        count += compact(
-            team, lesser(mostApplicants, population - first),
-            [&](int i) { return assembly.slots[first + i] == homeless; },
-            [&](int i, int place) {
-                if (count + place < mostApplicants)
-                    applicants[count + place] = first + i;
-            });
-    }
-    count = lesser(count, mostApplicants);
-
+    const int count = listApplicants(team, assembly.slots, applicants);
     const int elders = assembly.elders();
     const float threshold = assembly.threshold();
     const int wanted = assembly.options.wanted;
@@ -140,14 +139,17 @@ EVO_DEVICE inline void createSpecies(const Block& team, int, const Assembly& ass
         if (founder == population)
             break;
         const int champion = assembly.scores.ranking[founder];
-        for (const int i : team.share(count)) {
+        for (const int i : team.shareByWarp(count)) {
             const int rank = applicants[i];
             if (assembly.slots[rank] == homeless &&
-                (rank == founder || assembly.distanceBetween(rank, assembly.genomes[champion]) < threshold))
-                assembly.slots[rank] = u8(slot);
+                (rank == founder ||
+                 distance(assembly.genomes[assembly.scores.ranking[rank]], assembly.genomes[champion], assembly.inputs,
+                          assembly.options) < threshold))
+                setTogether(assembly.slots[rank], u8(slot));
         }
+        const int breeder = assembly.breederOf(champion);
+        team.sync();
         if (team.leads()) {
-            const int breeder = assembly.breederOf(champion);
             assembly.lives[slot] = {.bornAt = assembly.generation,
                                     .parent = breeder < elders ? assembly.speciation.species[breeder].id : -1};
             assembly.speciation.species[slot] = {.improvedAt = assembly.generation,

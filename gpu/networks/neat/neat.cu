@@ -21,55 +21,52 @@ EVO_DEVICE void copyGenome(const Team& team, const Genome& genome, const Genomes
         commit(to, index, genome);
 }
 
-EVO_DEVICE void clone(const Genome& genome, Genome& copy)
-{
-    for (const Neuron neuron : genome.neurons)
-        copy.neurons[copy.neurons.size++] = neuron;
-    for (const Connection connection : genome.connections)
-        copy.connections[copy.connections.size++] = connection;
-}
-
-EVO_DEVICE void initialiseGenome(int index, const NeatOptions& options, const Genomes<View>& genomes,
+EVO_DEVICE void initialiseGenome(const Warp& team, int index, const NeatOptions& options, const Genomes<View>& genomes,
                                  const Genome& ancestor, const BirthRecords& births, i64 generation)
 {
+    if (team.leads())
+        births.bear(generation, index);
+    if (ancestor.neurons.size > 0 && index == 0)
+        return copyGenome(team, ancestor, genomes, index);
+
     Random random(options.evaluation.common.seed, generation, index, Purpose::Birth);
     Genome genome = genomes.resized(index, {});
-    if (ancestor.neurons.size == 0)
-        Breeder(options, random, genome).initialise();
-    else if (index == 0)
-        clone(ancestor, genome);
-    else
+    if (ancestor.neurons.size > 0)
         Breeder(options, random, genome).inherit(ancestor, {});
-    commit(genomes, index, genome);
-    births.bear(generation, index);
+    else if (team.leads())
+        Breeder(options, random, genome).initialise();
+    if (team.leads())
+        commit(genomes, index, genome);
 }
 
-EVO_DEVICE void breed(int index, const NeatOptions& options, const Speciation<View>& speciation,
+EVO_DEVICE void breed(const Warp& team, int index, const NeatOptions& options, const Speciation<View>& speciation,
                       const Genomes<View>& parents, const Genomes<View>& children, Span<float> fitness,
                       const BirthRecords& births, i64 generation)
 {
-    const Span<Species> all = speciation.living();
-    const Species& species =
-        all[firstWhere(int(all.size), [&](int slot) { return all[slot].firstChild + all[slot].children > index; })];
+    const Species species = speciation.species[breederAmong(speciation.living(), index)];
     const auto indexOf = [&](int rank) { return speciation.members[species.first + rank]; };
-    const auto member = [&](int rank) { return parents[indexOf(rank)]; };
-
-    Genome child = children.resized(index, {});
     if (const int place = index - species.firstChild; place < lesser(options.elitism, species.size)) {
-        clone(member(place), child);
-        births.carryOver(generation, index, indexOf(place));
-    } else {
-        Random random(options.evaluation.common.seed, generation, index, Purpose::Breeding);
-        const int pool = lesser(greater(int(ceilf(options.survival * float(species.size))), 2), species.size);
-        const int a = random.below(pool);
-        const int b = random.chance(options.crossoverRate) ? random.below(pool) : a;
-        Breeder breeder(options, random, child);
-        breeder.inherit(member(lesser(a, b)), a == b ? Genome() : member(greater(a, b)));
-        Changes changes = breeder.mutateStructure();
-        changes.counts[GenomeCrossover] = a != b;
-        births.bear(generation, index, indexOf(lesser(a, b)), fitness[indexOf(lesser(a, b))], changes);
+        copyGenome(team, parents[indexOf(place)], children, index);
+        if (team.leads())
+            births.carryOver(generation, index, indexOf(place));
+        return;
     }
-    commit(children, index, child);
+
+    Random random(options.evaluation.common.seed, generation, index, Purpose::Breeding);
+    const int pool = lesser(greater(int(ceilf(options.survival * float(species.size))), 2), species.size);
+    const int a = random.below(pool);
+    const int b = random.chance(options.crossoverRate) ? random.below(pool) : a;
+    const int fitter = indexOf(lesser(a, b));
+    const int other = indexOf(greater(a, b));
+    Genome child = children.resized(index, {});
+    Breeder breeder(options, random, child);
+    breeder.inherit(parents[fitter], a == b ? Genome() : parents[other]);
+    Changes changes = breeder.mutateStructure();
+    changes.counts[GenomeCrossover] = a != b;
+    if (team.leads()) {
+        births.bear(generation, index, fitter, fitness[fitter], changes);
+        commit(children, index, child);
+    }
 }
 
 /// The room that the children of genomes up to this size may need.
@@ -204,10 +201,11 @@ private:
             context.generation == 1 ? Genome{view(m_ancestorNeurons), view(m_ancestorConnections)} : Genome();
         const int unborn = context.slice.isResumed ? 0 : population();
         if (context.isFirst)
-            forEach<initialiseGenome>(queue(), unborn, m_options, genomes, ancestor, births(), context.generation);
+            forEachWarp<initialiseGenome>(queue(), {unborn}, m_options, genomes, ancestor, births(),
+                                          context.generation);
         else
-            forEach<breed>(queue(), unborn, m_options, m_species.speciation(), parents, genomes,
-                           m_evaluation.scores(context.generation - 1).fitness, births(), context.generation);
+            forEachWarp<breed>(queue(), {unborn}, m_options, m_species.speciation(), parents, genomes,
+                               m_evaluation.scores(context.generation - 1).fitness, births(), context.generation);
         m_evaluation.train(genomes, context);
         m_evaluation.test(genomes, scores.ranking.data, context);
         m_species.update(m_options, parents, genomes, scores, context);
@@ -321,6 +319,7 @@ Algorithm neatAlgorithm()
                      {"neuron removed", "neurons removed"},
                      {"link added", "links added"},
                      {"link removed", "links removed"}},
+         .unchangedSince = "0.2.0",
          .fitToDevice = fitPopulationOfBodies});
 }
 

@@ -174,15 +174,10 @@ void SpeciesSet::update(const NeatOptions& options, const Genomes<View>& parents
     const Assembly assembly{
         options.species, options.structure.inputs, parents,         genomes,      scores, speciation(),
         view(m_slots),   context.generation,       context.isFirst, view(m_lives)};
-    // A warp for each genome answers sooner, and a thread for each does less work in all.
-    if (Warp::size() > 1 && m_slots.size() < 200 * i64(m_stream.device().processors)) {
-        forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, false);
-    } else {
-        forEach<signElder>(m_stream, m_signatures.size(), assembly, view(m_signatures));
-        forEach<joinAlone>(m_stream, m_slots.size(), assembly, view(m_signatures));
-    }
-    forEachBlock<createSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
-    forEachWarp<joinTogether>(m_stream, {m_slots.size()}, assembly, true);
+    forEachWarp<signElder>(m_stream, {m_signatures.size()}, assembly, view(m_signatures));
+    forEachWarp<joinElder>(m_stream, {m_slots.size()}, assembly, view(m_signatures));
+    forEachWideBlock<createSpecies>(m_stream, {1, Arena::bytesFor<int>(mostApplicants)}, assembly);
+    forEachWarp<joinNearest>(m_stream, {m_slots.size()}, assembly);
     sortByKeyAsync(m_stream, view(m_slots), speciation().members);
     forEachBlock<survey>(m_stream, {SpeciesOptions::most}, assembly);
     forEachBlock<shareOut>(

@@ -50,6 +50,15 @@ struct Speciation {
 
 inline namespace EVO_BACKEND {
 
+/// The slot of the species that breeds this genome of the next generation. A whole warp calls it.
+EVO_DEVICE inline int breederAmong(Span<Species> all, int genome)
+{
+    int earlier = 0;
+    for (const int slot : Warp::share(int(all.size)))
+        earlier += all[slot].firstChild + all[slot].children <= genome;
+    return Warp::sum(earlier);
+}
+
 /// Sorts a ranked generation into species, and shares the next one out among them.
 class SpeciesSet {
 public:

@@ -2,35 +2,16 @@
 
 #include "gpu/core/members.h"
 #include "gpu/core/random.h"
+#include "gpu/networks/neat/genes.h"
 #include "gpu/networks/neat/options.h"
 
-// How one thread makes a genome. A genome's spans must have room to grow by `mostGrowth`.
+// How a warp makes a genome. A genome's spans must have room to grow by `mostGrowth`.
 namespace evoscope::inline EVO_BACKEND {
 
 inline constexpr GenomeSize mostGrowth{1, 3};
 
 /// The kinds of Changes.
 enum GenomeChange { GenomeCrossover, NeuronAdded, NeuronRemoved, LinkAdded, LinkRemoved };
-
-template <class Gene>
-EVO_DEVICE void insertGene(Span<Gene>& genes, Gene gene)
-{
-    i64 place = genes.size++;
-    for (; place > 0 && genes[place - 1].innovation() > gene.innovation(); --place)
-        genes[place] = genes[place - 1];
-    genes[place] = gene;
-}
-
-template <class Gene>
-EVO_DEVICE void eraseGenes(Span<Gene>& genes, auto isDoomed)
-{
-    i64 kept = 0;
-    for (const Gene gene : genes) {
-        if (!isDoomed(gene))
-            genes[kept++] = gene;
-    }
-    genes.size = kept;
-}
 
 /// The id of the neuron that splits `connection`, or 0 if there is no room for one between its ends.
 EVO_DEVICE inline u32 splittingId(const Connection& connection, Span<Neuron> taken)
@@ -48,6 +29,7 @@ EVO_DEVICE inline u32 splittingId(const Connection& connection, Span<Neuron> tak
     return 0;
 }
 
+/// All lanes of a warp make each call with the same random numbers, except to initialise().
 class Breeder {
 public:
     EVO_DEVICE Breeder(const NeatOptions& options, Random& random, Genome& genome)
@@ -56,17 +38,17 @@ public:
     {
     }
 
-    /// Fills an empty genome with a member of the first population.
+    /// Fills an empty genome with a member of the first population. One lane calls it.
     EVO_DEVICE void initialise()
     {
         const int inputs = m_structure.inputs;
         const int hidden = m_structure.initialHidden;
         for (int input = 0; input < inputs; ++input)
-            insertGene(m_neurons, Neuron{.id = u32(input)});
+            m_neurons[m_neurons.size++] = {.id = u32(input)};
         for (int neuron = 0; neuron < hidden; ++neuron)
-            insertGene(m_neurons, newNeuron(hiddenIdLimit / (hidden + 1) * (neuron + 1)));
+            m_neurons[m_neurons.size++] = newNeuron(hiddenIdLimit / (hidden + 1) * (neuron + 1));
         for (int output = 0; output < m_structure.outputs; ++output)
-            insertGene(m_neurons, newNeuron(outputId(output, m_structure.outputs)));
+            m_neurons[m_neurons.size++] = newNeuron(outputId(output, m_structure.outputs));
 
         // Selection sampling: exactly the wanted share, and every choice of them equally likely.
         int left = int(m_structure.fullConnections());
@@ -74,7 +56,7 @@ public:
         for (const Neuron& target : m_neurons.slice(inputs, m_neurons.size - inputs)) {
             const auto offer = [&](const Neuron& source) {
                 if (m_random.below(left--) < wanted) {
-                    insertGene(m_connections, Connection{source.id, target.id, draw(m_options.weight)});
+                    m_connections[m_connections.size++] = {source.id, target.id, draw(m_random, m_options.weight)};
                     --wanted;
                 }
             };
@@ -89,8 +71,9 @@ public:
     /// Fills an empty genome with the fitter parent's genes, each mixed with its match in the other and mutated.
     EVO_DEVICE void inherit(const Genome& fitter, const Genome& other)
     {
-        align(fitter.neurons, other.neurons, m_neurons);
-        align(fitter.connections, other.connections, m_connections);
+        align(fitter.neurons, other.neurons, m_neurons, 0);
+        align(fitter.connections, other.connections, m_connections, int(fitter.neurons.size));
+        Warp::sync();
     }
 
     /// Returns what came of it. The links that come or go with a neuron are not counted.
@@ -120,7 +103,7 @@ public:
         const GenomeSize limit = m_structure.limit();
         if (id == 0 || m_neurons.size >= limit.neurons || m_connections.size + 2 > limit.connections)
             return;
-        m_connections[connectionIndex].enabled = 0;
+        setTogether(m_connections[connectionIndex].enabled, 0U);
         Neuron neuron = newNeuron(id);
         neuron.bias = 0;
         insertGene(m_neurons, neuron);
@@ -130,66 +113,65 @@ public:
 
 private:
     template <class Gene>
-    EVO_DEVICE void align(Span<Gene> fitter, Span<Gene> other, Span<Gene>& child)
+    EVO_DEVICE void align(Span<Gene> fitter, Span<Gene> other, Span<Gene>& child, int firstPart)
     {
-        int match = 0;
-        for (const Gene gene : fitter) {
-            while (match < other.size && other[match].innovation() < gene.innovation())
-                ++match;
-            const bool isMatched = match < other.size && other[match].innovation() == gene.innovation();
-            child[child.size++] = offspring(gene, isMatched ? other[match] : gene);
+        GeneFinder matches(other);
+        child.size = fitter.size;
+        for (const int index : Warp::share(int(fitter.size))) {
+            const Gene gene = fitter[index];
+            const Gene* const match = matches.find(gene.innovation());
+            child[index] = offspring(m_random.part(firstPart + index), gene, match ? *match : gene);
         }
     }
 
-    EVO_DEVICE Neuron offspring(const Neuron& a, const Neuron& b)
+    EVO_DEVICE Neuron offspring(Random random, Neuron a, Neuron b) const
     {
         if (a.isInput())
             return a;
-        const u32 coins = m_random.bits();
-        Neuron neuron{a.id, mutated((coins & 1 ? a : b).bias, m_options.bias),
-                      mutated((coins & 2 ? a : b).response, m_options.response), (coins & 4 ? a : b).activation};
+        const u32 coins = random.bits();
+        Neuron neuron{a.id, mutated(random, coins & 1 ? a.bias : b.bias, m_options.bias),
+                      mutated(random, coins & 2 ? a.response : b.response, m_options.response),
+                      coins & 4 ? a.activation : b.activation};
         if (happens(coins, m_structure.activationRate)) {
             do
-                neuron.activation = Activation(m_random.below(int(Activation::Count)));
+                neuron.activation = Activation(random.below(int(Activation::Count)));
             while (m_structure.activationChoices != 0 &&
                    !(m_structure.activationChoices >> u32(neuron.activation) & 1));
         }
         return neuron;
     }
 
-    EVO_DEVICE Connection offspring(const Connection& a, const Connection& b)
+    EVO_DEVICE Connection offspring(Random random, Connection a, Connection b) const
     {
-        const u32 coins = m_random.bits();
-        bool isEnabled = (coins & 2 ? a : b).enabled;
-        // A rate of 0 draws nothing, so that runs without this rule keep their random numbers.
-        if (m_options.keepDisabledRate > 0 && a.enabled != b.enabled && m_random.chance(m_options.keepDisabledRate))
-            isEnabled = false;
-        return {a.from, a.to, mutated((coins & 1 ? a : b).weight, m_options.weight),
-                u32(isEnabled != happens(coins, m_structure.toggleRate))};
+        const u32 coins = random.bits();
+        const float weight = mutated(random, coins & 1 ? a.weight : b.weight, m_options.weight);
+        const bool staysDisabled = a.enabled != b.enabled && random.chance(m_options.keepDisabledRate);
+        const bool isEnabled = (coins & 2 ? a.enabled : b.enabled) && !staysDisabled;
+        return {a.from, a.to, weight, u32(isEnabled != happens(coins, m_structure.toggleRate))};
     }
 
     /// Uses the high bits of `coins`, whose low bits chose between the parents.
     EVO_DEVICE static bool happens(u32 coins, float probability) { return float(coins >> 8) * 0x1p-24f < probability; }
 
-    EVO_DEVICE float draw(const NumberOptions& number)
+    EVO_DEVICE static float draw(Random& random, const NumberOptions& number)
     {
-        const float unit = number.distribution == Distribution::Normal ? m_random.normal() : 2 * m_random.uniform() - 1;
+        const float unit = number.distribution == Distribution::Normal ? random.normal() : 2 * random.uniform() - 1;
         return clip(number.mean + number.spread * unit, -number.limit, number.limit);
     }
 
-    EVO_DEVICE float mutated(float value, const NumberOptions& number)
+    EVO_DEVICE static float mutated(Random& random, float value, const NumberOptions& number)
     {
         if (number.rate + number.replaceRate == 0)
             return value;
-        const float luck = m_random.uniform();
+        const float luck = random.uniform();
         if (luck < number.rate)
-            return clip(value + number.power * m_random.normal(), -number.limit, number.limit);
-        return luck < number.rate + number.replaceRate ? draw(number) : value;
+            return clip(value + number.power * random.normal(), -number.limit, number.limit);
+        return luck < number.rate + number.replaceRate ? draw(random, number) : value;
     }
 
     EVO_DEVICE Neuron newNeuron(u32 id)
     {
-        return {id, draw(m_options.bias), draw(m_options.response), m_structure.activation};
+        return {id, draw(m_random, m_options.bias), draw(m_random, m_options.response), m_structure.activation};
     }
 
     EVO_DEVICE void deleteNeuron()
@@ -216,7 +198,8 @@ private:
         for (int attempt = 0; attempt < 4; ++attempt) {
             const int target = m_structure.inputs + m_random.below(neurons - m_structure.inputs);
             const int sources = m_structure.isRecurrent ? neurons : lesser(target, neurons - m_structure.outputs);
-            const Connection added{m_neurons[m_random.below(sources)].id, m_neurons[target].id, draw(m_options.weight)};
+            const Connection added{m_neurons[m_random.below(sources)].id, m_neurons[target].id,
+                                   draw(m_random, m_options.weight)};
             const int place = placeOf(m_connections, added.innovation());
             if (place == m_connections.size || m_connections[place].innovation() != added.innovation()) {
                 if (m_connections.size < m_structure.limit().connections)
@@ -224,7 +207,7 @@ private:
                 return;
             }
             if (!m_connections[place].enabled) {
-                m_connections[place].enabled = 1;
+                setTogether(m_connections[place].enabled, 1U);
                 return;
             }
         }

@@ -132,9 +132,9 @@ void importMotors(const mjModel& m, int index, std::vector<bodies::Motor>& motor
     }
 }
 
-bodies::Model::Integrator integratorOf(const mjModel& m)
+bodies::Integrator integratorOf(const mjModel& m)
 {
-    using enum bodies::Model::Integrator;
+    using enum bodies::Integrator;
     if (m.opt.integrator == mjINT_EULER)
         return isDisabled(m, mjDSBL_EULERDAMP) ? SemiImplicitEuler : DampedEuler;
     return m.opt.integrator == mjINT_RK4 ? RungeKutta : ImplicitFast;

@@ -1,0 +1,84 @@
+#pragma once
+
+// How the threads of a GPU share out a wide network. NVRTC reads this header too.
+//
+// A layer is cut into tiles of four inputs by four neurons. A few neighbouring lanes take each group of four neurons,
+// and split its inputs among them.
+
+#include "gpu/core/team.h"
+#include "gpu/networks/dense/dense_networks.h"
+
+namespace evoscope {
+
+struct alignas(16) TiledLayer {
+    int lanes;      ///< Those that have a part in it.
+    int splitShift; ///< Two to this power of them share a group of neurons.
+    int tiles;      ///< Of each lane.
+    int heldTiles;  ///< How many of those stay in its registers.
+    int firstInput; ///< These two are places among the values, in fours.
+    int firstOutput;
+    int firstRow; ///< Where the rest of a block's weights are, in fours. A lane's biases come before its tiles.
+    int rowStride;
+};
+
+struct Tiling {
+    static constexpr int mostHeldTiles = 8;
+
+    TiledLayer layers[DenseShape::mostLayers]{};
+    int lanes = 0;
+    int values = 0; ///< In fours. Every block has them all.
+    int rows = 0;
+
+    Tiling() = default;
+
+    Tiling(const DenseShape& shape, int laneCount) : lanes(laneCount)
+    {
+        int largest = 0;
+        for (int index = 0; index < shape.layers; ++index) {
+            TiledLayer& layer = layers[index];
+            const int groups = (shape.widths[index + 1] + 3) / 4;
+            const int quads = (shape.fanIn(index) + 3) / 4;
+            while (layer.splitShift < 5 && 1 << layer.splitShift < quads && 2 * groups << layer.splitShift <= lanes)
+                ++layer.splitShift;
+            layer.lanes = groups << layer.splitShift;
+            layer.tiles = ((quads - 1) >> layer.splitShift) + 1;
+            layer.rowStride = lesser(layer.lanes, lanesOfClusterBlock);
+            layer.firstInput = values;
+            layer.firstOutput = values += layer.tiles << layer.splitShift;
+            if (layer.tiles * layer.lanes > layers[largest].tiles * layers[largest].lanes)
+                largest = index;
+        }
+        values += (shape.widths[shape.layers] + 3) / 4;
+        layers[largest].heldTiles = lesser(layers[largest].tiles, mostHeldTiles);
+        for (TiledLayer& layer : layers) {
+            layer.firstRow = rows;
+            rows += (1 + 4 * (layer.tiles - layer.heldTiles)) * layer.rowStride;
+        }
+    }
+
+    /// With as few lanes as keep the weights on the chip. If none do, one block reads them from memory.
+    static Tiling within(const DenseShape& shape, i64 sharedBytes, bool hasClusters)
+    {
+        const int mostBlocks = hasClusters ? 8 : 1;
+        for (int lanes = 32; lanes <= mostBlocks * lanesOfClusterBlock; lanes *= 2) {
+            const Tiling tiling(shape, lanes);
+            bool suffices = tiling.scratchBytes() <= sharedBytes;
+            for (const TiledLayer& layer : tiling.layers)
+                suffices &= layer.lanes <= lanes && (layer.tiles <= mostHeldTiles || lanes >= lanesOfClusterBlock);
+            if (suffices)
+                return tiling;
+        }
+        return {shape, lanesOfClusterBlock};
+    }
+
+    /// Of each block.
+    i64 scratchBytes() const { return 16 * (1 + i64(values) + rows); }
+};
+
+/// What the kernel for wide networks is given.
+struct TiledNetworks {
+    DenseNetworks networks;
+    Tiling tiling;
+};
+
+}
