@@ -92,7 +92,7 @@ void Run::start(const DeviceRequest& device)
     m_manifest.segments.push_back({m_manifest.generations, info.id(), info.name, EVOSCOPE_VERSION});
 
     m_setup.spec.settings =
-        m_setup.algorithm().settingsOn(info, m_setup.spec.settings); // So that any device resumes it.
+        m_setup.algorithm().settingsOn(info, m_setup.problem, m_setup.spec.settings); // So that any device resumes it.
     m_manifest.maximizes = m_setup.problem.objective.maximizes;
     m_manifest.goal = m_setup.problem.objective.goal.value_or(NAN);
     m_manifest.ownColumns = m_setup.algorithm().columns;

@@ -26,7 +26,7 @@ struct Algorithm {
     const char* unchangedSince = "0.1.0";
 
     /// Fills in the settings that were left to the device. Null if there are no such settings.
-    Settings (*fitToDevice)(Settings, const DeviceInfo&) = nullptr;
+    Settings (*fitToDevice)(const Problem&, Settings, const DeviceInfo&) = nullptr;
 
     Parameters (*parameters)(const Problem&) = nullptr;
 
@@ -35,9 +35,9 @@ struct Algorithm {
     double (*checkpointBytes)(const Problem&, const Settings&) = nullptr;
     std::unique_ptr<Evolution> (*create)(const Problem&, const Settings&, std::unique_ptr<Stream>) = nullptr;
 
-    Settings settingsOn(const DeviceInfo& device, const Settings& settings) const
+    Settings settingsOn(const DeviceInfo& device, const Problem& problem, const Settings& settings) const
     {
-        return fitToDevice ? fitToDevice(settings, device) : settings;
+        return fitToDevice ? fitToDevice(problem, settings, device) : settings;
     }
 
     bool records(Column column) const

@@ -62,7 +62,7 @@ std::unique_ptr<Evolution> createEvolution(const std::string& algorithm, const P
                                            std::unique_ptr<Stream> stream, Checkpoints checkpoints)
 {
     const Algorithm chosen = choose(problem.family->algorithmsOn(stream->device()), algorithm, problem);
-    const Settings settings = chosen.settingsOn(stream->device(), given);
+    const Settings settings = chosen.settingsOn(stream->device(), problem, given);
     const MemoryNeed toSave = [&](const Settings& tried) {
         // One that waits to be written, the next, and the arrays that the next is made from.
         return checkpoints == Checkpoints::Wanted ? 3 * chosen.checkpointBytes(problem, tried) : 0;

@@ -55,9 +55,9 @@ public:
         : Evolution(std::move(stream), false), m_problem(problem.share<FleetProblem>()), m_options(options),
           m_hostModel(
               makeFleetModel(*m_problem, (queue().device().isGpu() ? describeCpu() : queue().device()).processors)),
-          m_model(upload(m_hostModel, queue())),
-          m_plans{firstPlans(options.population), firstPlans(options.population)}, m_champion(firstPlans(1)),
-          m_ranking(queue(), options.population), m_stall(queue(), 1)
+          m_model(upload(m_hostModel, queue())), m_plans{firstPlans(options.population),
+                                                         firstPlans(options.population)},
+          m_champion(firstPlans(1)), m_ranking(queue(), options.population), m_stall(queue(), 1)
     {
         m_hostModel.distances = std::vector<int>();
         m_hostModel.times = std::vector<int>();
@@ -223,7 +223,7 @@ private:
     int m_served = 0; ///< The stops that the first generation has been through.
 };
 
-Settings fitPopulation(Settings settings, const DeviceInfo& device)
+Settings fitPopulation(const Problem&, Settings settings, const DeviceInfo& device)
 {
     if (std::string& population = settings["population"]; population.empty() || population == "0")
         population = std::to_string(device.isGpu() ? std::max(device.processors, 20) : 4);

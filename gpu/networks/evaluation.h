@@ -40,14 +40,6 @@ struct EvaluationOptions {
     }
 };
 
-/// For Algorithm::fitToDevice. A GPU plays thousands of a body's episodes in the time of one.
-inline Settings fitPopulationOfBodies(Settings settings, const DeviceInfo& device)
-{
-    if (const auto population = settings.find("population"); population != settings.end() && population->second == "0")
-        population->second = device.isGpu() ? "8192" : "64";
-    return settings;
-}
-
 struct TestRecords {
     static constexpr const char* layout = "f4,i4,f4,f4,i8";
 

@@ -69,6 +69,7 @@ struct Task {
     std::vector<float> actionLows, actionRanges;
     std::function<Crowd(const std::vector<Network>&)> playCrowd;
     int largestCrowd = 10'000;
+    int lanesOfBody = 1; ///< The threads of a GPU that step it together.
 
     Network warmStart; ///< What the first population descends from, if anything.
 

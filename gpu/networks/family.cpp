@@ -6,6 +6,7 @@
 #include "gpu/tasks/crowd.h"
 #include "gpu/tasks/replay.h"
 
+#include <bit>
 #include <numeric>
 
 namespace evoscope {
@@ -121,6 +122,18 @@ const Family& networkFamily()
     static const Family family{"networks",       networkAlgorithms, loadNetworkSnapshot,
                                detailsOfNetwork, traitsOfNetwork,   networkGrids()};
     return family;
+}
+
+Settings fitPopulationOfBodies(const Problem& problem, Settings settings, const DeviceInfo& device)
+{
+    const auto population = settings.find("population");
+    if (population == settings.end() || population->second != "0")
+        return settings;
+    constexpr unsigned threadsOfProcessor = 256;                   // Each has the most registers that a thread can.
+    const int lanes = std::max(problem.as<Task>().lanesOfBody, 2); // More members would teach no more.
+    population->second =
+        std::to_string(device.isGpu() ? std::bit_floor(threadsOfProcessor * device.processors - 1) / lanes : 64);
+    return settings;
 }
 
 Problem problemOf(std::string name, Task task)

@@ -95,4 +95,7 @@ void requireSound(const NetworkSnapshot& details, const Task& task);
 const Family& networkFamily();
 Problem problemOf(std::string name, Task task);
 
+/// For Algorithm::fitToDevice. A GPU plays thousands of a body's episodes in the time of one.
+Settings fitPopulationOfBodies(const Problem& problem, Settings settings, const DeviceInfo& device);
+
 }

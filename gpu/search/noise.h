@@ -20,10 +20,12 @@ struct MirroredSamples {
     float sigma = 0;
     u64 noiseKey = 0;
 
-    EVO_SHARED float at(int sample, int coordinate) const
+    EVO_SHARED float offset(int sample, int coordinate) const
     {
-        return centre[coordinate] + (sample % 2 ? -sigma : sigma) * noiseAt(noiseKey, sample / 2, coordinate);
+        return (sample % 2 ? -sigma : sigma) * noiseAt(noiseKey, sample / 2, coordinate);
     }
+
+    EVO_SHARED float at(int sample, int coordinate) const { return centre[coordinate] + offset(sample, coordinate); }
 };
 
 }

@@ -38,8 +38,10 @@ private:
     {
 #ifdef __CUDACC__
         const PlayKernel kernel = kernelFor(facts(), networks.shape);
-        if (kernel == PlayKernel::DenseInHalfWarp)
-            return on_gpu::launch<16, playDenseInHalfWarp<Rules>>(stream(), {grid.count}, networks, episodes);
+        if (kernel == PlayKernel::TwoNarrowLayers)
+            return on_gpu::launch<16, playTwoNarrowLayers<Rules>>(stream(), {grid.count}, networks, episodes);
+        if (kernel == PlayKernel::TwoLayers)
+            return forEachWarp<playTwoLayers<Rules>>(stream(), {grid.count}, networks, episodes);
         if (kernel == PlayKernel::Tiled) {
             const CudaStream& cuda = native(stream());
             const Tiling tiling = Tiling::within(networks.shape, cuda.sharedLimit(), cuda.hasClusters());

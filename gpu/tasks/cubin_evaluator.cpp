@@ -21,8 +21,9 @@ public:
 
     void prepare(const DenseShape& shape) override
     {
-        constexpr std::array macros{"EVO_GRAPH_POLICY", "EVO_WARP_GRAPH_POLICY", "EVO_DENSE_POLICY",
-                                    "EVO_LANE_POLICY",  "EVO_HALF_WARP_POLICY",  "EVO_TILED_POLICY"};
+        constexpr std::array macros{"EVO_GRAPH_POLICY", "EVO_WARP_GRAPH_POLICY",       "EVO_DENSE_POLICY",
+                                    "EVO_LANE_POLICY",  "EVO_TWO_NARROW_LAYER_POLICY", "EVO_TWO_LAYER_POLICY",
+                                    "EVO_TILED_POLICY"};
         const PlayKernel kernel = kernelFor(facts(), shape);
         if (!m_cubin || kernel != m_kernel)
             m_cubin = std::make_unique<Cubin>(cuda(), m_compile(macros[int(kernel)]));
@@ -60,10 +61,9 @@ private:
         } else if (m_kernel == PlayKernel::DenseInLanes) {
             m_cubin->launch(player, facts().lanes, {grid.count, bytesOfLane(networks.shape, facts().lanes)},
                             {&networks, &episodes});
-        } else if (m_kernel == PlayKernel::DenseInHalfWarp) {
-            m_cubin->launch(player, 16, {grid.count}, {&networks, &episodes});
         } else {
-            m_cubin->launch(player, 32, grid, {&networks, &episodes});
+            m_cubin->launch(player, m_kernel == PlayKernel::TwoNarrowLayers ? 16 : 32,
+                            m_kernel == PlayKernel::Dense ? grid : Grid{grid.count}, {&networks, &episodes});
         }
     }
 

@@ -26,8 +26,10 @@
     EVO_OWN_KERNEL(evoscopePlay, EVO_LANES_OF_TASK, Genomes<View>, Episodes, playGraph<Rules, EVO_LANES_OF_TASK>)
 #elif defined(EVO_WARP_GRAPH_POLICY)
 #define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 32, Genomes<View>, Episodes, playGraphInWarp<Rules>)
-#elif defined(EVO_HALF_WARP_POLICY)
-#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 16, DenseNetworks, Episodes, playDenseInHalfWarp<Rules>)
+#elif defined(EVO_TWO_NARROW_LAYER_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 16, DenseNetworks, Episodes, playTwoNarrowLayers<Rules>)
+#elif defined(EVO_TWO_LAYER_POLICY)
+#define EVO_OWN_PLAY(Rules) EVO_OWN_KERNEL(evoscopePlay, 32, DenseNetworks, Episodes, playTwoLayers<Rules>)
 #elif defined(EVO_LANE_POLICY)
 #define EVO_OWN_PLAY(Rules)                                                                                            \
     EVO_OWN_KERNEL(evoscopePlay, EVO_LANES_OF_TASK, DenseNetworks, Episodes, playDenseInLanes<Rules, EVO_LANES_OF_TASK>)

@@ -9,8 +9,8 @@
 #include "gpu/tasks/episode.h"
 
 #ifdef __CUDACC__
-#include "gpu/networks/dense/half_warp_policy.cuh"
 #include "gpu/networks/dense/tiled_policy.cuh"
+#include "gpu/networks/dense/two_layer_policy.cuh"
 #endif
 
 namespace evoscope::inline EVO_BACKEND {
@@ -172,10 +172,19 @@ EVO_DEVICE void playDenseInLanes(Strided scratch, i64 index, const DenseNetworks
 
 #ifdef __CUDACC__
 
+template <class Task, int lanes>
+using TwoLayersOf = TwoLayerPolicy<inputCount<Task>, outputCount<Task>, lanes>;
+
 template <class Task>
-__device__ void playDenseInHalfWarp(Strided, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+__device__ void playTwoNarrowLayers(Strided, i64 index, const DenseNetworks& networks, const Episodes& episodes)
 {
-    playDense<Task, HalfWarpPolicy<inputCount<Task>, outputCount<Task>>>(LaneGroup<16>(), index, networks, episodes);
+    playDense<Task, TwoLayersOf<Task, 16>>(LaneGroup<16>(), index, networks, episodes);
+}
+
+template <class Task>
+__device__ void playTwoLayers(const Warp&, i64 index, const DenseNetworks& networks, const Episodes& episodes)
+{
+    playDense<Task, TwoLayersOf<Task, 32>>(LaneGroup<32>(), index, networks, episodes);
 }
 
 /// However many warps the network needs, only one steps the task.

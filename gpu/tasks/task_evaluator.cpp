@@ -33,7 +33,8 @@ PlayKernel kernelFor(const TaskFacts& facts, const DenseShape& shape)
     if (shape.layers == 0)
         return facts.steps == 1 && facts.lanes == 0 ? PlayKernel::GraphInWarp : PlayKernel::Graph;
     return facts.lanes > 0                           ? PlayKernel::DenseInLanes
-           : shape.fitsHalfAWarp()                   ? PlayKernel::DenseInHalfWarp
+           : shape.fitsRegistersOf(16)               ? PlayKernel::TwoNarrowLayers
+           : shape.fitsRegistersOf(32)               ? PlayKernel::TwoLayers
            : shape.weightCount() > mostWeightsOfWarp ? PlayKernel::Tiled
                                                      : PlayKernel::Dense;
 }

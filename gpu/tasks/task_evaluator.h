@@ -9,7 +9,7 @@
 namespace evoscope {
 
 /// The kernels of play.h that a GPU chooses from.
-enum class PlayKernel { Graph, GraphInWarp, Dense, DenseInLanes, DenseInHalfWarp, Tiled };
+enum class PlayKernel { Graph, GraphInWarp, Dense, DenseInLanes, TwoNarrowLayers, TwoLayers, Tiled };
 
 /// Graphs have no layers.
 PlayKernel kernelFor(const TaskFacts& facts, const DenseShape& shape);

@@ -139,7 +139,10 @@ private Q_SLOTS:
     void theDeviceChoosesThePopulation()
     {
         const Setup setup = setupOf("walker", {}, {{"actions", "200"}});
-        QCOMPARE(evolve(*evolutionOf(setup), 1).back().evaluations, testDevice() == "cpu" ? 64 : 8192);
+        const double population = evolve(*evolutionOf(setup), 1).back().evaluations;
+        const int processors = openTestDevice()->device().processors;
+        QVERIFY(testDevice() == "cpu" ? population == 64
+                                      : population >= 64 * processors && population < 128 * processors);
         VERIFY_REFUSED(setupOf("walker", "neat", {{"population", "1"}}), "at least 2");
     }
 

@@ -93,7 +93,7 @@ private Q_SLOTS:
             const SourceFile source(taskInterface, name,
                                     readFile(shipped(fmt::format("resources/tasks/{}.cuh", name))));
             for (const char* policy :
-                 {"EVO_GRAPH_POLICY", "EVO_HALF_WARP_POLICY", "EVO_DENSE_POLICY", "EVO_TILED_POLICY"})
+                 {"EVO_GRAPH_POLICY", "EVO_TWO_LAYER_POLICY", "EVO_DENSE_POLICY", "EVO_TILED_POLICY"})
                 QVERIFY(compileForGpu(source, 75, policy).find("evoscopePlay") != std::string::npos);
         }
         const Path path = taskWith("return {undeclared};");

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -70,14 +71,25 @@ def mjx_rate(env: Any, bodies: int = 16384, actions: int = 25) -> float:
     return bodies * actions / (time.perf_counter() - start)
 
 
-def evolve(arguments: argparse.Namespace, task: str, model: str, seed: int) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        network = Path(folder, "best.onnx")
-        limits = ["--device", arguments.device, "--threads", 1, "--seconds", arguments.seconds or SECONDS[task]]
-        outputs = ["-o", Path(folder, "run.evo"), "--best", network, "--json"]
-        run = json_of([arguments.evoscope, "run", model, "--set", f"task={task}", "--seed", seed, *limits, *outputs])
-        played = json_of([sys.executable, JUDGE, "play", task, network, 100])
-    return {"actions_a_second": run["steps"] / run["seconds"], "reported": run["best"], "in_gymnasium": played["mean"]}
+def evolve(arguments: argparse.Namespace, task: str, model: str, seed: int, network: Path) -> dict[str, float]:
+    limits = ["--device", arguments.device, "--threads", 1, "--seconds", arguments.seconds or SECONDS[task]]
+    outputs = ["-o", network.with_suffix(".evo"), "--best", network, "--json"]
+    run = json_of([arguments.evoscope, "run", model, "--set", f"task={task}", "--seed", seed, *limits, *outputs])
+    return {"actions_a_second": run["steps"] / run["seconds"], "reported": run["best"]}
+
+
+def measure(arguments: argparse.Namespace, task: str, folder: str) -> dict[str, Any]:
+    env: Any = gymnasium.make(task).unwrapped
+    networks = [Path(folder, f"{seed}.onnx") for seed in range(1, arguments.seeds + 1)]
+    runs = [evolve(arguments, task, env.fullpath, seed, network) for seed, network in enumerate(networks, 1)]
+    medians = {key: round(statistics.median(run[key] for run in runs)) for key in runs[0]}
+    peer = mujoco_rate(env) if arguments.device == "cpu" else None
+    with ThreadPoolExecutor() as pool:  # Gymnasium plays on the CPU while MJX has the GPU.
+        played = pool.map(lambda network: json_of([sys.executable, JUDGE, "play", task, network, 100]), networks)
+        peer = peer or mjx_rate(env)
+        returns = [round(each["mean"]) for each in played]
+    ratio = round(medians["actions_a_second"] / peer, 1)
+    return {**medians, "in_gymnasium": statistics.median(returns), "each": returns, "peer": round(peer), "ratio": ratio}
 
 
 def main() -> None:
@@ -89,12 +101,8 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_intermixed_args()
     for task in arguments.tasks:
-        env: Any = gymnasium.make(task).unwrapped
-        runs = [evolve(arguments, task, env.fullpath, seed) for seed in range(1, arguments.seeds + 1)]
-        medians = {key: round(statistics.median(run[key] for run in runs)) for key in runs[0]}
-        peer = mujoco_rate(env) if arguments.device == "cpu" else mjx_rate(env)
-        ratio = round(medians["actions_a_second"] / peer, 1)
-        print(json.dumps({"task": task, **medians, "peer": round(peer), "ratio": ratio}), flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            print(json.dumps({"task": task, **measure(arguments, task, folder)}), flush=True)
 
 
 if __name__ == "__main__":

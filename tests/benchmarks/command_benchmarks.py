@@ -65,6 +65,9 @@ def sharing(options: argparse.Namespace, scratch: Path) -> None:
     shared = call(*command, "-o", scratch / "shared")
     for key in ("seconds", "wall"):
         print(f"{key}: {alone[key]:.2f} one by one, {shared[key]:.2f} shared, {alone[key] / shared[key]:.1f}x")
+    command[command.index("--seeds") + 1] = 1
+    opening = call(*command, "--generations", 1, "-o", scratch / "opening")["seconds"]
+    print(f"without the {opening:.2f} s of opening: {(alone['seconds'] - opening) / (shared['seconds'] - opening):.1f}x")
 
 
 def ranks(options: argparse.Namespace, scratch: Path) -> None:

@@ -2,7 +2,7 @@
 """Milliseconds a generation for the peers, after compilation. They are imported, so put them on PYTHONPATH.
 
     network_peers.py xor|parity|cartpole POPULATION     TensorNEAT, with at most 16 neurons and 32 connections
-    network_peers.py pendulum POPULATION                OpenAI-ES in plain JAX, 3-32-32-1
+    network_peers.py pendulum POPULATION [WIDTH]        OpenAI-ES in plain JAX, with two hidden layers of 32 or WIDTH
     network_peers.py neat-python CONFIG                 XOR
 """
 
@@ -71,13 +71,14 @@ def tensorneat(task: str, population: int) -> float:
     return compiled(lambda state: pipeline.step(state)[0], pipeline.setup())
 
 
-def pendulum(population: int) -> float:
+def pendulum(population: int, width: int = 32) -> float:
     import jax
     import jax.numpy as jnp
     import optax
     from jax.flatten_util import ravel_pytree
 
-    centre, layers_of = ravel_pytree([(jnp.zeros(shape), jnp.zeros(shape[1])) for shape in [(3, 32), (32, 32), (32, 1)]])
+    shapes = [(3, width), (width, width), (width, 1)]
+    centre, layers_of = ravel_pytree([(jnp.zeros(shape), jnp.zeros(shape[1])) for shape in shapes])
     adam = optax.adam(0.03)
 
     def episode(weights: Any, start: Any) -> Any:
@@ -126,9 +127,9 @@ def neat_python(path: str) -> float:
 
 
 if __name__ == "__main__":
-    name, value = sys.argv[1:]
+    name, value, *width = sys.argv[1:]
     if name == "neat-python":
         milliseconds = neat_python(value)
     else:
-        milliseconds = pendulum(int(value)) if name == "pendulum" else tensorneat(name, int(value))
+        milliseconds = pendulum(int(value), *map(int, width)) if name == "pendulum" else tensorneat(name, int(value))
     print(json.dumps({"peer_on": name, "milliseconds": round(milliseconds, 2)}))

@@ -49,7 +49,7 @@ private Q_SLOTS:
         // Had the linker merged the back ends, the CPU's factories would accept a GPU's stream.
         for (const auto& [algorithm, input] : algorithmCases({"xor", "random:9"})) {
             const Setup setup = setupOf(input, algorithm.name);
-            const Settings settings = algorithm.settingsOn(m_stream->device(), setup.spec.settings);
+            const Settings settings = algorithm.settingsOn(m_stream->device(), setup.problem, setup.spec.settings);
             QVERIFY_THROWS_EXCEPTION(std::bad_cast,
                                      evolve(*algorithm.create(setup.problem, settings, openTestDevice()), 1));
             QCOMPARE(evolve(*evolutionOf(setup), 1).size(), 1U);

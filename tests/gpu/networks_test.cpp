@@ -118,10 +118,10 @@ private Q_SLOTS:
         const Problem problem = setupOf("pendulum").problem;
         std::mt19937 random(1);
         const std::vector<std::pair<std::vector<int>, bool>> shapes{
-            {{3, 31, 17, 1}, false},  {{3, 32, 32, 1}, false},     {{3, 33, 1}, false},
-            {{3, 200, 1}, false},     {{3, 33, 33, 1}, false},     {{3, 64, 64, 1}, false},
-            {{3, 70, 1}, true},       {{3, 100, 7, 50, 1}, false}, {{3, 256, 256, 1}, false},
-            {{3, 301, 250, 1}, true}, {{3, 512, 512, 1}, false},   {{3, 1024, 1024, 1}, false}};
+            {{3, 31, 17, 1}, false},     {{3, 32, 32, 1}, false},   {{3, 33, 1}, false},      {{3, 200, 1}, false},
+            {{3, 33, 50, 1}, false},     {{3, 65, 65, 1}, false},   {{3, 64, 64, 1}, false},  {{3, 70, 1}, true},
+            {{3, 100, 7, 50, 1}, false}, {{3, 256, 256, 1}, false}, {{3, 301, 250, 1}, true}, {{3, 512, 512, 1}, false},
+            {{3, 1024, 1024, 1}, false}};
         for (const auto& [layers, isRecurrent] : shapes) {
             Network network{.layers = layers, .isRecurrent = isRecurrent};
             const DenseShape shape = network.dense().shape;

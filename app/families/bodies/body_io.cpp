@@ -11,6 +11,7 @@
 #include "gpu/bodies/body_evaluator.h"
 #include "gpu/bodies/body_replay.h"
 #include "gpu/bodies/own_rules.h"
+#include "gpu/bodies/tracing/stepper.h"
 #include "gpu/networks/assess.h"
 #include "gpu/tasks/module.h"
 
@@ -168,6 +169,7 @@ Problem readBody(const Reading& reading)
         isCompiled ? compiledPhysics(body) : [body, make = read.makePhysics] { return make(body); };
 
     Task task = describeBody(body, preset, std::move(inputs), reading.input);
+    task.lanesOfBody = why.empty() ? bodies::lanesFor(*body) : 1;
     task.makeEvaluator = [=, isTrusted = reading.input.isTrusted](Stream& stream) {
         if (rules && !isTrusted)
             throw UntrustedCode(rules->name, rules->text);

@@ -11,8 +11,10 @@ namespace evoscope {
 const std::vector<BodyPreset>& gymnasiumPresets()
 {
     using enum Measuring::Tracked;
-    static const Settings bold{{"sigma", "0.15"}, {"learning_rate", "0.04"}};     // For bodies that cannot fall.
-    static const Settings careful{{"sigma", "0.02"}, {"learning_rate", "0.005"}}; // For those with many inputs.
+    const auto search = [](const char* sigma, const char* rate) {
+        return Settings{{"sigma", sigma}, {"learning_rate", rate}};
+    };
+    static const Settings careful = search("0.015", "0.006"); // For bodies with many inputs.
     static const std::vector<BodyPreset> presets{
         {"Hopper-v5",
          "hopper",
@@ -27,7 +29,9 @@ const std::vector<BodyPreset>& gymnasiumPresets()
           .healthyReward = 1,
           .lowestHeight = 0.7f,
           .leastUpright = std::cos(0.2f),
-          .largestValue = 100}},
+          .largestValue = 100},
+         {},
+         search("0.05", "0.04")},
         {"Walker2d-v5",
          "walker2d",
          9,
@@ -51,7 +55,7 @@ const std::vector<BodyPreset>& gymnasiumPresets()
          5,
          {.startNoise = 0.1f, .hasNormalSpeeds = 1, .hiddenX = 0, .controlCost = 0.1f},
          {},
-         bold},
+         search("0.07", "0.04")},
         {"Swimmer-v5",
          "swimmer",
          5,
@@ -60,7 +64,7 @@ const std::vector<BodyPreset>& gymnasiumPresets()
          4,
          {.startNoise = 0.1f, .hiddenX = 0, .hiddenY = 1, .controlCost = 1e-4f},
          {},
-         bold},
+         search("0.15", "0.04")},
         {"Ant-v5",
          "ant",
          15,

@@ -69,6 +69,14 @@ Constraints::Constraints(Trace& trace, const TracedModel& model, const Kinematic
         for (const PossibleContact& possible : contactsOf(model, kinematics, pair))
             addContact(pair, possible, frictionFactor);
     }
+    for (const Constraint& constraint : m_constraints) {
+        const Trace::Variable isNew = trace.carried(1);
+        trace.when(constraint.isPresent, [&] {
+            for (const Row& row : constraint.rows)
+                row.activity.set(maximum(row.activity.get(), isNew.get()));
+        });
+        isNew.set(select(constraint.isPresent, 0, 1));
+    }
 }
 
 void Constraints::addLimit(const JointOf<Expr>& joint, const Expr& position)
@@ -81,7 +89,7 @@ void Constraints::addLimit(const JointOf<Expr>& joint, const Expr& position)
     m_trace.when(limit.isPresent, [&] {
         limit.axes.push_back({Exprs(m_velocities.size())});
         limit.axes[0].jacobian[joint.dof] = select(isLess(above, below), 1, -1);
-        limit.rows.push_back({0, 0, 1, m_trace.variable(0)});
+        limit.rows.push_back({0, 0, 1, m_trace.carried(1)});
         complete(limit, joint.limit, minimum(above, below), joint.limit.inverseMass);
     });
 }
@@ -114,7 +122,7 @@ void Constraints::addContact(const PairOf<Expr>& pair, const PossibleContact& po
         };
         added.axes.push_back(axisAlong(contact.axes[0]));
         if (pair.friction == 0) {
-            added.rows.push_back({0, 0, 1, m_trace.variable(0)});
+            added.rows.push_back({0, 0, 1, m_trace.carried(1)});
             complete(added, pair.softness, contact.distance, pair.softness.inverseMass);
             return;
         }
@@ -122,11 +130,11 @@ void Constraints::addContact(const PairOf<Expr>& pair, const PossibleContact& po
         for (const Vec3& tangent : {contact.axes[1], contact.axes[2]}) {
             const Axis axis = axisAlong(tangent * friction);
             if (std::ranges::all_of(axis.jacobian, [](const Expr& entry) { return entry.is(0); })) {
-                added.rows.push_back({0, 0, 2, m_trace.variable(0)});
+                added.rows.push_back({0, 0, 2, m_trace.carried(1)});
                 continue;
             }
             for (const double side : {1, -1})
-                added.rows.push_back({int(added.axes.size()), side, 1, m_trace.variable(0)});
+                added.rows.push_back({int(added.axes.size()), side, 1, m_trace.carried(1)});
             added.axes.push_back(axis);
         }
         const Expr square = friction * friction;
@@ -140,7 +148,7 @@ void Constraints::complete(Constraint& constraint, const SoftnessOf<Expr>& softn
 {
     const Expr depth = softness.margin - distance;
     const Expr impedance = impedanceAt(softness, depth);
-    constraint.weight = impedance / ((1 - impedance) * inverseMass);
+    constraint.weight = select(constraint.isPresent, impedance / ((1 - impedance) * inverseMass), 0);
     for (Axis& axis : constraint.axes)
         axis.reference = -softness.damping * dot(axis.jacobian, m_velocities);
     constraint.axes[0].reference += softness.stiffness * impedance * depth;
@@ -169,7 +177,7 @@ Expr Constraints::updateActiveSet(const Exprs& accelerations, const Expr& isCaut
             const Exprs residuals = residualsOf(constraint, accelerations);
             for (std::size_t index = 0; const Row& row : constraint.rows) {
                 const Expr change =
-                    select(both(constraint.isPresent, isLess(residuals[index++], 0)), 1, 0) - row.activity.get();
+                    select(constraint.isPresent, select(isLess(residuals[index++], 0), 1, 0) - row.activity.get(), 0);
                 row.activity.add(change * clamped(1 - caution * wrongRows.get(), 0, 1));
                 wrongRows.add(change * change);
             }
@@ -241,9 +249,8 @@ void Constraints::solve(const Dynamics& dynamics, const Variables& accelerations
     constexpr int boldRounds = 5;
     constexpr int mostRounds = 40;
     m_trace.repeat(mostRounds, [&](const Expr& round) {
-        const Expr hasChanged = updateActiveSet(valuesOf(accelerations), isLess(boldRounds - 0.5, round));
-        m_trace.breakUnless(either(hasChanged, isLess(round, 0.5)));
         assign(accelerations, solveActiveSet(dynamics));
+        m_trace.breakUnless(updateActiveSet(valuesOf(accelerations), isLess(boldRounds - 1.5, round)));
     });
 }
 

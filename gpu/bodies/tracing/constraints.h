@@ -12,7 +12,7 @@ public:
     Constraints(Trace& trace, const TracedModel& model, const Kinematics& kinematics, const Exprs& positions,
                 const Exprs& velocities, const Expr& frictionFactor);
 
-    /// `accelerations` begin as a guess.
+    /// It starts from the rows that were active at the instant before.
     void solve(const Dynamics& dynamics, const Variables& accelerations) const;
 
     /// After solve(): the torque about its tree's centre of mass, and the force, that contacts put on each link.

@@ -33,6 +33,14 @@ Trace::Variable Trace::variable(const Expr& initial)
     return Variable(define(Type::Real, statement(0, "{}", {initial})));
 }
 
+Trace::Variable Trace::carried(double initial)
+{
+    const Variable lasting = variable(initial);
+    m_prologue.push_back(m_statements.back());
+    m_statements.pop_back();
+    return lasting;
+}
+
 void Trace::when(const Expr& condition, const std::function<void()>& body)
 {
     if (condition.is(0))
@@ -59,9 +67,11 @@ void Trace::breakUnless(const Expr& condition)
 
 std::string Trace::code() const
 {
+    std::vector<Statement> lines = m_prologue;
+    lines.insert(lines.end(), m_statements.begin(), m_statements.end());
     std::vector<std::vector<int>> needs(m_types.size());
     std::vector<int> pending;
-    for (const Statement& line : m_statements) {
+    for (const Statement& line : lines) {
         std::vector<int>& list = line.target < 0 ? pending : needs[line.target];
         list.insert(list.end(), line.operands.begin(), line.operands.end());
     }
@@ -79,7 +89,7 @@ std::string Trace::code() const
         if (isUsed[symbol])
             text += fmt::format("{} t{};\n", m_types[symbol] == Type::Real ? "Real" : "Mask", symbol);
     }
-    for (const Statement& line : m_statements) {
+    for (const Statement& line : lines) {
         if (line.target < 0)
             text += line.text + '\n';
         else if (isUsed[line.target])

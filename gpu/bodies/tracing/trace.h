@@ -33,6 +33,9 @@ public:
     void store(int index, const Expr& value);
     Variable variable(const Expr& initial);
 
+    /// It is given its first value when the function begins, so it lasts through every loop.
+    Variable carried(double initial);
+
     /// What `body` computes may be used later, but only under the same condition.
     void when(const Expr& condition, const std::function<void()>& body);
 
@@ -62,6 +65,7 @@ private:
     void enclose(const std::function<void()>& body);
 
     std::vector<Type> m_types; ///< Of each symbol.
+    std::vector<Statement> m_prologue;
     std::vector<Statement> m_statements;
     std::map<std::string, int> m_computed; ///< The expressions that are sure to have been computed by now.
 };

@@ -8,17 +8,20 @@ namespace evoscope::inline on_gpu {
 /// its own scratch memory.
 class Cluster {
 public:
-    __device__ explicit Cluster(void* scratch) : m_scratch(scratch), m_rank(blockRank() * blockDim.x + threadIdx.x) {}
+    __device__ Cluster(void* scratch, int blocks)
+        : m_scratch(scratch), m_blocks(blocks), m_rank((blocks > 1 ? blockRank() * blockDim.x : 0) + threadIdx.x)
+    {
+    }
 
     __device__ int rank() const { return m_rank; }
     __device__ bool leads() const { return m_rank == 0; }
     __device__ Arena scratch() const { return Arena(m_scratch); }
 
     /// Different warps may call it from different places.
-    __device__ static void sync()
+    __device__ void sync() const
     {
 #if __CUDA_ARCH__ >= 900
-        if (blockCount() > 1) {
+        if (m_blocks > 1) {
             __cluster_barrier_arrive();
             __cluster_barrier_wait();
             return;
@@ -29,12 +32,12 @@ public:
 
     /// At the same place in each block's scratch memory.
     template <class T>
-    __device__ static void storeEverywhere(T* place, T value)
+    __device__ void storeEverywhere(T* place, T value) const
     {
 #if __CUDA_ARCH__ >= 900
-        if (blockCount() > 1) {
+        if (m_blocks > 1) {
             EVO_UNROLL_BY(1)
-            for (int block = 0; block < blockCount(); ++block)
+            for (int block = 0; block < m_blocks; ++block)
                 *static_cast<T*>(__cluster_map_shared_rank(place, block)) = value;
             return;
         }
@@ -64,6 +67,7 @@ public:
 
 private:
     void* m_scratch;
+    int m_blocks;
     int m_rank;
 };
 

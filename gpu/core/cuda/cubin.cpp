@@ -5,6 +5,8 @@
 #include <cuda.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <map>
+#include <mutex>
 
 /// The driver is looked up, not linked, so that the program starts where there is none.
 #define EVO_DRIVER(function) driverFunction<decltype(function)>(#function)
@@ -33,18 +35,34 @@ void checkDriver(CUresult result, const char* operation, int line)
               fmt::format("{} in {} at {}:{}", name ? name : "An unknown error", operation, __FILE__, line));
 }
 
+/// Runs that share a GPU also share their code, or each would push the others' out of its instruction caches.
+std::shared_ptr<CUmod_st> loadModule(int device, const std::string& image)
+{
+    static std::mutex mutex;
+    static std::map<std::pair<int, std::string>, std::weak_ptr<CUmod_st>> loaded;
+    const std::scoped_lock lock(mutex);
+    std::erase_if(loaded, [](const auto& entry) { return entry.second.expired(); });
+    std::weak_ptr<CUmod_st>& known = loaded[{device, image}];
+    std::shared_ptr<CUmod_st> shared = known.lock();
+    if (!shared) {
+        CUmodule module = nullptr;
+        EVO_CHECK_DRIVER(cuModuleLoadData, &module, image.c_str());
+        known = shared = {module, EVO_DRIVER(cuModuleUnload)};
+    }
+    return shared;
+}
+
 }
 
 Cubin::Cubin(CudaStream& stream, const std::string& image) : m_stream(stream)
 {
     EVO_CHECK(cudaSetDevice(stream.device().index));
-    EVO_CHECK_DRIVER(cuModuleLoadData, &m_module, image.c_str());
+    m_module = loadModule(stream.device().index, image);
 }
 
 Cubin::~Cubin()
 {
     cudaStreamSynchronize(m_stream.handle());
-    EVO_DRIVER(cuModuleUnload)(m_module);
 }
 
 void Cubin::launch(const char* kernel, int lanes, Grid grid, std::vector<const void*> arguments)
@@ -52,7 +70,7 @@ void Cubin::launch(const char* kernel, int lanes, Grid grid, std::vector<const v
     if (grid.count == 0)
         return;
     CUfunction function = nullptr;
-    EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module, kernel);
+    EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module.get(), kernel);
     const LaunchPlan plan = m_stream.plan(grid, lanes);
     if (plan.sharedToAskFor > 0)
         EVO_CHECK_DRIVER(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -69,7 +87,7 @@ bool Cubin::hasClusters(const char* kernel) const
 {
     CUfunction function = nullptr;
     int version = 0;
-    EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module, kernel);
+    EVO_CHECK_DRIVER(cuModuleGetFunction, &function, m_module.get(), kernel);
     EVO_CHECK_DRIVER(cuFuncGetAttribute, &version, CU_FUNC_ATTRIBUTE_PTX_VERSION, function);
     return version >= 90;
 }

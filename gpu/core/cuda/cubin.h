@@ -2,6 +2,8 @@
 
 #include "gpu/core/cuda/cuda_stream.h"
 
+#include <memory>
+
 struct CUmod_st; // NOLINT(readability-identifier-naming)
 
 namespace evoscope {
@@ -23,7 +25,7 @@ public:
 
 private:
     CudaStream& m_stream;
-    CUmod_st* m_module = nullptr;
+    std::shared_ptr<CUmod_st> m_module;
 };
 
 }

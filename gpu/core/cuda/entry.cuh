@@ -23,11 +23,14 @@ __device__ void runClusters(const Items& items, const Args&... args)
     awaitEarlierKernels();
     const int blocks = Cluster::blockCount();
     for (i64 index = blockIdx.x / blocks; index < items.count; index += gridDim.x / blocks) {
-        if (items.globalScratch)
-            kernel(Cluster(items.globalScratch + items.scratchBytes * blockIdx.x), index, args...);
-        else // A copy that knows where its scratch is reads it sooner.
-            kernel(Cluster(sharedScratch), index, args...);
-        Cluster::sync();
+        const Cluster team(items.globalScratch ? items.globalScratch + items.scratchBytes * blockIdx.x
+                                               : reinterpret_cast<char*>(sharedScratch),
+                           blocks);
+        if (items.globalScratch || blocks > 1)
+            kernel(team, index, args...);
+        else // A copy for the usual case has less to ask at each step.
+            kernel(Cluster(sharedScratch, 1), index, args...);
+        team.sync();
     }
 }
 

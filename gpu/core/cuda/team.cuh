@@ -121,7 +121,7 @@ struct LaneGroup {
     }
 
 private:
-    __device__ static u32 members() { return ((1U << count) - 1) << (threadIdx.x % 32 - rank()); }
+    __device__ static u32 members() { return ~0U >> (32 - count) << (threadIdx.x % 32 - rank()); }
 };
 
 template <int lanes>

@@ -28,10 +28,10 @@ struct DenseShape {
 
     EVO_SHARED int weightCount() const { return firstWeight(layers); }
 
-    /// Whether HalfWarpPolicy can run it.
-    EVO_SHARED bool fitsHalfAWarp() const
+    /// Whether a TwoLayerPolicy of this many lanes can run it.
+    EVO_SHARED bool fitsRegistersOf(int lanes) const
     {
-        return layers == 3 && !isRecurrent && widths[0] + widths[3] <= 32 && widths[1] <= 32 && widths[2] <= 32;
+        return layers == 3 && !isRecurrent && widths[0] + widths[3] <= 32 && greater(widths[1], widths[2]) <= 2 * lanes;
     }
 
     EVO_SHARED int neuronCount() const
@@ -59,6 +59,14 @@ struct DenseNetworks {
         if (sigma == 0)
             return weights[i64(network) * weightCount + index];
         return MirroredSamples{weights, sigma, noiseKey}.at(network, index);
+    }
+
+    /// Zero unless it `exists`. There is no branch, so a GPU fetches several such weights at once.
+    EVO_SHARED float weightIf(bool exists, int network, int index) const
+    {
+        index = exists ? index : 0;
+        const float stored = weights[(sigma == 0 ? i64(network) * weightCount : 0) + index];
+        return float(exists) * (stored + MirroredSamples{weights, sigma, noiseKey}.offset(network, index));
     }
 
     EVO_SHARED float scaled(int input, float value) const

@@ -10,15 +10,17 @@
 
 namespace evoscope {
 
-struct alignas(16) TiledLayer {
+struct TiledLayer {
     int lanes;      ///< Those that have a part in it.
     int splitShift; ///< Two to this power of them share a group of neurons.
     int tiles;      ///< Of each lane.
     int heldTiles;  ///< How many of those stay in its registers.
     int firstInput; ///< These two are places among the values, in fours.
     int firstOutput;
-    int firstRow; ///< Where the rest of a block's weights are, in fours. A lane's biases come before its tiles.
-    int rowStride;
+    int firstRow; ///< Among a block's rows, each of which has four weights for every lane of a warp.
+
+    /// A warp's biases come before its tiles.
+    EVO_SHARED int rowsOfWarp() const { return 1 + 4 * (tiles - heldTiles); }
 };
 
 struct Tiling {
@@ -26,23 +28,23 @@ struct Tiling {
 
     TiledLayer layers[DenseShape::mostLayers]{};
     int lanes = 0;
+    int layerCount = 0;
     int values = 0; ///< In fours. Every block has them all.
     int rows = 0;
 
     Tiling() = default;
 
-    Tiling(const DenseShape& shape, int laneCount) : lanes(laneCount)
+    Tiling(const DenseShape& shape, int laneCount) : lanes(laneCount), layerCount(shape.layers)
     {
         int largest = 0;
         for (int index = 0; index < shape.layers; ++index) {
             TiledLayer& layer = layers[index];
             const int groups = (shape.widths[index + 1] + 3) / 4;
             const int quads = (shape.fanIn(index) + 3) / 4;
-            while (layer.splitShift < 5 && 1 << layer.splitShift < quads && 2 * groups << layer.splitShift <= lanes)
+            while (layer.splitShift < 5 && 2 << layer.splitShift < quads && 2 * groups << layer.splitShift <= lanes)
                 ++layer.splitShift;
             layer.lanes = groups << layer.splitShift;
             layer.tiles = ((quads - 1) >> layer.splitShift) + 1;
-            layer.rowStride = lesser(layer.lanes, lanesOfClusterBlock);
             layer.firstInput = values;
             layer.firstOutput = values += layer.tiles << layer.splitShift;
             if (layer.tiles * layer.lanes > layers[largest].tiles * layers[largest].lanes)
@@ -50,9 +52,10 @@ struct Tiling {
         }
         values += (shape.widths[shape.layers] + 3) / 4;
         layers[largest].heldTiles = lesser(layers[largest].tiles, mostHeldTiles);
+        values = greater(values, layers[largest].firstInput + (mostHeldTiles << layers[largest].splitShift));
         for (TiledLayer& layer : layers) {
             layer.firstRow = rows;
-            rows += (1 + 4 * (layer.tiles - layer.heldTiles)) * layer.rowStride;
+            rows += layer.rowsOfWarp() * ((lesser(layer.lanes, lanesOfClusterBlock) + 31) / 32);
         }
     }
 
@@ -72,7 +75,10 @@ struct Tiling {
     }
 
     /// Of each block.
-    i64 scratchBytes() const { return 16 * (1 + i64(values) + rows); }
+    i64 scratchBytes() const
+    {
+        return 16 * (1 + i64(values) + 32 * rows + layerCount * lesser(lanes, lanesOfClusterBlock));
+    }
 };
 
 /// What the kernel for wide networks is given.

@@ -8,24 +8,24 @@
 
 namespace evoscope::inline on_gpu {
 
-/// Two hidden layers of up to 32, with the weights in registers for the whole episode. Each lane has two neurons of
-/// each layer, so that one reading of a layer's values serves both, and a warp steps two episodes at once.
-template <int inputs, int outputs>
-class HalfWarpPolicy {
+/// Two hidden layers, with the weights in registers for the whole episode. Each of 16 or 32 lanes has two neurons of
+/// each layer, so that one reading of a layer's values serves both.
+template <int inputs, int outputs, int lanes>
+class TwoLayerPolicy {
 public:
-    using Team = LaneGroup<16>;
+    using Team = LaneGroup<lanes>;
 
-    __device__ HalfWarpPolicy(const Team& team, const DenseNetworks& networks, int network)
+    __device__ TwoLayerPolicy(const Team& team, const DenseNetworks& networks, int network)
     {
         const int first = networks.shape.widths[1];
         const int second = networks.shape.widths[2];
         const int secondAt = (inputs + 1) * first;
         const int thirdAt = secondAt + (first + 1) * second;
-        const auto weightIf = [&](bool exists, int index) { return exists ? networks.weight(network, index) : 0.0f; };
+        const auto weightIf = [&](bool exists, int index) { return networks.weightIf(exists, network, index); };
 
-        // A loop that is not unrolled, because the code for a weight's noise is long.
+        // The code for a weight's noise is too long to unroll in full.
         float staged[2][rows];
-        EVO_UNROLL_BY(1)
+        EVO_UNROLL_BY(4)
         for (int cell = 0; cell < 2 * rows; ++cell) {
             const int neuron = 2 * team.rank() + cell % 2;
             const int row = cell / 2;
@@ -33,8 +33,8 @@ public:
             const int index = row < secondRow  ? row * first + neuron
                               : row < thirdRow ? secondAt + lesser(input, first) * second + neuron
                                                : thirdAt + neuron * outputs + row - thirdRow;
-            staged[cell % 2][row] =
-                weightIf(row < secondRow ? neuron < first : neuron < second && (input < first || input >= 32), index);
+            staged[cell % 2][row] = weightIf(
+                row < secondRow ? neuron < first : neuron < second && (input < first || input >= width), index);
         }
         EVO_UNROLL
         for (int cell = 0; cell < 2 * rows; ++cell)
@@ -53,16 +53,17 @@ public:
         EVO_UNROLL
         for (int input = 0; input < inputs; ++input)
             add(sum, input, seen[input]);
-        m_buffer ^= 32;                                 // Two buffers in turn need only one barrier.
-        __shared__ __align__(16) float exchange[4][68]; // For a block's teams, which start in different banks.
-        float* const values = exchange[threadIdx.x / 16] + m_buffer;
+        m_buffer ^= width; // Two buffers in turn need only one barrier.
+        __shared__ __align__(
+            16) float exchange[64 / lanes][2 * width + 4]; // For a block's teams, which start in different banks.
+        float* const values = exchange[threadIdx.x / lanes] + m_buffer;
         reinterpret_cast<float2*>(values)[Team::rank()] = {quickTanh(sum.x), quickTanh(sum.y)};
         Team::sync();
 
         float2 even{left[thirdRow - 1], right[thirdRow - 1]};
         float2 odd{};
         EVO_UNROLL
-        for (int input = 0; input < 32; input += 4) {
+        for (int input = 0; input < width; input += 4) {
             const float4 four = *reinterpret_cast<const float4*>(values + input);
             add(even, secondRow + input, four.x);
             add(odd, secondRow + input + 1, four.y);
@@ -79,9 +80,11 @@ public:
     }
 
 private:
+    static constexpr int width = 2 * lanes;
+
     // A neuron of the first layer has its inputs and a bias, and so has one of the second. Then come its outputs.
     static constexpr int secondRow = inputs + 1;
-    static constexpr int thirdRow = secondRow + 33;
+    static constexpr int thirdRow = secondRow + width + 1;
     static constexpr int rows = thirdRow + outputs;
 
     __device__ void add(float2& sum, int row, float value) const
