@@ -47,7 +47,8 @@ private Q_SLOTS:
         QFETCH(const Settings, settings);
         const Settings task{{"actions", "200"}};
         const auto evolution = evolutionOf(
-            setupOf("quadruped", algorithm, overridden(overridden(task, settings), {{"population", "64"}})));
+            setupOf("quadruped", algorithm,
+                    overridden(overridden(task, settings), {{"population", testDevice() == "cpu" ? "64" : "512"}})));
         const double best = evolve(*evolution, 150).back().best;
         QCOMPARE_GT(best, 280); // Standing still earns 200.
         const Settings inMujoco = overridden(task, {{"physics", "mujoco"}});

@@ -95,8 +95,10 @@ private Q_SLOTS:
         answer(confirm);
         QVERIFY(command("learn table"));
         QVERIFY(comes([&] {
-            return window().scene().run && run().history.generations() > 0 &&
-                   run().history.rows().back().*validationColumn == 1;
+            const i64 shown =
+                window().scene().run && window().scene().snapshot() ? window().scene().snapshot()->generation : 0;
+            return shown > 0 && shown <= run().history.generations() && run().history.at(shown).*trainingColumn == 1 &&
+                   run().history.at(shown).*validationColumn == 1;
         }));
         exportData(scratchPath("leaves.h"), "Network as a C");
         scratchFile("leaves.c", R"(#include "leaves.h"

@@ -45,33 +45,38 @@ struct Tiling {
                 ++layer.splitShift;
             layer.lanes = groups << layer.splitShift;
             layer.tiles = ((quads - 1) >> layer.splitShift) + 1;
-            layer.firstInput = values;
-            layer.firstOutput = values += layer.tiles << layer.splitShift;
             if (layer.tiles * layer.lanes > layers[largest].tiles * layers[largest].lanes)
                 largest = index;
         }
-        values += (shape.widths[shape.layers] + 3) / 4;
         layers[largest].heldTiles = lesser(layers[largest].tiles, mostHeldTiles);
-        values = greater(values, layers[largest].firstInput + (mostHeldTiles << layers[largest].splitShift));
-        for (TiledLayer& layer : layers) {
+        for (int index = 0; index < shape.layers; ++index) {
+            TiledLayer& layer = layers[index];
+            layer.firstInput = values;
+            layer.firstOutput = values += greater(layer.tiles, index == largest ? mostHeldTiles : 0)
+                                          << layer.splitShift;
             layer.firstRow = rows;
             rows += layer.rowsOfWarp() * ((lesser(layer.lanes, lanesOfClusterBlock) + 31) / 32);
         }
+        values += (shape.widths[shape.layers] + 3) / 4;
     }
 
-    /// With as few lanes as keep the weights on the chip. If none do, one block reads them from memory.
+    /// The one with which the chip holds the most networks at once. If it holds none, a block reads each from memory.
     static Tiling within(const DenseShape& shape, i64 sharedBytes, bool hasClusters)
     {
-        const int mostBlocks = hasClusters ? 8 : 1;
-        for (int lanes = 32; lanes <= mostBlocks * lanesOfClusterBlock; lanes *= 2) {
+        Tiling best(shape, lanesOfClusterBlock);
+        double most = 0;
+        for (int lanes = 32; lanes <= (hasClusters ? 8 : 1) * lanesOfClusterBlock; lanes *= 2) {
             const Tiling tiling(shape, lanes);
-            bool suffices = tiling.scratchBytes() <= sharedBytes;
+            // A multiprocessor has the registers for one full block.
+            const double held =
+                lesser(double(lanesOfClusterBlock) / lanes, double(sharedBytes / tiling.scratchBytes()));
+            bool isBetter = held >= most && held > 0;
             for (const TiledLayer& layer : tiling.layers)
-                suffices &= layer.lanes <= lanes && (layer.tiles <= mostHeldTiles || lanes >= lanesOfClusterBlock);
-            if (suffices)
-                return tiling;
+                isBetter &= layer.lanes <= lanes;
+            best = isBetter ? tiling : best;
+            most = isBetter ? held : most;
         }
-        return {shape, lanesOfClusterBlock};
+        return best;
     }
 
     /// Of each block.
