@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Evoscope VERSION 0.2.0 DESCRIPTION "Watch evolution run on a GPU" LANGUAGES CXX)
 
 option(EVOSCOPE_DESKTOP "Build the window and the pictures, which need Qt" ON)
+option(EVOSCOPE_PYTHON_MODULE "Build the Python module's extension, which needs nanobind" OFF)
 option(EVOSCOPE_TESTS "Build the tests and the benchmark" OFF)
 option(EVOSCOPE_FUZZ "Build evoscope_fuzz, which needs Clang's libFuzzer" OFF)
 option(EVOSCOPE_WERROR "Treat warnings as errors" OFF)
@@ -26,6 +27,14 @@ endif()
 if(EVOSCOPE_SANITIZE)
     add_compile_options(-g1 -fsanitize=${EVOSCOPE_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${EVOSCOPE_SANITIZE})
+endif()
+
+if(SKBUILD) # pip cannot install a system's packages.
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/resources/install-packages --check @library python3-dev
+                    RESULT_VARIABLE are_missing OUTPUT_VARIABLE advice)
+    if(are_missing)
+        message(FATAL_ERROR "${advice}")
+    endif()
 endif()
 
 include(resources/cmake/Kernels.cmake)

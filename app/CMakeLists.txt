@@ -65,6 +65,22 @@ if(EVOSCOPE_DESKTOP)
     target_compile_definitions(evoscope PRIVATE EVOSCOPE_DESKTOP)
 endif()
 
+if(EVOSCOPE_PYTHON_MODULE)
+    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+    execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    find_package(nanobind CONFIG REQUIRED)
+    file(GLOB module_sources CONFIGURE_DEPENDS python/*.cpp)
+    nanobind_add_module(evoscope_python NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS ${module_sources})
+    set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF COMPILE_WARNING_AS_ERROR OFF)
+    target_link_libraries(evoscope_python PRIVATE evoscope_library)
+    # Its copy of CUDA's runtime must not meet PyTorch's.
+    target_link_options(evoscope_python PRIVATE LINKER:--exclude-libs,ALL)
+    set_target_properties(evoscope_python PROPERTIES OUTPUT_NAME _core)
+    install(TARGETS evoscope_python DESTINATION evoscope COMPONENT python EXCLUDE_FROM_ALL)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/mujoco DESTINATION evoscope COMPONENT python EXCLUDE_FROM_ALL OPTIONAL)
+endif()
+
 # MPI is a plug-in beside the program, which is loaded only under mpirun.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX QUIET)

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
-#include "app/cli/graphics_access.h"
 #include "app/experiments/jobs/job_process.h"
+#include "app/service/graphics_access.h"
 
 #ifdef EVOSCOPE_DESKTOP
 #include "app/desktop/desktop_graphics.h"

@@ -1,8 +1,8 @@
 #include "app/cli/comparisons.h"
 
-#include "app/cli/graphics_access.h"
 #include "app/cli/terminal.h"
 #include "app/families/data_formats.h"
+#include "app/service/graphics_access.h"
 
 #include <fmt/format.h>
 

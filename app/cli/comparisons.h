@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/cli/outputs.h"
 #include "app/experiments/sweeps/compare.h"
 #include "app/io/json.h"
+#include "app/service/outputs.h"
 
 // What `sweep`, `info` and `export` do with a folder of runs.
 namespace evoscope {

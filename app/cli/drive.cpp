@@ -122,7 +122,7 @@ std::vector<Output> championOutputs(const std::vector<std::string>& paths, const
     std::vector<Output> outputs;
     for (const std::string& path : paths) {
         if (!path.empty())
-            checkOutput(outputs.emplace_back(Output{.path = path, .wantsChampion = true}), setup);
+            checkOutput(outputs.emplace_back(Output{.path = path, .wantsChampion = true, .warn = complain}), setup);
     }
     return outputs;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/outputs.h"
+#include "app/service/outputs.h"
 #include "app/service/run.h"
 
 namespace evoscope {

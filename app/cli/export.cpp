@@ -1,6 +1,7 @@
 #include "app/cli/comparisons.h"
 #include "app/cli/options.h"
 #include "app/cli/studies.h"
+#include "app/cli/terminal.h"
 #include "app/io/json.h"
 
 #include <fmt/format.h>
@@ -46,7 +47,8 @@ public:
                       .view = m_view,
                       .scale = parseReal(scale.canonical(m_scale)).value_or(1),
                       .isDark = theme.canonical(m_theme) == "dark",
-                      .trust = m_trust.trust()};
+                      .trust = m_trust.trust(),
+                      .warn = complain};
         output.labels = m_labels;
         if (!m_paper.empty())
             output.paper =

@@ -1,11 +1,11 @@
 #include "app/cli/studies.h"
 
 #include "app/cli/command.h"
-#include "app/cli/graphics_access.h"
 #include "app/cli/terminal.h"
 #include "app/experiments/studies/study_exports.h"
 #include "app/experiments/studies/tuner.h"
 #include "app/families/data_formats.h"
+#include "app/service/graphics_access.h"
 
 #include <fmt/format.h>
 

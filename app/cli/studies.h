@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/outputs.h"
 #include "app/experiments/studies/study_file.h"
+#include "app/service/outputs.h"
 #include "gpu/core/devices.h"
 
 // What `tune`, `resume`, `info` and `export` do with a study.

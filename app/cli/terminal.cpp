@@ -1,5 +1,7 @@
 #include "app/cli/terminal.h"
 
+#include "app/service/summary.h"
+
 #include <atomic>
 #include <csignal>
 #include <fmt/format.h>
@@ -13,15 +15,6 @@ std::atomic<bool> interrupted = false;
 std::atomic<std::time_t> firstInterrupt = 0;
 
 constexpr const char* clearLine = "\r\033[K";
-
-Json valueOf(const std::string& text)
-{
-    if (const auto whole = parseInteger(text))
-        return *whole;
-    if (const auto real = parseReal(text))
-        return *real;
-    return text == "true" || text == "false" ? Json(text == "true") : Json(text);
-}
 
 }
 
@@ -44,7 +37,7 @@ int interruptDescriptor()
 void catchInterrupts()
 {
     interruptDescriptor();
-    struct sigaction action{};
+    struct sigaction action {};
     action.sa_handler = [](int signal) {
         // A task that never returns cannot be waited for. The file is whole at every moment.
         if (interrupted && signal == SIGINT && std::time(nullptr) > firstInterrupt + 1)
@@ -119,33 +112,14 @@ void printKeys(const Json& keys, bool asJson)
 
 void printSummary(const Manifest& manifest, const Path& file, bool asJson, bool isRunning, const Json& more)
 {
-    const RunSpec& spec = manifest.spec;
-    const RunSegment& segment = manifest.segments.back();
-    Json json{{"problem", spec.input->title()},
-              {"algorithm", spec.algorithm},
-              {"device", segment.device},
-              {"device_name", segment.deviceName},
-              {"seed", valueOf(spec.settings.at("seed"))},
-              {"population", valueOf(spec.settings.at("population"))},
-              {"generations", manifest.generations},
-              {"evaluations", manifest.evaluations},
-              {"episodes", numberOf(manifest.episodes)},
-              {"steps", numberOf(manifest.steps)},
-              {"seconds", std::round(manifest.seconds * 1e6) / 1e6},
-              {"best", numberOf(manifest.best)},
-              {"stopped", manifest.stopped.empty() ? stopped::interrupted : manifest.stopped},
-              {"running", isRunning},
-              {"file", file.empty() ? Json() : Json(absolute(file).string())}};
-    json.update(more);
-    if (asJson) {
-        json["version"] = segment.version;
-        json["settings"] = spec.settingsAfter(manifest.generations);
-    } else {
+    Json json = summaryOf(manifest, file, isRunning, more);
+    if (!asJson) {
+        const RunSegment& segment = manifest.segments.back();
         json["device"] = segment.device + " (" + segment.deviceName + ")";
         if (isRunning)
             json["stopped"] = "no, still running";
-        json.erase("device_name");
-        json.erase("running");
+        for (const char* key : {"device_name", "running", "version", "settings"})
+            json.erase(key);
         for (const char* count : {"episodes", "steps"}) {
             if (std::isnan(json[count].get<double>()))
                 json.erase(count);

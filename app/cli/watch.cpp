@@ -2,9 +2,9 @@
 
 #include "app/cli/command.h"
 #include "app/cli/drive.h"
-#include "app/cli/graphics_access.h"
 #include "app/cli/terminal.h"
 #include "app/families/family_io.h"
+#include "app/service/graphics_access.h"
 
 namespace evoscope {
 namespace {

@@ -1,9 +1,9 @@
 #include "app/cli/drive.h"
-#include "app/cli/graphics_access.h"
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
 #include "app/cli/watch.h"
 #include "app/runs/run_folder.h"
+#include "app/service/graphics_access.h"
 
 namespace evoscope {
 namespace {

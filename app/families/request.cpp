@@ -28,7 +28,9 @@ SettingsFile readSettingsFile(const Path& path)
 
 std::shared_ptr<const Input> inputFor(const Request& request, const SettingsFile& file)
 {
-    auto input = std::make_shared<Input>(isRunPath(file.input) ? storedInput(file.input) : readInput(file.input));
+    auto input = std::make_shared<Input>(request.given           ? *request.given
+                                         : isRunPath(file.input) ? storedInput(file.input)
+                                                                 : readInput(file.input));
     const bool isNamedByUser = file.input == request.input && !isRunPath(file.input);
     const bool fileNamesServer = !serverNamedIn(file.settings).empty() && !request.settings.contains("roads");
     const bool fileNamesCode = !codeNamedIn(file.settings).empty() && !request.settings.contains("code");

@@ -18,6 +18,7 @@ struct Request {
     Trust trust = Trust::Withheld;        ///< For code that a file names. Code that `input` names needs none.
     Path programFolder;                   ///< Where a program that `input` names starts, if not in the current folder.
     std::vector<std::string> omittedKeys; ///< Settings to leave out, wherever they were given.
+    std::shared_ptr<const Input> given;   ///< An input that is in memory already, in place of `input`.
 };
 
 struct Plan {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <pwd.h>
 #include <random>
@@ -141,7 +142,10 @@ void requireSize(const std::string& name, const char* what, std::size_t bytes, s
 Path findCompanion(const Path& name)
 {
     const Path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    for (const Path& folder : {home, home / "../lib/evoscope"}) {
+    Dl_info code{}; // The Python module is not beside its program.
+    dladdr(reinterpret_cast<void*>(&findCompanion), &code);
+    const Path module = extensionOf(code.dli_fname) == ".so" ? Path(code.dli_fname).parent_path() : home;
+    for (const Path& folder : {module, home / "../lib/evoscope"}) {
         if (exists(folder / name))
             return folder / name;
     }

@@ -23,7 +23,9 @@ std::string stemOfProgram(const std::string& command)
 bool Input::isFile() const
 {
     // The first built-in problems each have a format of their own.
-    constexpr std::array withoutFile{formats::program, formats::builtIn, "task", "random", "time-zones"};
+    constexpr std::array withoutFile{formats::program,      formats::builtIn, formats::lentEnvironment,
+                                     formats::lentFunction, "task",           "random",
+                                     "time-zones"};
     return std::ranges::count(withoutFile, format) == 0;
 }
 

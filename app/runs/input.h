@@ -2,6 +2,7 @@
 
 #include "app/io/files.h"
 
+#include <any>
 #include <map>
 
 namespace evoscope {
@@ -12,6 +13,8 @@ enum class Trust : bool { Withheld, Given };
 /// The formats that belong to no one family. Run files store these words.
 namespace formats {
 inline constexpr const char* builtIn = "built-in";
+inline constexpr const char* lentEnvironment = "lent-environment";
+inline constexpr const char* lentFunction = "lent-function";
 inline constexpr const char* program = "program";
 inline constexpr const char* source = "source";
 inline constexpr const char* table = "table";
@@ -33,6 +36,8 @@ struct Input {
     int edition = latestEdition;
     /// What its settings have brought in from other files or a server, such as the roads between its stops.
     std::map<std::string, std::string> attachments;
+    /// A function or an environment in the caller's own process, of which `content` is an outline. Never stored.
+    std::any lent;
 
     bool operator==(const Input& other) const
     {

@@ -4,9 +4,10 @@
 
 namespace evoscope {
 
-RunFile::RunFile(const Path& path, Trust trust)
+RunFile::RunFile(const Path& path, Trust trust, std::any lent)
     : m_path(path), m_tables(naming(path, [&] { return openForReading(path); })),
-      m_stored(naming(path, [&] { return manifestFromJson(m_tables.readManifestText()); })), m_trust(trust)
+      m_stored(naming(path, [&] { return manifestFromJson(m_tables.readManifestText()); })), m_trust(trust),
+      m_lent(std::move(lent))
 {
 }
 
@@ -14,6 +15,7 @@ Input RunFile::input()
 {
     Input input = naming(m_path, [&] { return m_tables.readInput(*manifest().spec.input); });
     input.isTrusted = m_trust == Trust::Given;
+    input.lent = m_lent;
     return input;
 }
 

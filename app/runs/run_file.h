@@ -7,7 +7,7 @@ namespace evoscope {
 /// One consistent reading of a run file, which another program may be writing. Errors name the file.
 class RunFile {
 public:
-    explicit RunFile(const Path& path, Trust trust = Trust::Withheld);
+    explicit RunFile(const Path& path, Trust trust = Trust::Withheld, std::any lent = {});
 
     const Path& path() const { return m_path; }
 
@@ -35,6 +35,7 @@ private:
     RunTables m_tables;
     StoredManifest m_stored;
     Trust m_trust;
+    std::any m_lent;
 };
 
 /// Of a run or of a study, and untrusted.

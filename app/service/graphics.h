@@ -23,6 +23,7 @@ struct Output {
     std::optional<int> member;       ///< Of the snapshot's sample, in place of the champion.
     std::vector<std::string> labels; ///< For the runs or the groups that are compared, in their order.
     std::string paper;               ///< For the drivers' sheets; empty follows the locale.
+    std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 struct NamedRun {

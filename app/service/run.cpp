@@ -111,13 +111,13 @@ Manifest Run::manifest() const
     return manifest;
 }
 
-std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, Trust trust)
+std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, Trust trust, const std::any& lent)
 {
     std::unique_ptr<Run> run;
     {
         RunReader(path).manifest(); // A file that is missing or foreign is a better message than one about its lock.
         const auto hold = RunWriter::hold(path);
-        RunReader reader(path, trust);
+        RunReader reader(path, trust, lent);
         reader.verify();
         run = std::make_unique<Run>(reader, reader.manifest().generations, device);
     }

@@ -17,8 +17,9 @@ public:
     /// between are computed once more.
     Run(RunReader& reader, i64 generation, const DeviceRequest& device);
 
-    /// Goes on from the end of a stored run, in its own file.
-    static std::unique_ptr<Run> resume(const Path& path, const DeviceRequest& device, Trust trust = Trust::Withheld);
+    /// Goes on from the end of a stored run, in its own file. `lent` is for Input::lent.
+    static std::unique_ptr<Run> resume(const Path& path, const DeviceRequest& device, Trust trust = Trust::Withheld,
+                                       const std::any& lent = {});
 
     const Setup& setup() const { return m_setup; }
     Manifest manifest() const;

@@ -22,25 +22,12 @@ public:
 
     void play(const Genomes<View>& genomes, const Episodes& episodes) override
     {
-        playAll(episodes, {}, [&](int member) {
-            const Genome genome = genomes[episodes.only ? *episodes.only : member];
-            return Network{{genome.neurons.begin(), genome.neurons.end()},
-                           {genome.connections.begin(), genome.connections.end()}};
-        });
+        playAll(episodes, {}, [&](int member) { return networkOf(genomes, episodes.only ? *episodes.only : member); });
     }
 
     void play(const DenseNetworks& networks, const Episodes& episodes) override
     {
-        playAll(episodes, networks.observed, [&](int member) {
-            Network network{.layers = layersOf(networks.shape),
-                            .isRecurrent = networks.shape.isRecurrent,
-                            .weights = std::vector<float>(networks.weightCount),
-                            .inputMeans = {networks.inputMeans.begin(), networks.inputMeans.end()},
-                            .inputScales = {networks.inputScales.begin(), networks.inputScales.end()}};
-            for (int index = 0; index < networks.weightCount; ++index)
-                network.weights[index] = networks.weight(member, index);
-            return network;
-        });
+        playAll(episodes, networks.observed, [&](int member) { return networkOf(networks, member); });
     }
 
     void judge(Span<float> testReturns, Verdict* verdict) override
@@ -57,23 +44,7 @@ private:
         std::vector<BodyPlayer> players;
     };
 
-    /// As DenseNetworks::observed describes.
-    static void addToSums(Span<float> observed, const BodyEpisode& episode)
-    {
-        const i64 columns = 1 + 2 * std::ssize(episode.inputs);
-        if (episode.index * columns >= observed.size)
-            return;
-        const Span<float> sums = observed.row(episode.index, columns);
-        if (episode.steps == 1)
-            std::ranges::fill(sums, 0);
-        sums[0] += 1;
-        for (i64 column = 1; const float seen : episode.inputs) {
-            sums[column++] += seen;
-            sums[column++] += seen * seen;
-        }
-    }
-
-    void playAll(const Episodes& episodes, Span<float> observed, const std::function<Network(int)>& networkOf)
+    void playAll(const Episodes& episodes, Span<float> observed, const std::function<Network(int)>& memberOf)
     {
         if (m_stream.isGated())
             return;
@@ -88,13 +59,13 @@ private:
                 if (index >= episodes.returns.size)
                     break; // Another thread took the last one.
                 const auto episode = int(index % episodes.count);
-                player.begin(index, networkOf(int(index / episodes.count)),
+                player.begin(index, memberOf(int(index / episodes.count)),
                              {episode, episodes.isTest, scramble(episodes.key + u64(episode))});
             }
             return player.playing() > 0;
         };
         const std::function record = [&](const BodyEpisode& episode, const BodyState&) {
-            addToSums(observed, episode);
+            addToObserved(observed, episode.index, episode.steps == 1, view(episode.inputs));
             if (episode.isDone)
                 episodes.returns[episode.index] = episode.total;
             if (episode.isDone || episode.steps % 64 == 0) // Threads share these lines of the cache.

@@ -1,5 +1,6 @@
 #include "gpu/core/algorithms.h"
 
+#include "gpu/core/common_options.h"
 #include "gpu/core/cpu/machine.h"
 #include "gpu/core/text.h"
 
@@ -8,9 +9,38 @@
 namespace evoscope {
 namespace {
 
+struct RecordedOptions {
+    CommonOptions common{.population = 2};
+    std::string library;
+
+    void declare(Declarations& declare)
+    {
+        common.declare(declare);
+        declare.text("library", library, "What the run was recorded from.");
+    }
+};
+
+/// It stands for another library's, in any family.
+const Algorithm& recordedAlgorithm()
+{
+    static const Algorithm recorded{
+        .name = "recorded",
+        .summary = "Another library's",
+        .diversityName = "Species",
+        .parameters = [](const Problem&) { return parametersOf(RecordedOptions()); },
+        .bytesNeeded = [](const Problem&, const Settings&) { return 0.0; },
+        .checkpointBytes = [](const Problem&, const Settings&) { return 0.0; },
+        .create = [](const Problem&, const Settings&, std::unique_ptr<Stream>) -> std::unique_ptr<Evolution> {
+            throw InputError("This run was recorded from another library, and only that can go on with it.");
+        }};
+    return recorded;
+}
+
 const Algorithm& choose(const std::vector<Algorithm>& algorithms, const std::string& asked, const Problem& problem)
 {
     const std::string& name = asked.empty() ? problem.algorithm : asked;
+    if (name == recordedAlgorithm().name)
+        return recordedAlgorithm();
     std::vector<std::string> suitable;
     for (const Algorithm& algorithm : algorithms) {
         if (name.empty() || algorithm.name == name)

@@ -17,6 +17,15 @@ struct RunLengths {
     }
 };
 
+/// Ascending keys are descending numbers, and what is not finite comes last.
+EVO_SHARED inline u32 descendingKey(float number)
+{
+    if (!(fabsf(number) < INFINITY))
+        return ~0U;
+    const auto bits = bitCast<u32>(number + 0.0f);
+    return bits >> 31 ? bits : ~bits & 0x7fffffff;
+}
+
 inline namespace EVO_BACKEND {
 
 /// Stable and ascending, for u8, u32 and i64 keys. It may ignore the stream's gate, so give it only scratch arrays.

@@ -62,6 +62,9 @@ public:
     virtual void downloadAsync(void* host, const void* device, i64 bytes) = 0;
     virtual void synchronize() = 0;
 
+    /// Also waits for the work that other libraries have queued on this device.
+    virtual void synchronizeDevice() {}
+
     /// Queues the work of both, which must be independent. A GPU does it at the same time, if it has the room.
     virtual void inParallel(const std::function<void()>& first, const std::function<void()>& second)
     {

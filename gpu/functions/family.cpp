@@ -82,7 +82,7 @@ DataGrid memberGrid(const GridSource& source)
     for (const Dimension& variable : function->variables)
         headings.push_back(variable.name);
     const std::vector<double>& members = source.snapshot.as<FunctionSnapshot>().members;
-    return {headings, std::ssize(members) / function->dimensions(), [function, members](i64 index) {
+    return {headings, std::ssize(members) / std::max(function->dimensions(), 1), [function, members](i64 index) {
                 const Span<double> row = view(members).row(index, function->dimensions());
                 const std::vector<double> values = function->valuesAt({row.begin(), row.end()});
                 return DataGrid::Row(values.begin(), values.end());

@@ -30,6 +30,7 @@ struct Function {
     bool maximize = false;
     std::optional<double> mark; ///< A feasible value as good as this solves it.
     bool isCostly = false;      ///< It is evaluated only where the search asks, and never for a view.
+    bool isUnbounded = false;   ///< For a recorded run: its points may lie outside the variables' ranges.
 
     std::vector<double> warmStart; ///< Where in the unit cube the first search begins. Empty for anywhere.
 
@@ -47,7 +48,7 @@ struct Function {
         all.reserve(variables.size());
         for (const Dimension& range : variables)
             all.push_back({range.low, range.high, range.scale == Dimension::Scale::Logarithmic,
-                           range.scale == Dimension::Scale::Integer});
+                           range.scale == Dimension::Scale::Integer, isUnbounded});
         return all;
     }
 

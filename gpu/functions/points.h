@@ -21,10 +21,13 @@ struct VariableBounds {
     double high;
     bool isLogarithmic;
     bool isWhole;
+    bool isOpen = false; ///< Coordinates outside [0, 1] lie outside the range.
 
     /// Each whole number owns an equal stretch of the unit interval.
     EVO_SHARED double valueAt(double coordinate) const
     {
+        if (isOpen)
+            return low + coordinate * (high - low);
         const double unit = foldIntoUnit(coordinate);
         if (isLogarithmic)
             return clip(exp(log(low) + unit * (log(high) - log(low))), low, high);

@@ -6,15 +6,6 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-/// Ascending keys are descending fitness.
-EVO_DEVICE u32 sortKey(float fitness)
-{
-    if (!isFinite(fitness))
-        return ~0U;
-    const auto bits = bitCast<u32>(fitness + 0.0f);
-    return bits >> 31 ? bits : ~bits & 0x7fffffff;
-}
-
 EVO_DEVICE void recallReturn(int episode, Span<float> returns, const int* contender, Span<float> recalled)
 {
     recalled[episode] = returns.row(*contender, recalled.size)[episode];
@@ -29,7 +20,7 @@ EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View
         sum += value;
     scores.fitness[index] = episodes == 1 ? sum : float(double(sum) / double(episodes));
     scores.ranking[index] = index;
-    keys[index] = sortKey(scores.fitness[index]);
+    keys[index] = descendingKey(scores.fitness[index]);
     if (steps.size == 0)
         return;
     i64 played = 0;

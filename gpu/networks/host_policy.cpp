@@ -3,9 +3,43 @@
 #include "gpu/networks/dense/dense_policy.h"
 #include "gpu/networks/graph_policy.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace evoscope {
+
+Network networkOf(const Genomes<View>& genomes, int member)
+{
+    const Genome genome = genomes[member];
+    return {{genome.neurons.begin(), genome.neurons.end()}, {genome.connections.begin(), genome.connections.end()}};
+}
+
+Network networkOf(const DenseNetworks& networks, int member)
+{
+    Network network{.layers = layersOf(networks.shape),
+                    .isRecurrent = networks.shape.isRecurrent,
+                    .weights = std::vector<float>(networks.weightCount),
+                    .inputMeans = {networks.inputMeans.begin(), networks.inputMeans.end()},
+                    .inputScales = {networks.inputScales.begin(), networks.inputScales.end()}};
+    for (int index = 0; index < networks.weightCount; ++index)
+        network.weights[index] = networks.weight(member, index);
+    return network;
+}
+
+void addToObserved(Span<float> observed, i64 episode, bool isFirstStep, Span<float> inputs)
+{
+    const i64 columns = 1 + 2 * inputs.size;
+    if (episode * columns >= observed.size)
+        return;
+    const Span<float> sums = observed.row(episode, columns);
+    if (isFirstStep)
+        std::ranges::fill(sums, 0);
+    sums[0] += 1;
+    for (i64 column = 1; const float seen : inputs) {
+        sums[column++] += seen;
+        sums[column++] += seen * seen;
+    }
+}
 
 struct HostPolicy::Parts {
     int outputs;

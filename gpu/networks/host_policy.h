@@ -6,6 +6,13 @@
 
 namespace evoscope {
 
+// Copies of a member of a population that is in the host's memory.
+Network networkOf(const Genomes<View>& genomes, int member);
+Network networkOf(const DenseNetworks& networks, int member);
+
+/// Adds a step's inputs to the episode's row of DenseNetworks::observed, if it has one.
+void addToObserved(Span<float> observed, i64 episode, bool isFirstStep, Span<float> inputs);
+
 /// Runs one network of either kind on the calling thread, with the CPU back end's own code. `network` must outlive it.
 class HostPolicy {
 public:

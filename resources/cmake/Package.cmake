@@ -22,7 +22,7 @@ install(FILES ${package}/evoscope.bash DESTINATION ${data}/bash-completion/compl
 install(FILES ${PROJECT_BINARY_DIR}/evoscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs TYPE DOC)
 # What the manual links to.
-install(DIRECTORY resources/bodies resources/example resources/functions resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources
+install(DIRECTORY resources/bodies resources/example resources/functions resources/python resources/simulators resources/tasks DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources
         PATTERN __pycache__ EXCLUDE)
 install(FILES gpu/tasks/task.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/gpu/tasks)
 install(FILES gpu/api/evoscope/search.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/gpu/api/evoscope)

@@ -1,5 +1,5 @@
-#include "app/cli/outputs.h"
 #include "app/io/json.h"
+#include "app/service/outputs.h"
 #include "tests/support.h"
 
 #include <QStandardPaths>

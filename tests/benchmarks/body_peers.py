@@ -85,7 +85,7 @@ def measure(arguments: argparse.Namespace, task: str, folder: str) -> dict[str, 
     medians = {key: round(statistics.median(run[key] for run in runs)) for key in runs[0]}
     peer = mujoco_rate(env) if arguments.device == "cpu" else None
     with ThreadPoolExecutor() as pool:  # Gymnasium plays on the CPU while MJX has the GPU.
-        played = pool.map(lambda network: json_of([sys.executable, JUDGE, "play", task, network, 100]), networks)
+        played = pool.map(json_of, [[sys.executable, JUDGE, "play", task, network, 100] for network in networks])
         peer = peer or mjx_rate(env)
         returns = [round(each["mean"]) for each in played]
     ratio = round(medians["actions_a_second"] / peer, 1)

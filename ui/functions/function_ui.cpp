@@ -36,8 +36,10 @@ void paintRipples(Sketch& sketch, const Theme& theme)
     sketch.dots(members, 3.4, theme.series[1]);
 }
 
-CardLayout functionLayout(const RunData&)
+CardLayout functionLayout(const RunData& run)
 {
+    if (!hasVariables(run))
+        return {"scores", {{{"fitness"}, {"histogram"}}}};
     return {"function",
             {{{"landscape"}, {"fitness"}, {"variables"}, {"histogram"}, {"diversity", "population"}}},
             {"dimensions", "goal"}};
@@ -96,6 +98,11 @@ QStringList variableNames(const RunData& run)
     for (const Dimension& variable : run.problem.as<Function>().variables)
         names << QString::fromStdString(variable.name);
     return names;
+}
+
+bool hasVariables(const RunData& run)
+{
+    return run.problem.as<Function>().dimensions() > 0;
 }
 
 FamilyUi functionUi()

@@ -11,4 +11,7 @@ ViewKind variablesView();
 /// For a view's choice among them.
 QStringList variableNames(const RunData& run);
 
+/// A recorded run may have only scores.
+bool hasVariables(const RunData& run);
+
 }

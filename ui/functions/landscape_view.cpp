@@ -311,6 +311,7 @@ ViewKind landscapeView()
     return {.name = "landscape",
             .title = "Landscape",
             .paint = paintLandscape,
+            .suits = hasVariables,
             .options = {{followOption}},
             .choices = {{acrossChoice, variableNames, 0}, {upChoice, variableNames, 1}},
             .optionsMoveAxes = true};

@@ -98,8 +98,11 @@ void paintVariables(Canvas& canvas)
 
 ViewKind variablesView()
 {
-    return {
-        .name = "variables", .title = "Variables", .paint = paintVariables, .choices = {{firstChoice, variableNames}}};
+    return {.name = "variables",
+            .title = "Variables",
+            .paint = paintVariables,
+            .suits = hasVariables,
+            .choices = {{firstChoice, variableNames}}};
 }
 
 }

@@ -1,3 +1,4 @@
+#include "app/families/functions/lent_function.h"
 #include "app/families/functions/own_function.h"
 #include "app/families/functions/point_files.h"
 #include "gpu/functions/built_in.h"
@@ -34,7 +35,7 @@ Problem readOwnFunction(const Reading& reading)
                            "Seek the lowest value, or the highest.");
     startWarm(function, reading.declare);
     Problem problem = problemOf(reading.input.title(), std::move(function));
-    problem.needsCpu = reading.input.isProgram();
+    problem.needsCpu = reading.input.format != formats::source;
     problem.isCompiledLate = !problem.needsCpu;
     return problem;
 }
@@ -49,6 +50,8 @@ bool isFunctionSource(const Input& input, const Settings&)
 Json scorePoint(const Scoring& scoring, const Setup& setup)
 {
     const Function& function = setup.problem.as<Function>();
+    if (!function.measure)
+        throw InputError(scoring.input, 0, "its function is not at hand, so nothing can be scored.");
     const std::vector<double> x = readPoint(scoring.solution, function);
     std::vector<double> excesses(function.constraints.size());
     const double value = function.measure(x.data(), excesses.data());
@@ -126,7 +129,8 @@ FamilyIo functionIo()
         .typicalProblem = "rastrigin",
         .formats = {{.name = formats::builtIn, .read = readBuiltInFunction, .claims = isBuiltIn},
                     {.name = formats::source, .read = readOwnFunction<readFunctionSource>, .claims = isFunctionSource},
-                    {.name = formats::program, .read = readOwnFunction<readFunctionProgram>, .claims = hasVariables}},
+                    {.name = formats::program, .read = readOwnFunction<readFunctionProgram>, .claims = hasVariables},
+                    {formats::lentFunction, readOwnFunction<readLentFunction>}},
         .exports = {{".csv", "Best point as a table", writePointCsv}, {".json", "Best point as JSON", writePointJson}},
         .score = scorePoint,
         .genomeOf = pointAsGenome,

@@ -2,6 +2,7 @@
 #include "app/families/family_io.h"
 #include "app/families/networks/c_header.h"
 #include "app/families/networks/learning_table.h"
+#include "app/families/networks/lent_environment.h"
 #include "app/families/networks/neat_python_config.h"
 #include "app/families/networks/network_files.h"
 #include "app/families/networks/network_text.h"
@@ -44,6 +45,13 @@ Problem readOwnTask(const Reading& reading)
     Problem problem = taskProblemOf(std::move(own.task), reading);
     problem.needsCpu = reading.input.isProgram();
     problem.isCompiledLate = !problem.needsCpu;
+    return problem;
+}
+
+Problem readEnvironment(const Reading& reading)
+{
+    Problem problem = taskProblemOf(readLentEnvironment(reading.input), reading);
+    problem.needsCpu = true;
     return problem;
 }
 
@@ -128,6 +136,7 @@ FamilyIo networkIo()
                         {.name = formats::builtIn, .read = readBody, .claims = isBuiltInBody},
                         {"mjcf", readBody, {".xml", ".mjcf"}, {"<mujoco"}},
                         {formats::program, readOwnTask},
+                        {formats::lentEnvironment, readEnvironment},
                         {formats::source, readOwnTask, {".cuh", ".h"}},
                         {.name = formats::table,
                          .read = readLabelledTable,

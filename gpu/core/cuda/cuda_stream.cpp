@@ -231,6 +231,12 @@ void CudaStream::synchronize()
         std::memcpy(delivery.host, m_pinned + delivery.offset, delivery.bytes);
 }
 
+void CudaStream::synchronizeDevice()
+{
+    EVO_CHECK(cudaSetDevice(device().index));
+    EVO_CHECK(cudaDeviceSynchronize());
+}
+
 void CudaStream::inParallel(const std::function<void()>& first, const std::function<void()>& second)
 {
     if (!m_event) {

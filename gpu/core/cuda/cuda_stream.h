@@ -46,6 +46,7 @@ public:
     void uploadAsync(void* device, const void* host, i64 bytes) override;
     void downloadAsync(void* host, const void* device, i64 bytes) override;
     void synchronize() override;
+    void synchronizeDevice() override;
     void inParallel(const std::function<void()>& first, const std::function<void()>& second) override;
 
     /// Plans items of `lanes` threads each, within the device's limits.

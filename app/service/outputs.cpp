@@ -1,11 +1,10 @@
-#include "app/cli/outputs.h"
+#include "app/service/outputs.h"
 
-#include "app/cli/graphics_access.h"
-#include "app/cli/terminal.h"
 #include "app/families/code/untrusted_code.h"
 #include "app/families/data_formats.h"
 #include "app/io/csv_writer.h"
 #include "app/runs/history_columns.h"
+#include "app/service/graphics_access.h"
 
 #include <fmt/format.h>
 
@@ -39,8 +38,8 @@ public:
         if (m_runs.empty())
             m_file = file;
         else if (describeProblem(record.setup) != describeProblem(setup()))
-            complain(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.", file.string(),
-                                 describeProblem(record.setup), describeProblem(setup())));
+            m_output.warn(fmt::format("{} is a run of {}, not of {}; their scores may not be comparable.",
+                                      file.string(), describeProblem(record.setup), describeProblem(setup())));
         const std::string name = file.empty() ? record.setup.spec.input->stem() : file.stem().string();
         m_runs.push_back({m_output.labels.empty() ? name : m_output.labels[m_runs.size()], std::move(record)});
     }
@@ -99,8 +98,8 @@ private:
     i64 save(const std::string& bytes, i64 generation) const
     {
         if (m_output.generation && generation != m_output.generation)
-            complain(fmt::format("The run has no picture of generation {}; this is generation {}.",
-                                 *m_output.generation, generation));
+            m_output.warn(fmt::format("The run has no picture of generation {}; this is generation {}.",
+                                      *m_output.generation, generation));
         writeFile(m_output.path, bytes);
         return generation;
     }

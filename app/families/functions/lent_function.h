@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/families/family_io.h"
+#include "gpu/functions/function.h"
+
+namespace evoscope {
+
+/// What Input::lent holds for formats::lentFunction. It fills in a value for each row of `points`, or returns false if
+/// the run is to rest at once.
+using LentFunction = std::function<bool(Span<double> points, Span<double> values)>;
+
+/// The input's content is JSON, with `variables` as parseVariables() reads them. For a recorded run they may be
+/// empty, and with `unbounded` their ranges only frame the views.
+Function readLentFunction(const Reading& reading);
+
+}
