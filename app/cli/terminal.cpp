@@ -37,7 +37,7 @@ int interruptDescriptor()
 void catchInterrupts()
 {
     interruptDescriptor();
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int signal) {
         // A task that never returns cannot be waited for. The file is whole at every moment.
         if (interrupted && signal == SIGINT && std::time(nullptr) > firstInterrupt + 1)

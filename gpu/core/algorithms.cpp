@@ -20,27 +20,26 @@ struct RecordedOptions {
     }
 };
 
-/// It stands for another library's, in any family.
-const Algorithm& recordedAlgorithm()
+/// It stands for another library's, in any family. It counts species where the family's own first algorithm does.
+Algorithm recordedAlgorithm(std::string diversityName)
 {
-    static const Algorithm recorded{
-        .name = "recorded",
-        .summary = "Another library's",
-        .diversityName = "Species",
-        .parameters = [](const Problem&) { return parametersOf(RecordedOptions()); },
-        .bytesNeeded = [](const Problem&, const Settings&) { return 0.0; },
-        .checkpointBytes = [](const Problem&, const Settings&) { return 0.0; },
-        .create = [](const Problem&, const Settings&, std::unique_ptr<Stream>) -> std::unique_ptr<Evolution> {
-            throw InputError("This run was recorded from another library, and only that can go on with it.");
-        }};
-    return recorded;
+    return {.name = "recorded",
+            .summary = "Another library's",
+            .diversityName = std::move(diversityName),
+            .parameters = [](const Problem&) { return parametersOf(RecordedOptions()); },
+            .bytesNeeded = [](const Problem&, const Settings&) { return 0.0; },
+            .checkpointBytes = [](const Problem&, const Settings&) { return 0.0; },
+            .create = [](const Problem&, const Settings&, std::unique_ptr<Stream>) -> std::unique_ptr<Evolution> {
+                throw InputError("This run was recorded from another library, and only that can go on with it.");
+            }};
 }
 
 const Algorithm& choose(const std::vector<Algorithm>& algorithms, const std::string& asked, const Problem& problem)
 {
     const std::string& name = asked.empty() ? problem.algorithm : asked;
-    if (name == recordedAlgorithm().name)
-        return recordedAlgorithm();
+    static const std::array recorded{recordedAlgorithm({}), recordedAlgorithm("Species")};
+    if (name == recorded[0].name)
+        return recorded[algorithms.front().diversityName == recorded[1].diversityName];
     std::vector<std::string> suitable;
     for (const Algorithm& algorithm : algorithms) {
         if (name.empty() || algorithm.name == name)

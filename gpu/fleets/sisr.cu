@@ -55,9 +55,9 @@ public:
         : Evolution(std::move(stream), false), m_problem(problem.share<FleetProblem>()), m_options(options),
           m_hostModel(
               makeFleetModel(*m_problem, (queue().device().isGpu() ? describeCpu() : queue().device()).processors)),
-          m_model(upload(m_hostModel, queue())), m_plans{firstPlans(options.population),
-                                                         firstPlans(options.population)},
-          m_champion(firstPlans(1)), m_ranking(queue(), options.population), m_stall(queue(), 1)
+          m_model(upload(m_hostModel, queue())),
+          m_plans{firstPlans(options.population), firstPlans(options.population)}, m_champion(firstPlans(1)),
+          m_ranking(queue(), options.population), m_stall(queue(), 1)
     {
         m_hostModel.distances = std::vector<int>();
         m_hostModel.times = std::vector<int>();

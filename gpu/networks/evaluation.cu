@@ -64,11 +64,8 @@ Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Strea
       m_episodes(options.episodes), m_longestEpisode(task.steps),
       m_marks(stream, i64(options.common.population) * options.episodes), m_testMarks(stream, task.testEpisodes),
       m_steps(stream, task.steps > 1 ? options.common.population : 0), m_returns(stream, m_marks.size()),
-      m_testReturns(stream, task.testEpisodes),
-      m_keys(stream, options.common.population), m_scores{{stream, 2 * m_keys.size()},
-                                                          {stream, 2 * m_keys.size()},
-                                                          {stream, 1},
-                                                          {stream, task.data ? 2 : 0}}
+      m_testReturns(stream, task.testEpisodes), m_keys(stream, options.common.population),
+      m_scores{{stream, 2 * m_keys.size()}, {stream, 2 * m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
 {
     m_evaluator->prepare(shape);
 }

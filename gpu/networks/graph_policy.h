@@ -59,8 +59,8 @@ public:
     template <class Team>
     EVO_DEVICE GraphPolicy(const Team& team, const Genome& genome, int inputs, int outputs, float* program,
                            Strided values)
-        : m_inputs(inputs), m_outputs(outputs), m_neurons(int(genome.neurons.size)),
-          m_values(values), m_program{program, 1}
+        : m_inputs(inputs), m_outputs(outputs), m_neurons(int(genome.neurons.size)), m_values(values),
+          m_program{program, 1}
     {
         const auto wordOf = [](int neurons, int connections) { return 3 * neurons + 2 * connections; };
         for (const int index : team.share(int(genome.connections.size))) {

@@ -18,10 +18,8 @@ struct VectorSearchOptions {
     StrategyOptions strategy;
 
     VectorSearchOptions(bool isCmaes, int dimensions)
-        : isCmaes(isCmaes), common{.population = isCmaes ? 4 + int(3 * std::log(dimensions)) : 256}, strategy{
-                                                                                                         isCmaes ? 0.5f
-                                                                                                                 : 0.1f,
-                                                                                                         0.03f}
+        : isCmaes(isCmaes), common{.population = isCmaes ? 4 + int(3 * std::log(dimensions)) : 256},
+          strategy{isCmaes ? 0.5f : 0.1f, 0.03f}
     {
     }
 

@@ -51,14 +51,8 @@ constexpr TaskFacts factsOf()
         facts.solved = Rules::solved;
     if constexpr (requires { Rules::stepsPerSecond; })
         facts.stepsPerSecond = Rules::stepsPerSecond;
-    facts.hasJudge = requires
-    {
-        Rules::judge;
-    };
-    facts.hasQualifier = requires
-    {
-        Rules::qualifies;
-    };
+    facts.hasJudge = requires { Rules::judge; };
+    facts.hasQualifier = requires { Rules::qualifies; };
     facts.stateBytes = sizeof(Rules);
     return facts;
 }
@@ -74,10 +68,8 @@ struct TaskModule {
 template <class Rules>
 constexpr TaskModule moduleOf()
 {
-    static_assert(
-        requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
-    static_assert(
-        requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
+    static_assert(requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
+    static_assert(requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
     static_assert(
         requires(Rules task, const float* action) { task.step(action).reward; },
         "it needs Step step(const float* outputs)");

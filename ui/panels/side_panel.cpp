@@ -131,7 +131,10 @@ void SidePanel::showParameters()
     m_algorithm->clear();
     for (const Algorithm& algorithm : run.problem.family->algorithms)
         m_algorithm->addItem(QString::fromStdString(algorithm.name));
-    m_algorithm->setCurrentText(QString::fromStdString(run.algorithm.name));
+    const QString name = QString::fromStdString(run.algorithm.name);
+    if (m_algorithm->findText(name) < 0) // Another library's.
+        m_algorithm->addItem(name);
+    m_algorithm->setCurrentText(name);
     m_form->setParameters(run.parameters, run.settings);
     fold();
     offerRestart();

@@ -20,7 +20,8 @@ def plot_run(run: Any, record: _core.RunRecord) -> Any:
     left.set_ylabel(record.score_title, parse_math=False)
     if record.family == "functions" and (history["best"] > 0).all():
         left.set_yscale("log")
-    left.legend(frameon=False)
+    left.locator_params(axis="x", integer=True)
+    left.legend(frameon=False, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
 
     if record.family == "functions":
         plot_point(right, run.summary.get("variables", {}))

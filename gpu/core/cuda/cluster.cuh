@@ -46,23 +46,11 @@ public:
     }
 
 #if __CUDA_ARCH__ >= 900
-    __device__ static int blockCount()
-    {
-        return __clusterSizeInBlocks();
-    }
-    __device__ static int blockRank()
-    {
-        return __clusterRelativeBlockRank();
-    }
+    __device__ static int blockCount() { return __clusterSizeInBlocks(); }
+    __device__ static int blockRank() { return __clusterRelativeBlockRank(); }
 #else
-    __device__ static int blockCount()
-    {
-        return 1;
-    }
-    __device__ static int blockRank()
-    {
-        return 0;
-    }
+    __device__ static int blockCount() { return 1; }
+    __device__ static int blockRank() { return 0; }
 #endif
 
 private:
