@@ -135,6 +135,7 @@ private:
         FunctionEvolution::load(archive);
         m_cma = loaded<Cma>(archive, "cma");
         requireSound(m_cma.hasDimensions(dimensions()) && ranking().size != 1, "cma");
+        m_cma.upgrade();
     }
 
     FunctionCmaesOptions m_options;
@@ -146,7 +147,11 @@ private:
 Algorithm functionCmaesAlgorithm()
 {
     return algorithmOf<FunctionCmaes, FunctionCmaesOptions, Function>(
-        {"cmaes", "CMA-ES for functions, with restarts that grow the population", "Step size", functionColumns()});
+        {.name = "cmaes",
+         .summary = "CMA-ES for functions, with restarts that grow the population",
+         .diversityName = "Step size",
+         .columns = functionColumns(),
+         .unchangedSince = "0.2.0"});
 }
 
 }

@@ -2,7 +2,7 @@
 
 #include "gpu/search/noise.h"
 
-#include <Eigen/Eigenvalues>
+#include <Eigen/Cholesky>
 
 #include <algorithm>
 
@@ -20,6 +20,30 @@ auto asVector(auto& values)
 auto asSquare(auto& values, Eigen::Index side)
 {
     return MatrixXd::Map(values.data(), side, side);
+}
+
+auto lowerAxes(const Cma& cma)
+{
+    return asSquare(cma.axes, std::ssize(cma.mean)).triangularView<Eigen::UnitLower>();
+}
+
+/// The normal numbers that these steps would come from.
+MatrixXd whiten(const Cma& cma, const MatrixXd& steps)
+{
+    return asVector(cma.lengths).cwiseInverse().asDiagonal() * lowerAxes(cma).solve(steps);
+}
+
+/// A covariance that has become indefinite gets lengths of zero, and so is spent.
+void factorise(Cma& cma)
+{
+    const Eigen::Index size = std::ssize(cma.mean);
+    const Eigen::LLT<MatrixXd> solver(asSquare(cma.covariance, size));
+    asSquare(cma.axes, size).setIdentity();
+    asVector(cma.lengths).setZero();
+    if (solver.info() != Eigen::Success)
+        return;
+    asVector(cma.lengths) = solver.matrixLLT().diagonal();
+    asSquare(cma.axes, size) = MatrixXd(solver.matrixL()) * asVector(cma.lengths).cwiseInverse().asDiagonal();
 }
 
 VectorXd logarithmicWeights(Eigen::Index first, Eigen::Index last, Eigen::Index parents)
@@ -86,13 +110,19 @@ Cma Cma::around(std::vector<double> centre, double sigma)
     return cma;
 }
 
+void Cma::upgrade()
+{
+    if (!asSquare(axes, std::ssize(mean)).isLowerTriangular(0))
+        factorise(*this);
+}
+
 std::vector<double> Cma::ask(int count, u64 noiseKey) const
 {
     const auto n = Eigen::Index(mean.size());
     const MatrixXd normals = MatrixXd::NullaryExpr(n, count, [&](Eigen::Index axis, Eigen::Index sample) {
         return lengths[axis] * noiseAt(noiseKey, int(sample), int(axis));
     });
-    const MatrixXd steps = asSquare(axes, n) * normals;
+    const MatrixXd steps = lowerAxes(*this) * normals;
     std::vector<double> samples(n * count);
     MatrixXd::Map(samples.data(), n, count) = (sigma * steps).colwise() + asVector(mean);
     return samples;
@@ -116,8 +146,7 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
     const VectorXd step = steps * weights;
     asVector(mean) += sigma * step;
 
-    const VectorXd alongAxes = (asSquare(axes, size).transpose() * step).cwiseQuotient(asVector(lengths));
-    const VectorXd whitened = asSquare(axes, size) * alongAxes;
+    const VectorXd whitened = whiten(*this, step);
     asVector(sigmaPath) = (1 - cSigma) * asVector(sigmaPath) + std::sqrt(cSigma * (2 - cSigma) * mu) * whitened;
     const double norm = asVector(sigmaPath).norm();
     const bool isCalm =
@@ -128,22 +157,17 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
     MatrixXd news(size, parents + 1);
     news << steps * (cMu * weights).cwiseSqrt().asDiagonal(), std::sqrt(cOne) * asVector(covariancePath);
     const VectorXd penalties = constants.penalties(count);
-    asSquare(covariance, size) *= 1 - cOne - cMu + !isCalm * cOne * cPath * (2 - cPath) + cMu * penalties.sum();
-    asSquare(covariance, size) += news * news.transpose();
-    const VectorXd squares =
-        (asVector(lengths).cwiseInverse().asDiagonal() * (asSquare(axes, size).transpose() * worseSteps))
-            .colwise()
-            .squaredNorm();
+    const VectorXd squares = whiten(*this, worseSteps).colwise().squaredNorm();
     worseSteps *= (cMu * n * penalties.cwiseQuotient(squares.cwiseMax(1e-300))).cwiseSqrt().asDiagonal();
-    asSquare(covariance, size).noalias() -= worseSteps * worseSteps.transpose();
+    auto matrix = asSquare(covariance, size);
+    matrix *= 1 - cOne - cMu + !isCalm * cOne * cPath * (2 - cPath) + cMu * penalties.sum();
+    matrix.selfadjointView<Eigen::Lower>().rankUpdate(news).rankUpdate(worseSteps, -1);
+    matrix.triangularView<Eigen::StrictlyUpper>() = matrix.transpose();
     sigma *= std::exp(std::min(1.0, cSigma / damping * (norm / expectedNorm - 1)));
 
-    // Decomposing is the dear part. Done any less often, the active update can leave the covariance indefinite.
-    if (age % i64(1 + 1 / ((cOne + cMu) * n * 2)) == 0) {
-        const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(MatrixXd(asSquare(covariance, size)));
-        asSquare(axes, size) = solver.eigenvectors();
-        asVector(lengths) = solver.eigenvalues().cwiseMax(1e-30).cwiseSqrt();
-    }
+    // Done any less often, the active update can leave the covariance indefinite.
+    if (age % i64(1 + 1 / ((cOne + cMu) * n * 2)) == 0)
+        factorise(*this);
 }
 
 std::vector<int> Cma::rankedInUnitCube(const std::vector<double>& samples, std::vector<int> ranking) const
@@ -162,7 +186,7 @@ std::vector<int> Cma::rankedInUnitCube(const std::vector<double>& samples, std::
 
 bool Cma::isSpent(double finest) const
 {
-    const double longest = asVector(lengths).maxCoeff();
+    const double longest = std::sqrt(asSquare(covariance, std::ssize(mean)).diagonal().maxCoeff());
     return !(sigma * longest > finest && sigma * longest < 1e6 && longest < 1e7 * asVector(lengths).minCoeff());
 }
 

@@ -18,7 +18,8 @@ struct CmaSelection {
 };
 
 /// CMA-ES in double precision on the host, by ask and tell. Its update is active: it also shrinks the distribution
-/// along the steps of the worse half. The learning rates are those of Akimoto and Hansen (2020).
+/// along the steps of the worse half. The learning rates are those of Akimoto and Hansen (2020). It
+/// samples through a Cholesky factor (Krause and others, 2016), which costs far less than eigenvectors do.
 struct Cma {
     i64 age = 0;
     double sigma = 0;
@@ -26,8 +27,8 @@ struct Cma {
     std::vector<double> sigmaPath;
     std::vector<double> covariancePath;
     std::vector<double> covariance;
-    std::vector<double> axes;    ///< The covariance's eigenvectors, as last computed.
-    std::vector<double> lengths; ///< The roots of its eigenvalues.
+    std::vector<double> axes;    ///< The columns of the covariance's factor, as last computed, each over its diagonal.
+    std::vector<double> lengths; ///< That diagonal.
 
     static void fields(auto visit, auto&... self)
     {
@@ -43,6 +44,9 @@ struct Cma {
 
     /// A round distribution around `centre`.
     static Cma around(std::vector<double> centre, double sigma);
+
+    /// For one that has been loaded. Version 0.1 stored eigenvectors as its axes.
+    void upgrade();
 
     /// A row for each sample. The same key gives the same ones.
     std::vector<double> ask(int count, u64 noiseKey) const;

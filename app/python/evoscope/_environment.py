@@ -50,10 +50,10 @@ class Environment:
         )
 
     def flat(self, observations: Any) -> NDArray[numpy.float32]:
-        from gymnasium.vector.utils import iterate
-
         space = self.env.single_observation_space
         if not isinstance(space, self.spaces.Box):
+            from gymnasium.vector.utils import iterate
+
             observations = [
                 self.spaces.flatten(space, each) for each in iterate(self.env.observation_space, observations)
             ]
@@ -72,6 +72,6 @@ class Environment:
         observations, rewards, terminated, truncated, _ = self.env.step(actions)
         ends, inputs = numpy.logical_or(terminated, truncated), self.flat(observations)
         if not self.resets_itself and ends.any():
-            inputs = inputs.copy()
+            inputs = inputs.copy()  # The reset may write into the same array.
             self.env.reset(options={"reset_mask": ends})
         return inputs, numpy.asarray(rewards, dtype=numpy.float32), ends
