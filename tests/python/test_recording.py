@@ -7,6 +7,7 @@ import cma
 import evoscope as evo
 import neat
 import numpy
+import pandas
 import pytest
 
 CASES = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)]
@@ -40,6 +41,13 @@ def test_a_file_can_be_followed_and_needs_only_scores():
         assert evo.load("scores.evo").summary["running"]
     run = evo.load("scores.evo")
     assert (list(run.history["best"]), list(run.history["mean"]), run.summary["running"]) == ([3, 3], [2, 1], False)
+
+
+def test_a_frames_members_go_by_position_and_each_variable_keeps_its_scale():
+    frame = pandas.DataFrame([[2e-9, 1e9], [1.234567e-9, 2e9]], index=[1, 0])
+    with evo.Recorder("frame.evo") as recorder:
+        recorder.add([2, 1], vectors=frame)
+    assert evo.load("frame.evo").solution == pytest.approx([1.234567e-9, 2e9], rel=1e-12, abs=0)
 
 
 def test_tours_are_checked_and_a_bad_generation_adds_nothing():

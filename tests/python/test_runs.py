@@ -1,6 +1,8 @@
 import itertools
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -31,6 +33,7 @@ def test_points_matrices_and_frames_give_the_shortest_tour(seed):
         ({"x": points[:, 0], "y": points[:, 1]}, distances),
         (one_way, one_way),
         (pandas.DataFrame(one_way), one_way),
+        (pandas.DataFrame(one_way)[[3, 1, 2, 0, 6, 5, 4]], one_way),
         (pandas.DataFrame(one_way, names, names), one_way),
     ]:
         run = evo.tour(given)
@@ -139,6 +142,10 @@ def test_ctrl_c_saves_the_run_and_other_threads_go_on():
         (lambda: evo.run([[0, 1]]), TypeError, "tour"),
         (lambda: evo.tour(numpy.zeros((5, 3))), ValueError, r"\(5, 3\)"),
         (lambda: evo.tour([[0, 0], [1, 1], [2, numpy.nan]]), ValueError, "stops.csv:4"),
+        (lambda: evo.tour(numpy.ma.masked_equal([[0, 0], [1, 1], [2, 9]], 9)), ValueError, "stops.csv:4"),
+        (lambda: evo.tour(pandas.DataFrame({"x": [0, None, 2], "y": [0, None, 1]})), ValueError, "position 1"),
+        (lambda: evo.tour({"x": {1: 5, 2: 6}, "y": {1: 0, 2: 0}}), ValueError, "list or an array"),
+        (lambda: evo.tour([[0, 0], [1, 1], [2, 0]], bad_rows="skip"), ValueError, "shift"),
         (lambda: evo.load("missing.evo"), ValueError, "missing.evo"),
         (lambda: evo.run("xor", generations=1).population(7), ValueError, "from 1 to 1"),
         (lambda: evo.run("rosenbrock", generations=1).policy, ValueError, "networks"),
@@ -147,6 +154,25 @@ def test_ctrl_c_saves_the_run_and_other_threads_go_on():
 def test_bad_arguments_are_named(call, kind, words):
     with pytest.raises(kind, match=words):
         call()
+
+
+def test_the_end_of_the_program_saves_a_daemons_run_and_a_forked_child_does_not_wait():
+    script = """
+import os, sys, threading, time, evoscope as evo
+recorder = evo.Recorder("scores.evo")
+recorder.add([1, 2])
+if os.fork() == 0:
+    sys.exit()
+os.wait()
+calls = []
+keys = {"seconds": 60, "output": "daemon.evo", "bounds": [(0, 1)] * 9}
+threading.Thread(target=lambda: evo.minimize(lambda x: calls.append(1) or x.sum(), **keys), daemon=True).start()
+while len(calls) < 100:
+    time.sleep(0.01)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=50)
+    assert evo.load("daemon.evo").summary["evaluations"] >= 90
+    assert evo.load("scores.evo").best == 1
 
 
 def test_a_run_file_is_replaced_only_by_force():

@@ -42,7 +42,7 @@ class Environment:
         self.outline = task_outline(
             [f"input {number + 1}" for number in range(spaces.flatdim(seen))],
             [f"output {number + 1}" for number in range(outputs)],
-            steps=steps,
+            steps=int(steps),
             solved=spec.reward_threshold if spec else None,
             copies=self.copies,
             test_episodes=min(max(self.copies, 16), 100),

@@ -1,8 +1,11 @@
 """The functions that start a run, and return when it has ended."""
 
+import atexit
 import json
 import os
 import tempfile
+import threading
+import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +19,18 @@ from evoscope import _core, _program
 from evoscope._environment import Environment
 from evoscope._request import StrPath, request_of, table_of, variables_of
 from evoscope._run import Run
+
+_under_way: set[object] = set()
+_exiting = threading.Event()
+os.register_at_fork(after_in_child=_under_way.clear)
+
+
+@atexit.register
+def _save_runs_of_other_threads() -> None:
+    """Python would end a daemon thread in the middle of the engine."""
+    _exiting.set()
+    while _under_way:
+        time.sleep(0.01)
 
 
 def run(input: Any, *, watch: bool = False, progress: bool = True, **keys: Any) -> Run:
@@ -38,6 +53,8 @@ def run(input: Any, *, watch: bool = False, progress: bool = True, **keys: Any) 
 
 def tour(stops: Any, *, watch: bool = False, progress: bool = True, **keys: Any) -> Run:
     """Finds the shortest route through points of shape (n, 2), a matrix of costs, or the rows of a DataFrame."""
+    if keys.get("bad_rows", "refuse") != "refuse":
+        raise ValueError("bad_rows would shift the positions that a solution gives. Drop those rows yourself.")
     text, settings = table_of(stops)
     request = request_of("stops.csv", settings | keys)
     request.give("table", text)
@@ -110,7 +127,14 @@ def _batched(function: Callable[[Any], Any], vectorized: bool) -> Callable[[Any]
 
 
 def _evolve(request: _core.Request, lent: object, watch: bool, progress: bool, resumes: bool = False) -> Run:
-    evolving = _core.Evolving(request, lent, resumes)
+    _under_way.add(request)
+    try:
+        return _drive(_core.Evolving(request, lent, resumes), watch, progress)
+    finally:
+        _under_way.discard(request)
+
+
+def _drive(evolving: _core.Evolving, watch: bool, progress: bool) -> Run:
     path = evolving.path
     try:
         try:
@@ -120,7 +144,7 @@ def _evolve(request: _core.Request, lent: object, watch: bool, progress: bool, r
             with tqdm(
                 unit=" generations", initial=evolving.generations, delay=2, leave=False, disable=not progress
             ) as bar:
-                while evolving.advance():
+                while not _exiting.is_set() and evolving.advance():
                     bar.set_postfix_str(f"best {evolving.best:.10g}", refresh=False)
                     bar.update(evolving.generations - bar.n)
         except BaseException as error:
@@ -140,4 +164,4 @@ def _evolve(request: _core.Request, lent: object, watch: bool, progress: bool, r
 
 def _warn(evolving: _core.Evolving) -> None:
     for warning in evolving.take_warnings():
-        warnings.warn(warning, stacklevel=4)
+        warnings.warn(warning, stacklevel=5)

@@ -1,6 +1,8 @@
 """Writes another library's run as a file that the window follows, rewinds and compares."""
 
+import ctypes
 import json
+import os
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -56,6 +58,8 @@ class Recorder:
         kinds = {"vectors": vectors, "tours": tours, "networks": networks}
         given: dict[str, Any] = {kind: genomes for kind, genomes in kinds.items() if genomes is not None}
         kind, genomes = next(iter(given.items()), ("scores", values))
+        if hasattr(genomes, "iloc"):  # pandas would look members up by their labels.
+            genomes = genomes.to_numpy().tolist()
         if values.ndim != 1 or len(values) == 0:
             raise ValueError(f"scores must be a row with a number for each member, not the shape {values.shape}.")
         if self._kind == "closed":
@@ -68,7 +72,7 @@ class Recorder:
             raise ValueError(f"There are {len(values)} scores, so there must be as many {kind}, and any species.")
         if self._recorder is None:
             self._recorder, self._kind = _core.Recorder(self._request(kind, genomes)), kind
-            self._finish = weakref.finalize(self, self._recorder.finish)
+            self._finish = weakref.finalize(self, finish, self._recorder, os.getpid())
             if self._watch:
                 _program.watch(self.path)
 
@@ -126,8 +130,16 @@ class Recorder:
         if rows.ndim != 2:
             raise ValueError(f"vectors must have a row for each member, not the shape {rows.shape}.")
         middle = numpy.nanmean(rows, axis=0)
-        reach = 4 * numpy.nanstd(rows) + abs(middle).max() or 1
+        reach = 4 * numpy.nanstd(rows, axis=0) + abs(middle)
+        reach[reach == 0] = 1
         return numpy.stack([middle - reach, middle + reach], axis=1)
+
+
+def finish(recorder: _core.Recorder, owner: int) -> None:
+    if os.getpid() == owner:
+        recorder.finish()
+    else:  # A forked child lacks the writing thread, and would wait for it for ever.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(recorder))
 
 
 def rows_of(network: Mapping[str, Any]) -> tuple[list[Any], list[Any]]:

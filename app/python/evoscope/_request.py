@@ -50,27 +50,38 @@ def request_of(input: str, keys: Mapping[str, Any]) -> _core.Request:
     return _core.Request(input, algorithm, config, texts, stop, device or "auto", int(threads or 0), output, trust)
 
 
+def require_filled(are_empty: list[bool]) -> None:
+    """A file's empty rows are passed over. Here that would shift the positions that a solution gives."""
+    if any(are_empty):
+        raise ValueError(f"The row at position {are_empty.index(True)} is empty. Drop such rows first.")
+
+
 def table_of(data: Any) -> tuple[str, dict[str, str]]:
     """A DataFrame, points or a matrix as CSV, and the settings with which that is read."""
     plain = {"decimal": "point", "separator": "comma"}
     if isinstance(data, Mapping):
+        if any(isinstance(column, (Mapping, str)) for column in data.values()):
+            raise ValueError("Each column of a dict must be a list or an array. For a DataFrame, give it as it is.")
+        rows = list(zip(*data.values(), strict=True))
+        require_filled([all(cell is None or cell == "" for cell in row) for row in rows])
         text = io.StringIO()
-        csv.writer(text).writerows([list(data), *zip(*data.values(), strict=True)])
+        csv.writer(text).writerows([list(data), *rows])
         return text.getvalue(), plain | {"header": "yes"}
     if hasattr(data, "to_csv"):
-        if len(data) > 2 and list(data.index) == list(data.columns):
-            return data.to_csv(), plain | {"header": "yes", "table": "matrix"}
+        require_filled((data.isna() | data.eq("")).all(axis="columns").tolist())
+        if len(data) == len(data.columns) > 2 and set(data.index) == set(data.columns):
+            return data[list(data.index)].to_csv(), plain | {"header": "yes", "table": "matrix"}
         has_names = data.index.dtype.kind not in "iu"
         return data.to_csv(index=has_names, index_label=data.index.name or "name"), plain | {"header": "yes"}
-    array = numpy.asarray(data, dtype=float)
+    array = numpy.ma.asarray(data, dtype=float).filled(numpy.nan)
     if array.ndim != 2 or array.shape[1] not in (2, len(array)):
         raise ValueError(
             f"Give points of shape (n, 2), a matrix of shape (n, n) or a DataFrame, not the shape {array.shape}."
         )
-    rows = "".join(",".join(map(repr, row)) + "\n" for row in array.tolist())
+    lines = "".join(",".join(map(repr, row)) + "\n" for row in array.tolist())
     if array.shape[1] == 2:
-        return "x,y\n" + rows, plain | {"header": "yes"}
-    return rows, plain | {"header": "no", "table": "matrix"}
+        return "x,y\n" + lines, plain | {"header": "yes"}
+    return lines, plain | {"header": "no", "table": "matrix"}
 
 
 def variables_of(bounds: Any) -> str:

@@ -115,6 +115,8 @@ class Run:
         if self._record.family == "tours":
             return numpy.array(genome["stops"]) - 1
         if self._record.family == "functions":
+            if not genome.get("variables"):
+                raise ValueError("This run has recorded only scores.")
             return numpy.array(list(genome["variables"].values()), dtype=float)
         return genome
 
