@@ -46,10 +46,12 @@ private Q_SLOTS:
         QFETCH(const std::string, algorithm);
         QFETCH(const Settings, settings);
         const Settings task{{"actions", "200"}};
+        const char* population = algorithm == "neat" ? "512" : "64"; // With 64, half of its seeds only stand.
         const auto evolution = evolutionOf(
-            setupOf("quadruped", algorithm,
-                    overridden(overridden(task, settings), {{"population", testDevice() == "cpu" ? "64" : "512"}})));
-        const double best = evolve(*evolution, 150).back().best;
+            setupOf("quadruped", algorithm, overridden(overridden(task, settings), {{"population", population}})));
+        const std::vector<Statistics> history = evolve(*evolution, 150);
+        const double best = history.back().best;
+        QCOMPARE_GT(best, history.front().best);
         QCOMPARE_GT(best, 280); // Standing still earns 200.
         const Settings inMujoco = overridden(task, {{"physics", "mujoco"}});
         QCOMPARE_GT(assessOn("cpu", "quadruped", inMujoco, championOf(*evolution), 30).score, 0.7 * best);

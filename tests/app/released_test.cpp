@@ -331,17 +331,20 @@ private Q_SLOTS:
         }
     }
 
-    /// These values too are those of 270fd53.
+    /// These values too are those of 270fd53. The first study is of NEAT, so its fresh runs now take another course.
     void eachStudyResumesOnItsCourse()
     {
         const QString more = " --trust --trials 5 --jobs 1 --device cpu --json";
         copyReleased("format-1-study.evo");
+        const Outcome stored = program("info format-1-study.evo --json");
+        VERIFY_NEAR(stored.number("best"), 3.0058575868606567, 1e-5);
+        VERIFY_NEAR(stored.number("defaults"), 3.263550281524658, 1e-5);
         const Outcome runs = program("resume format-1-study.evo" + more);
         QCOMPARE(faultOf(runs, studyKeys), "");
         QCOMPARE(runs.text("objective"), "best");
         QCOMPARE(runs.number("winner"), 3);
-        VERIFY_NEAR(runs.number("best"), 3.0058575868606567, 1e-5);
-        VERIFY_NEAR(runs.number("defaults"), 3.263550281524658, 1e-5);
+        QCOMPARE(runs.number("trials"), 5);
+        QCOMPARE(runs.number("in_trial"), stored.number("in_trial"));
 
         copyReleased("format-1-program-study.evo");
         const Outcome printed = program("resume format-1-program-study.evo" + more);

@@ -147,7 +147,7 @@ private Q_SLOTS:
     /// Each file has its only checkpoint at generation 6.
     void onlyAnUnchangedAlgorithmRepeatsAnOldRun()
     {
-        for (const auto& [kind, generation] : {std::pair("neat", 4), {"es", 4}, {"eax", 0}, {"cmaes", 0}}) {
+        for (const auto& [kind, generation] : {std::pair("neat", 0), {"es", 4}, {"eax", 0}, {"cmaes", 0}}) {
             RunReader reader(scratchFile("old.evo", readFile(EVOSCOPE_SOURCE_DIR "/tests/app/run_files/format-1-" +
                                                              std::string(kind) + ".evo")));
             QCOMPARE(Run(reader, 4, {"cpu"}).manifest().generations, generation);
