@@ -9,7 +9,7 @@ NB_MODULE(_core, module) // NOLINT
         try {
             std::rethrow_exception(thrown);
         } catch (const InputError& error) {
-            const std::string_view text = error.what(); // It may quote bytes that are not UTF-8.
+            const std::string text = error.what(); // It may quote bytes that are not UTF-8.
             PyErr_SetObject(PyExc_ValueError,
                             nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")).ptr());
         }

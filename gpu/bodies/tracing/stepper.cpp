@@ -74,6 +74,7 @@ private:
         Exprs values;
         for (std::size_t part = 0; part < (m_model.lanes[0].*list).size(); ++part) {
             std::vector<int> indices;
+            indices.reserve(m_model.lanes.size());
             for (const LaneParts& lane : m_model.lanes)
                 indices.push_back(first + (lane.*list)[part]);
             values.push_back(m_trace.load(indices));

@@ -67,9 +67,9 @@ struct Tiling {
         double most = 0;
         for (int lanes = 32; lanes <= (hasClusters ? 8 : 1) * lanesOfClusterBlock; lanes *= 2) {
             const Tiling tiling(shape, lanes);
+            const i64 fitting = sharedBytes / tiling.scratchBytes();
             // A multiprocessor has the registers for one full block.
-            const double held =
-                lesser(double(lanesOfClusterBlock) / lanes, double(sharedBytes / tiling.scratchBytes()));
+            const double held = lesser(double(lanesOfClusterBlock) / lanes, double(fitting));
             bool isBetter = held >= most && held > 0;
             for (const TiledLayer& layer : tiling.layers)
                 isBetter &= layer.lanes <= lanes;
