@@ -7,7 +7,9 @@ set(EVOSCOPE_MUJOCO ${PROJECT_BINARY_DIR}/mujoco-${mujoco_version} CACHE PATH
 set(mujoco_library ${EVOSCOPE_MUJOCO}/mujoco/libmujoco.so.${mujoco_version})
 
 if(EVOSCOPE_MUJOCO AND NOT EXISTS ${mujoco_library})
-    execute_process(COMMAND python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --no-deps
+    # While pip builds the Python module, its PYTHONPATH hides pip itself.
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env --unset=PYTHONPATH
+                            python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --no-deps
                             --no-compile --python-version 3.12 --only-binary :all: --target ${EVOSCOPE_MUJOCO}
                             mujoco-core==${mujoco_version})
     if(NOT EXISTS ${mujoco_library})

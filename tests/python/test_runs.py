@@ -122,6 +122,7 @@ def test_a_notebook_gets_names_as_text():
 
 
 def test_ctrl_c_saves_the_run_and_other_threads_go_on():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs start with it ignored.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt) as caught:
         evo.run("xor", seconds=60, target=None, output="cut.evo")
