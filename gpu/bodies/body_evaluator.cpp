@@ -1,39 +1,22 @@
 #include "gpu/bodies/body_evaluator.h"
 
 #include "gpu/bodies/player.h"
-#include "gpu/core/cpu/cpu_stream.h"
-#include "gpu/tasks/play.h"
+#include "gpu/networks/host_evaluator.h"
 
 #include <atomic>
 
 namespace evoscope {
 namespace {
 
-class BodyEvaluator final : public Evaluator {
+class BodyEvaluator final : public HostEvaluator {
 public:
-    BodyEvaluator(std::shared_ptr<const Body> body, const PhysicsFactory& makePhysics, CpuStream& stream)
-        : m_body(std::move(body)), m_stream(stream)
+    BodyEvaluator(std::shared_ptr<const Body> body, const PhysicsFactory& makePhysics, Stream& stream)
+        : HostEvaluator(stream, {}), m_body(std::move(body))
     {
         for (Round& round : m_rounds) {
             for (int thread = 0; thread < stream.device().processors; ++thread)
                 round.players.emplace_back(*m_body, makePhysics());
         }
-    }
-
-    void play(const Genomes<View>& genomes, const Episodes& episodes) override
-    {
-        playAll(episodes, {}, [&](int member) { return networkOf(genomes, episodes.only ? *episodes.only : member); });
-    }
-
-    void play(const DenseNetworks& networks, const Episodes& episodes) override
-    {
-        playAll(episodes, networks.observed, [&](int member) { return networkOf(networks, member); });
-    }
-
-    void judge(Span<float> testReturns, Verdict* verdict) override
-    {
-        if (!m_stream.isGated())
-            *verdict = {judgeMean(Solo(), testReturns, 0).score, 0};
     }
 
 private:
@@ -44,10 +27,8 @@ private:
         std::vector<BodyPlayer> players;
     };
 
-    void playAll(const Episodes& episodes, Span<float> observed, const std::function<Network(int)>& memberOf)
+    void playAll(const Episodes& episodes, Span<float> observed, const MemberSource& memberOf) override
     {
-        if (m_stream.isGated())
-            return;
         Round& round = m_rounds[episodes.isTest];
         if (std::exchange(round.attempt, episodes.slice.attempt) != episodes.slice.attempt) {
             round.next = 0;
@@ -71,7 +52,7 @@ private:
             if (episode.isDone || episode.steps % 64 == 0) // Threads share these lines of the cache.
                 episodes.mark(episode.index, episode.steps, episode.isDone);
         };
-        m_stream.parallelFor(std::ssize(round.players), 1, 0, [&](i64 first, i64 last, void*) {
+        stream().parallelFor(std::ssize(round.players), 1, 0, [&](i64 first, i64 last, void*) {
             m_body->guard([&] {
                 for (i64 thread = first; thread < last; ++thread) {
                     while (refill(round.players[thread]) && episodes.slice.hasTime())
@@ -82,7 +63,6 @@ private:
     }
 
     std::shared_ptr<const Body> m_body;
-    CpuStream& m_stream;
     std::array<Round, 2> m_rounds;
 };
 
@@ -91,7 +71,7 @@ private:
 std::unique_ptr<Evaluator> makeBodyEvaluator(std::shared_ptr<const Body> body, const PhysicsFactory& makePhysics,
                                              Stream& stream)
 {
-    return std::make_unique<BodyEvaluator>(std::move(body), makePhysics, dynamic_cast<CpuStream&>(stream));
+    return std::make_unique<BodyEvaluator>(std::move(body), makePhysics, stream);
 }
 
 }

@@ -6,15 +6,13 @@
 
 namespace evoscope::inline EVO_BACKEND {
 
-/// Bins run evenly from the best score to the worst. Scores that are not finite count with the worst.
 template <class Scores>
 EVO_DEVICE void binScore(int rank, Scores scoreAt, Span<int> bins, Span<double> range)
 {
     const int finite = firstWhere(int(bins.size), [&](int other) { return !(fabs(scoreAt(other)) < INFINITY); });
     const double best = scoreAt(0);
     const double worst = scoreAt(greater(finite - 1, 0));
-    const double place = worst == best ? 0 : (scoreAt(rank) - best) / (worst - best);
-    bins[rank] = rank < finite && place < 1 ? int(greater(place, 0.0) * Histogram::bins) : Histogram::bins - 1;
+    bins[rank] = Histogram::binOf(scoreAt(rank), best, worst);
     if (rank == 0) {
         range[0] = best;
         range[1] = worst;

@@ -18,6 +18,13 @@ struct Histogram {
     std::vector<double> range; ///< The best score, where the first bin starts, and the worst.
     std::vector<int> counts;
 
+    /// Bins run evenly from the best score to the worst. Scores that are not finite count with the worst.
+    EVO_SHARED static int binOf(double score, double best, double worst)
+    {
+        const double place = worst == best ? 0 : (score - best) / (worst - best);
+        return fabs(score) < INFINITY && place < 1 ? int(greater(place, 0.0) * bins) : bins - 1;
+    }
+
     static void fields(auto visit, auto&... self)
     {
         visit("range", self.range...);

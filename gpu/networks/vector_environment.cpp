@@ -1,9 +1,7 @@
 #include "gpu/networks/vector_environment.h"
 
-#include "gpu/core/cpu/cpu_stream.h"
-#include "gpu/core/errors.h"
-#include "gpu/networks/host_policy.h"
-#include "gpu/tasks/play.h"
+#include "gpu/core/archive.h"
+#include "gpu/networks/host_evaluator.h"
 
 #include <deque>
 #include <valarray>
@@ -11,30 +9,14 @@
 namespace evoscope {
 namespace {
 
-class VectorEvaluator final : public Evaluator {
+class VectorEvaluator final : public HostEvaluator {
 public:
-    VectorEvaluator(std::shared_ptr<VectorEnvironment> environment, const Task& task, CpuStream& stream)
-        : m_environment(std::move(environment)), m_stream(stream), m_inputCount(task.inputCount()),
-          m_outputCount(task.outputCount()), m_longestEpisode(task.steps), m_mark(task.mark.value_or(INFINITY)),
-          m_rewards(m_environment->copies()), m_ends(m_rewards.size()), m_inputs(m_rewards.size() * m_inputCount),
+    VectorEvaluator(std::shared_ptr<VectorEnvironment> environment, const Task& task, Stream& stream)
+        : HostEvaluator(stream, task.mark), m_environment(std::move(environment)), m_inputCount(task.inputCount()),
+          m_outputCount(task.outputCount()), m_longestEpisode(task.steps), m_rewards(m_environment->copies()),
+          m_ends(m_rewards.size()), m_inputs(m_rewards.size() * m_inputCount),
           m_outputs(m_rewards.size() * m_outputCount)
     {
-    }
-
-    void play(const Genomes<View>& genomes, const Episodes& episodes) override
-    {
-        playAll(episodes, {}, [&](int member) { return networkOf(genomes, episodes.only ? *episodes.only : member); });
-    }
-
-    void play(const DenseNetworks& networks, const Episodes& episodes) override
-    {
-        playAll(episodes, networks.observed, [&](int member) { return networkOf(networks, member); });
-    }
-
-    void judge(Span<float> testReturns, Verdict* verdict) override
-    {
-        if (!m_stream.isGated())
-            *verdict = judgeMean(Solo(), testReturns, m_mark);
     }
 
 private:
@@ -55,9 +37,14 @@ private:
         std::vector<int> playing;
     };
 
-    void playAll(const Episodes& episodes, Span<float> observed, const std::function<Network(int)>& memberOf)
+    /// A test takes as many steps of the environment as the whole training. Its starts never change, so a contender
+    /// that has survived from the generation before keeps its returns.
+    void playAll(const Episodes& episodes, Span<float> observed, const MemberSource& memberOf) override
     {
-        if (m_stream.isGated())
+        Archive contender;
+        if (episodes.isTest)
+            store(contender, "network", memberOf(0));
+        if (episodes.isTest && contender == m_tested)
             return;
         Round& round = m_rounds[episodes.isTest];
         if (round.attempt != episodes.slice.attempt)
@@ -65,12 +52,14 @@ private:
         while (round.first < episodes.returns.size && episodes.slice.hasTime()) {
             if (!(round.playing.empty() ? begin(round, episodes, memberOf) : step(round, episodes, observed))) {
                 *episodes.slice.gate = {.isClosed = 1, .isOutOfTime = 1};
-                return;
+                break;
             }
         }
+        if (episodes.isTest)
+            m_tested = round.first < episodes.returns.size ? Archive() : contender;
     }
 
-    bool begin(Round& round, const Episodes& episodes, const std::function<Network(int)>& memberOf)
+    bool begin(Round& round, const Episodes& episodes, const MemberSource& memberOf)
     {
         std::vector<u32> seeds(m_rewards.size());
         for (i64 index = round.first; u32 & seed : seeds)
@@ -111,16 +100,15 @@ private:
     }
 
     std::shared_ptr<VectorEnvironment> m_environment;
-    CpuStream& m_stream;
     int m_inputCount;
     int m_outputCount;
     int m_longestEpisode;
-    double m_mark;
     std::vector<float> m_rewards;
     std::valarray<bool> m_ends;
     std::vector<float> m_inputs;
     std::vector<float> m_outputs;
     std::array<Round, 2> m_rounds;
+    Archive m_tested; ///< The network whose returns the tests hold.
 };
 
 }
@@ -130,7 +118,7 @@ std::unique_ptr<Evaluator> makeVectorEvaluator(std::shared_ptr<VectorEnvironment
 {
     if (stream.device().isGpu())
         throw InputError("An environment runs on the CPU. Leave out the device.");
-    return std::make_unique<VectorEvaluator>(std::move(environment), task, dynamic_cast<CpuStream&>(stream));
+    return std::make_unique<VectorEvaluator>(std::move(environment), task, stream);
 }
 
 }

@@ -170,12 +170,12 @@ Problem readBody(const Reading& reading)
 
     Task task = describeBody(body, preset, std::move(inputs), reading.input);
     task.lanesOfBody = why.empty() ? bodies::lanesFor(*body) : 1;
-    task.makeEvaluator = [=, isTrusted = reading.input.isTrusted](Stream& stream) {
+    task.makeEvaluator = [=, lanes = task.lanesOfBody, isTrusted = reading.input.isTrusted](Stream& stream) {
         if (rules && !isTrusted)
             throw UntrustedCode(rules->name, rules->text);
         if (stream.device().isGpu() && !why.empty())
             throw DeviceError("This body cannot run on a GPU, because " + why + ". Use --device cpu.");
-        return stream.device().isGpu() ? makeGpuBodyEvaluator(*body, rules, stream)
+        return stream.device().isGpu() ? makeGpuBodyEvaluator(*body, rules, lanes, stream)
                                        : makeBodyEvaluator(body, physics, stream);
     };
     if (!rules || reading.input.isTrusted) {

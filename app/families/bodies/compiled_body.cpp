@@ -155,9 +155,9 @@ SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rule
                         taskBytesOf(body))};
 }
 
-std::unique_ptr<Evaluator> makeGpuBodyEvaluator(const Body& body, const std::optional<RulesFile>& rules, Stream& stream)
+std::unique_ptr<Evaluator> makeGpuBodyEvaluator(const Body& body, const std::optional<RulesFile>& rules, int lanes,
+                                                Stream& stream)
 {
-    const int lanes = bodies::lanesFor(body);
     const auto compile = [source = bodyTaskSource(body, rules, lanes), capability = stream.device().capability](
                              const std::string& macro) { return compileForGpu(source, capability, macro); };
     return makeCubinEvaluator({.steps = body.rules.steps, .stateBytes = taskBytesOf(body), .lanes = lanes}, compile,

@@ -21,7 +21,7 @@ PhysicsFactory compiledPhysics(std::shared_ptr<const Body> body, int lanes = 1);
 /// The body as a task for gpu/tasks/own_task.h, with any rules of the user's own.
 SourceFile bodyTaskSource(const Body& body, const std::optional<RulesFile>& rules, int lanes);
 
-std::unique_ptr<Evaluator> makeGpuBodyEvaluator(const Body& body, const std::optional<RulesFile>& rules,
+std::unique_ptr<Evaluator> makeGpuBodyEvaluator(const Body& body, const std::optional<RulesFile>& rules, int lanes,
                                                 Stream& stream);
 
 }
