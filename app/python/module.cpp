@@ -5,6 +5,7 @@ namespace nb = nanobind;
 NB_MODULE(_core, module) // NOLINT
 {
     using namespace evoscope;
+    nb::set_leak_warnings(false); // Python need not free a script's last objects, and that is no news to its user.
     nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
         try {
             std::rethrow_exception(thrown);

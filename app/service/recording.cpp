@@ -21,18 +21,15 @@ Histogram histogramOfRanked(const std::vector<double>& ranked)
     if (ranked.empty())
         return {};
     Histogram histogram{{ranked.front(), ranked.back()}, std::vector<int>(Histogram::bins)};
-    for (const double score : ranked) {
-        const double place = score == ranked.front() ? 0 : (score - ranked.front()) / (ranked.back() - ranked.front());
-        ++histogram.counts[place < 1 ? int(place * Histogram::bins) : Histogram::bins - 1];
-    }
+    for (const double score : ranked)
+        ++histogram.counts[Histogram::binOf(score, ranked.front(), ranked.back())];
     return histogram;
 }
 
 }
 
-Recording::Recording(Setup setup, const Path& path)
-    : m_setup(std::move(setup)), m_manifest(firstManifestOf(m_setup)),
-      m_recorder(RunWriter::create(path, m_manifest), path)
+Recording::Recording(Setup setup, Path path)
+    : m_setup(std::move(setup)), m_manifest(firstManifestOf(m_setup)), m_path(std::move(path))
 {
 }
 
@@ -77,15 +74,19 @@ void Recording::add(std::span<const double> scores, int mostMembers, const Descr
     describe(*snapshot, row, sample, isRecord);
     placeOnMap(*snapshot, problem(), m_mapAxes);
     m_mapAxes = snapshot->mapAxes;
+    if (!m_recorder)
+        m_recorder.emplace(RunWriter::create(m_path, m_manifest), m_path);
     m_manifest = next;
-    m_recorder.add({m_manifest, {row}, {{next.generations, snapshot}}});
+    m_recorder->add({m_manifest, {row}, {{next.generations, snapshot}}});
 }
 
 void Recording::finish()
 {
+    if (!m_recorder)
+        return;
     m_manifest.stopped = stopped::generations;
-    m_recorder.add({m_manifest});
-    m_recorder.flush();
+    m_recorder->add({m_manifest});
+    m_recorder->flush();
 }
 
 }

@@ -14,7 +14,7 @@ public:
     using Describer = std::function<void(Snapshot&, Statistics&, const std::vector<int>& sample, bool isRecord)>;
 
     /// The setup's algorithm is `recorded`.
-    Recording(Setup setup, const Path& path);
+    Recording(Setup setup, Path path);
 
     const Problem& problem() const { return m_setup.problem; }
 
@@ -27,7 +27,8 @@ public:
 private:
     Setup m_setup;
     Manifest m_manifest;
-    Recorder m_recorder;
+    Path m_path;
+    std::optional<Recorder> m_recorder; ///< A generation that is refused must not leave a file.
     Stopwatch m_age;
     std::vector<float> m_mapAxes;
 };

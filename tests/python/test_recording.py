@@ -92,3 +92,12 @@ def test_neat_pythons_networks_compute_the_same_here(seed):
     assert list(run.history["diversity"]) == [numpy.count_nonzero(sizes) for sizes in statistics.get_species_sizes()]
     fitness = 4 - sum((run.policy(case)[0] - (case[0] != case[1])) ** 2 for case in CASES)
     assert fitness == pytest.approx(run.best, abs=1e-4) and run.best == statistics.best_genome().fitness
+
+
+def test_a_refused_first_generation_leaves_no_file():
+    with evo.Recorder("late.evo", bounds=[(0, 9)] * 3) as recorder:
+        with pytest.raises(ValueError, match="3 numbers"):
+            recorder.add([1, 2], vectors=[[1, 2], [3, 4]])
+        assert not Path("late.evo").exists()
+        recorder.add([1, 2], vectors=[[1, 2, 3], [4, 5, 6]])
+    assert list(evo.load("late.evo").solution) == pytest.approx([1, 2, 3])

@@ -21,8 +21,8 @@ def watch(path: Path | None) -> None:
     if program is None or path is None:
         warnings.warn(f"The run cannot be watched. {MISSING if path else 'It has no file.'}", stacklevel=5)
         return
-    # In a session of its own, so that Ctrl-C stops the run and leaves the window.
-    os.posix_spawn(program, [program, str(path.absolute())], os.environ, setsid=True)
+    # In a process group of its own, so that Ctrl-C stops the run and leaves the window.
+    os.posix_spawn(program, [program, str(path.absolute())], os.environ, setpgroup=0)
 
 
 def call(*arguments: str | Path) -> None:

@@ -70,11 +70,6 @@ class Recorder:
             raise ValueError("species go with networks, and are whole numbers from 0 on.")
         if any(len(each) != len(values) for each in (genomes, genomes if species is None else species)):
             raise ValueError(f"There are {len(values)} scores, so there must be as many {kind}, and any species.")
-        if self._recorder is None:
-            self._recorder, self._kind = _core.Recorder(self._request(kind, genomes)), kind
-            self._finish = weakref.finalize(self, finish, self._recorder, os.getpid())
-            if self._watch:
-                _program.watch(self.path)
 
         def genome_of(member: int) -> object:
             if kind == "networks":
@@ -84,9 +79,13 @@ class Recorder:
                 raise ValueError(f"Each of the {kind} must be a row of {'whole ' * (kind == 'tours')}numbers.")
             return row.tolist()
 
-        self._recorder.add(
-            values, genome_of, [] if species is None else [int(each) for each in species], MOST_MEMBERS[kind]
-        )
+        recorder = self._recorder or _core.Recorder(self._request(kind, genomes))
+        recorder.add(values, genome_of, [] if species is None else [int(each) for each in species], MOST_MEMBERS[kind])
+        if self._recorder is None:
+            self._recorder, self._kind = recorder, kind
+            self._finish = weakref.finalize(self, finish, recorder, os.getpid())
+            if self._watch:
+                _program.watch(self.path)
 
     def close(self) -> None:
         self._finish()
