@@ -18,7 +18,7 @@ target_link_libraries(evoscope_benchmark PRIVATE evoscope_cli evoscope_desktop)
 set_target_properties(evoscope_tests PROPERTIES AUTOMOC ON)
 set_target_properties(evoscope_tests evoscope_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-set(device_suites bodies commands controls core estimator evolution fleets functions learning neat networks own_code own_functions population remote scenarios search slices stage studies sweeps tours tuning window)
+set(device_suites bodies commands controls core estimator evolution fleets functions learning neat networks own_code own_functions population remote scenarios search slices stage studies sweeps tours tuning variety window)
 foreach(source IN LISTS sources)
     if(NOT source MATCHES "([a-z_]+)_test.cpp$")
         continue()

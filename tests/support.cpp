@@ -75,8 +75,10 @@ std::vector<AlgorithmCase> algorithmCases(const std::vector<std::string>& inputs
     for (const FamilyIo& io : families()) {
         const auto given = std::ranges::find(inputs, io.family,
                                              [](const std::string& input) { return setupOf(input).problem.family; });
-        for (const Algorithm& algorithm : io.family->algorithms)
-            cases.push_back({algorithm, given == inputs.end() ? io.typicalProblem : *given});
+        for (const Algorithm& algorithm : io.family->algorithms) {
+            const bool isGiven = given != inputs.end() && algorithm.suits(setupOf(*given).problem);
+            cases.push_back({algorithm, isGiven ? *given : typicalProblemFor(io, algorithm)});
+        }
     }
     return cases;
 }

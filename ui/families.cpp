@@ -1,6 +1,7 @@
 #include "ui/family_ui.h"
 
 #include "ui/numbers.h"
+#include "ui/variety.h"
 
 namespace evoscope {
 
@@ -33,6 +34,18 @@ const std::vector<Example>& examples()
         return each;
     }();
     return all;
+}
+
+CardLayout layoutOf(const RunData& run)
+{
+    CardLayout layout = uiOf(run).layout(run);
+    if (keeps<Keeps::Champion>(run))
+        return layout;
+    const QStringList ofMember = layout.views.front();
+    if (keeps<Keeps::Elites>(run))
+        return {layout.name, {{{"archive"}, ofMember, {"qd-score"}, {"coverage"}, {"fitness"}}}, {"cells"}};
+    layout.views = {{{"front"}, ofMember, {"hypervolume"}, {"network", "variables"}, {"fitness"}}};
+    return layout;
 }
 
 std::vector<const ViewKind*> viewsOf(const RunData& run)
@@ -77,6 +90,7 @@ std::pair<QString, Facts> inspectionOf(const Scene& scene)
     if (member.rank >= 0)
         facts.emplace_back("Rank", formatNumber(member.rank + 1) + " of " +
                                        formatNumber(std::accumulate(counts.begin(), counts.end(), 0.0)));
+    std::ranges::move(varietyFacts(*scene.run, snapshot.variety, *place), std::back_inserter(facts));
     facts.insert(facts.end(), own.begin(), own.end());
     return {QString("Member %1 of generation %2").arg(*place + 1).arg(formatNumber(double(snapshot.generation))),
             facts};

@@ -96,6 +96,9 @@ struct FamilyUi {
 const FamilyUi& uiOf(const RunData& run);
 const std::vector<Example>& examples();
 
+/// The family's, after any archive or front has taken the stage.
+CardLayout layoutOf(const RunData& run);
+
 /// Those that suit the run: its family's, and then those that all families have.
 std::vector<const ViewKind*> viewsOf(const RunData& run);
 

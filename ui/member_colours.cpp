@@ -1,6 +1,7 @@
 #include "ui/member_colours.h"
 
 #include "ui/numbers.h"
+#include "ui/variety.h"
 
 #include <set>
 
@@ -60,7 +61,17 @@ QStringList memberDescription(const Scene& scene, const Snapshot& snapshot, int 
                      scene.run->scoreName() + " " + formatNumber(described.score)};
     if (described.group >= 0)
         rows << QString("Species %1").arg(described.group + 1);
+    for (const auto& [name, value] : varietyFacts(*scene.run, snapshot.variety, member))
+        rows << name + " " + value;
     return rows;
+}
+
+QImage sequentialRamp(const Theme& theme, int steps)
+{
+    QImage ramp(steps, 1, QImage::Format_RGB32);
+    for (int step = 0; step < steps; ++step)
+        ramp.setPixelColor(step, 0, theme.sequential(step / (steps - 1.0)));
+    return ramp;
 }
 
 double drawMemberKey(Canvas& canvas, QPointF corner, const Snapshot& snapshot, bool byScore)
@@ -70,11 +81,8 @@ double drawMemberKey(Canvas& canvas, QPointF corner, const Snapshot& snapshot, b
         canvas.text(corner, toTheLeft, "coloured by species", canvas.theme.muted);
         return Canvas::widthOf("coloured by species");
     }
-    QImage ramp(12, 1, QImage::Format_RGB32);
-    for (int step = 0; step < ramp.width(); ++step)
-        ramp.setPixelColor(step, 0, canvas.theme.sequential(step / (ramp.width() - 1.0)));
     const QRectF scale(corner.x() - Canvas::widthOf("better") - 54, corner.y() - 3, 48, 6);
-    canvas.cells(scale, ramp, false);
+    canvas.cells(scale, sequentialRamp(canvas.theme, 12), false);
     canvas.text(corner, toTheLeft, "better", canvas.theme.muted);
     canvas.text({scale.left() - 6, corner.y()}, toTheLeft, "worse", canvas.theme.muted);
     return corner.x() - scale.left() + 6 + Canvas::widthOf("worse");

@@ -13,6 +13,9 @@ QColor memberColour(const Scene& scene, const Snapshot& snapshot, int member, bo
 /// Such as "Member 12", "Species 3" and its score.
 QStringList memberDescription(const Scene& scene, const Snapshot& snapshot, int member);
 
+/// One row of the theme's sequential colours, from the worst to the best.
+QImage sequentialRamp(const Theme& theme, int steps);
+
 /// Says at `corner`, which is on its right, what the colours of members mean. Returns the width that it took.
 double drawMemberKey(Canvas& canvas, QPointF corner, const Snapshot& snapshot, bool byScore);
 

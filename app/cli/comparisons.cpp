@@ -27,6 +27,8 @@ Json keysOf(const Comparison& comparison, const RunGroup& group)
     json.update({{"effect", group.effect}, {"p", group.p}, {"p_holm", group.correctedP}});
     addCost("episodes", group.episodes);
     addCost("steps", group.steps);
+    if (group.indicator)
+        json["median_" + comparison.indicator] = *group.indicator;
     return json;
 }
 
@@ -46,6 +48,8 @@ std::vector<std::vector<std::string>> tableOf(const Comparison& comparison)
     lines[0].insert(lines[0].end(), {"runs", "reached", "median best", "evaluations (95%)", "beats first", "p (Holm)"});
     if (hasEpisodes)
         lines[0].insert(lines[0].end(), {costsEpisodes ? "total episodes (95%)" : "total episodes", "total steps"});
+    if (!comparison.indicator.empty())
+        lines[0].push_back("median " + comparison.indicator);
     for (const RunGroup& group : comparison.groups) {
         std::vector<std::string>& line = lines.emplace_back();
         for (const std::string& value : group.values)
@@ -56,6 +60,8 @@ std::vector<std::vector<std::string>> tableOf(const Comparison& comparison)
                                  std::isnan(group.p) ? "-" : fmt::format("{:.2g}", group.correctedP)});
         if (hasEpisodes)
             line.insert(line.end(), {costCell(group.episodes, costsEpisodes), costCell(group.steps, false)});
+        if (group.indicator)
+            line.push_back(fmt::format("{:.8g}", *group.indicator));
     }
     return lines;
 }

@@ -4,7 +4,7 @@
 #include "app/cli/command.h"
 #include "app/cli/drive.h"
 #include "app/cli/terminal.h"
-#include "app/io/descriptor.h"
+#include "app/io/file_descriptor.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -19,7 +19,7 @@ public:
     /// Returns once the run rests, and its copy is complete.
     void follow(const RunCommand& beginning)
     {
-        const Descriptor news(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+        const FileDescriptor news(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
         const auto channel = openRemoteChannel(m_options.computer, [&] { eventfd_write(news.get(), 1); });
         channel->send(command::SetDevice{m_options.device});
         channel->send(beginning);

@@ -55,7 +55,7 @@ public:
                 Parameter{.key = "--paper", .type = Parameter::Type::Choice, .choices = {"a4", "letter"}}.canonical(
                     lowercase(m_paper));
         if (!m_member.empty())
-            output.member = int(wholeNumber("--member", m_member, 1, 1e6)) - 1;
+            output.member = int(wholeNumber("--member", m_member, 1, Variety::mostCells)) - 1;
         if (!m_against.empty())
             output.against = chosenMeasure();
         if (!m_generation.empty())

@@ -63,8 +63,9 @@ private:
     Setup example() const
     {
         for (const FamilyIo& io : families()) {
-            if (std::ranges::count(io.family->algorithms, m_name, &Algorithm::name) > 0)
-                return makePlan({.input = io.typicalProblem, .algorithm = m_name}).setup;
+            const auto found = std::ranges::find(io.family->algorithms, m_name, &Algorithm::name);
+            if (found != io.family->algorithms.end())
+                return makePlan({.input = typicalProblemFor(io, *found), .algorithm = m_name}).setup;
         }
         std::string input = m_name;
         for (const BuiltInProblem& problem : builtInProblems()) {

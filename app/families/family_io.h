@@ -88,7 +88,10 @@ struct FamilyIo {
 const std::vector<FamilyIo>& families();
 const FamilyIo& ioOf(const Problem& problem);
 
-/// Empty unless the family has any, and the run a snapshot.
+/// The family's typical problem or, if the algorithm needs more than that has, its first built-in one that suits.
+std::string typicalProblemFor(const FamilyIo& io, const Algorithm& algorithm);
+
+/// Of the family, and of an archive or a front. Empty unless the run has a snapshot.
 Json familyKeys(const Problem& problem, const Snapshots& snapshots, bool asJson);
 
 }

@@ -156,9 +156,8 @@ private:
         if (nb::hasattr(lent, "copies"))
             return std::shared_ptr<VectorEnvironment>(
                 std::make_shared<PythonEnvironment>(m_callee, nb::cast<int>(lent.attr("copies"))));
-        return LentFunction([callee = m_callee](Span<double> points, Span<double> values) {
-            return callee->call(
-                [&](const nb::object& function) { copyFrom(function(rowsOf(points, values.size)), values); });
+        return LentFunction([callee = m_callee](i64 count, Span<double> points, Span<double> values) {
+            return callee->call([&](const nb::object& function) { copyFrom(function(rowsOf(points, count)), values); });
         });
     }
 

@@ -4,6 +4,7 @@
 #include "app/service/outputs.h"
 #include "app/service/summary.h"
 #include "gpu/core/family.h"
+#include "gpu/core/variety_grids.h"
 #include "gpu/networks/family.h"
 #include "gpu/networks/graph_policy.h"
 #include "gpu/networks/host_policy.h"
@@ -32,6 +33,8 @@ Snapshot selectionOf(const RunRecord& record, Generation generation, std::option
     const Problem& problem = record.setup.problem;
     if (const auto requireSolution = ioOf(problem).requireSolution; requireSolution && !member)
         requireSolution(problem, snapshot);
+    if (member >= std::ssize(snapshot.members) || (member && *member < 0))
+        throw InputError(fmt::format("member must be from 1 to {}.", snapshot.members.size()));
     return member ? withChampion(snapshot, *member, problem) : snapshot;
 }
 
@@ -56,6 +59,27 @@ nb::tuple membersOf(const RunRecord& record, Generation generation)
     return nb::make_tuple(snapshot.generation, members);
 }
 
+/// The columns of the view's numbers, and how many members the whole archive or front has.
+nb::tuple varietyOf(const RunRecord& record, const std::string& view, Generation generation)
+{
+    const Setup& setup = record.setup;
+    const bool isArchive = view == "archive";
+    if (setup.algorithm().keeps != (isArchive ? Keeps::Elites : Keeps::Front))
+        throw InputError(fmt::format("Only a run of {} has {}.", isArchive ? "map-elites" : "nsga2",
+                                     isArchive ? "an archive" : "a front"));
+    const Snapshot& snapshot = snapshotOf(record, generation);
+    const DataGrid grid = (isArchive ? archiveGrid : frontGrid)({setup.problem, setup.algorithm(), snapshot});
+    std::vector<std::vector<double>> cells(grid.headings.size());
+    for (i64 row = 0; row < grid.rows; ++row) {
+        for (std::size_t column = 0; const DataGrid::Cell& cell : grid.row(row))
+            cells[column++].push_back(std::get<double>(cell));
+    }
+    nb::dict columns;
+    for (std::size_t column = 0; column < cells.size(); ++column)
+        columns[grid.headings[column].c_str()] = arrayOf(std::move(cells[column]));
+    return nb::make_tuple(columns, snapshot.variety.count);
+}
+
 /// Each trip's stops, from its start to its end; and where all stops are, if that is known.
 nb::tuple tripsOf(const RunRecord& record, Generation generation, std::optional<int> member)
 {
@@ -74,13 +98,14 @@ nb::tuple tripsOf(const RunRecord& record, Generation generation, std::optional<
 }
 
 std::vector<std::string> exportRun(const RunRecord& record, const Path& path, std::string view, Generation generation,
-                                   const std::optional<Path>& file, bool wantsChampion)
+                                   const std::optional<Path>& file, bool wantsChampion, std::optional<int> member)
 {
     std::vector<std::string> warnings;
     writeOutput({.path = path,
                  .view = std::move(view),
                  .generation = generation,
                  .wantsChampion = wantsChampion,
+                 .member = member,
                  .warn = [&](const std::string& warning) { warnings.push_back(warning); }},
                 record, file.value_or(Path()));
     return warnings;
@@ -89,8 +114,9 @@ std::vector<std::string> exportRun(const RunRecord& record, const Path& path, st
 /// The champion of a run of networks.
 class Champion {
 public:
-    explicit Champion(const RunRecord& record)
-        : m_task(record.setup.problem.share<Task>()), m_network(snapshotOf(record).as<NetworkSnapshot>().network),
+    Champion(const RunRecord& record, std::optional<int> member)
+        : m_task(record.setup.problem.share<Task>()),
+          m_network(selectionOf(record, {}, member).as<NetworkSnapshot>().network),
           m_policy(m_network, m_task->inputCount(), m_task->outputCount())
     {
     }
@@ -124,7 +150,8 @@ private:
 void bindStoredRun(nb::module_& module)
 {
     using Release = nb::call_guard<nb::gil_scoped_release>;
-    module.def("load", [](const Path& path) { return RunReader(path).record(); }, Release());
+    module.def(
+        "load", [](const Path& path) { return RunReader(path).record(); }, Release());
     module.def("is_picture", isPicturePath);
     nb::class_<RunRecord>(module, "RunRecord")
         .def_prop_ro("family", [](const RunRecord& record) { return record.setup.problem.family->name; })
@@ -144,6 +171,7 @@ void bindStoredRun(nb::module_& module)
             nb::arg().none())
         .def("history", historyOf)
         .def("members", membersOf, nb::arg().none())
+        .def("variety", varietyOf, nb::arg(), nb::arg().none())
         .def("trips", tripsOf, nb::arg().none(), nb::arg().none())
         .def(
             "genome",
@@ -152,19 +180,21 @@ void bindStoredRun(nb::module_& module)
                 return toText(ioOf(problem).genomeOf(problem, selectionOf(record, generation, member)));
             },
             nb::arg().none(), nb::arg().none())
-        .def("export", exportRun, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), Release());
+        .def("export", exportRun, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg().none(),
+             Release());
     nb::class_<Champion>(module, "Champion")
-        .def("__init__",
-             [](Champion* self, const RunRecord& record) {
-                 if (!record.setup.problem.is<Task>())
-                     throw InputError("Only a run of networks has a policy.");
-                 if (record.setup.problem.as<Task>().coding)
-                     throw InputError(
-                         "This network has learnt a table. Export it as .onnx, or use `evoscope predict`.");
-                 new (self) Champion(record);
-                 if (record.setup.spec.algorithm == "recorded")
-                     self->leaveUnconfined();
-             })
+        .def(
+            "__init__",
+            [](Champion* self, const RunRecord& record, std::optional<int> member) {
+                if (!record.setup.problem.is<Task>())
+                    throw InputError("Only a run of networks has a policy.");
+                if (record.setup.problem.as<Task>().coding)
+                    throw InputError("This network has learnt a table. Export it as .onnx, or use `evoscope predict`.");
+                new (self) Champion(record, member);
+                if (record.setup.spec.algorithm == "recorded")
+                    self->leaveUnconfined();
+            },
+            nb::arg(), nb::arg().none())
         .def("reset", &Champion::reset)
         .def("run", &Champion::run);
 }

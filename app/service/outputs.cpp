@@ -5,6 +5,7 @@
 #include "app/io/csv_writer.h"
 #include "app/runs/history_columns.h"
 #include "app/service/graphics_access.h"
+#include "gpu/core/variety_grids.h"
 
 #include <fmt/format.h>
 
@@ -132,6 +133,12 @@ private:
                                           setup().problem.answer});
         if (grid.rows == 0)
             throw InputError(m_output.path, 0, "the view " + name + " has no numbers at this generation.");
+        if (const Variety& variety = snapshot() ? snapshot()->variety : Variety();
+            (view->make == archiveGrid || view->make == frontGrid) && grid.rows < variety.count)
+            m_output.warn(
+                fmt::format("This generation has kept only {} of its {} members. A run keeps them all where it "
+                            "ends or is paused.",
+                            grid.rows, variety.count));
         return gridCsv(grid);
     }
 

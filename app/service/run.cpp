@@ -181,6 +181,8 @@ void Run::setRules(const StopRules& rules)
     if (rules.steps && m_manifest.generations > 0 && std::isnan(m_manifest.steps))
         throw InputError("This run began before steps were counted. Give its budget in episodes.");
     m_rules = rules;
+    if (rules.target.kind == Target::Kind::Solved && m_setup.algorithm().keeps != Keeps::Champion)
+        m_rules.target.kind = Target::Kind::None; // One solution is not what it seeks.
     m_manifest.rules = rules.text();
     m_manifest.rulesFrom = m_manifest.segments.size() > 1 || m_manifest.generations > 0 ? m_manifest.seconds : 0;
     publish({});
@@ -294,10 +296,10 @@ bool Run::isSnapshotDue() const
             now - m_lastSnapshot >= std::max<i64>(1, m_lastSnapshot / snapshotsPerDoubling));
 }
 
-void Run::takeSnapshot(Entry& entry)
+void Run::takeSnapshot(Entry& entry, bool isWhole)
 {
     m_sinceSnapshot.restart();
-    const auto snapshot = std::make_shared<Snapshot>(m_evolution->snapshot(m_sampleSize));
+    const auto snapshot = std::make_shared<Snapshot>(m_evolution->snapshot(m_sampleSize, isWhole));
     placeOnMap(*snapshot, m_setup.problem, m_mapAxes);
     m_mapAxes = snapshot->mapAxes;
     entry.snapshots[snapshot->generation] = snapshot;
@@ -338,7 +340,7 @@ Entry Run::rest(const std::string& reason)
     Entry entry;
     m_manifest.stopped = reason;
     if (!isCatchingUp())
-        takeSnapshot(entry);
+        takeSnapshot(entry, true);
     if (m_recorder)
         takeCheckpoint(entry);
     return publish(std::move(entry));

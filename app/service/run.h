@@ -76,7 +76,7 @@ private:
     i64 generationsUntilNextEvent() const;
     bool canAffordSnapshot() const;
     bool isSnapshotDue() const;
-    void takeSnapshot(Entry& entry);
+    void takeSnapshot(Entry& entry, bool isWhole = false);
     void takeCheckpoint(Entry& entry);
     Entry publish(Entry entry);
 

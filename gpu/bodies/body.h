@@ -45,6 +45,7 @@ struct Body {
     Measuring measuring;
     int stepsPerAction = 1;
     std::vector<float> constants; ///< See Locomotion.
+    std::vector<int> feet;        ///< The links whose contacts are counted. There are none outside MAP-Elites.
     const OwnRulesModule* ownRules = nullptr;
 
     /// Runs work that may call the user's rules, and turns their crash into a TaskFailure.

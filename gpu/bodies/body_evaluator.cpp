@@ -45,10 +45,12 @@ private:
             }
             return player.playing() > 0;
         };
-        const std::function record = [&](const BodyEpisode& episode, const BodyState&) {
+        const std::function record = [&](const BodyEpisode& episode, const BodyState& state) {
             addToObserved(observed, episode.index, episode.steps == 1, view(episode.inputs));
             if (episode.isDone)
                 episodes.returns[episode.index] = episode.total;
+            if (episode.isDone && episodes.measures.size > 0)
+                m_body->rules.describe(state, episodes.measures[episode.index].descriptors);
             if (episode.isDone || episode.steps % 64 == 0) // Threads share these lines of the cache.
                 episodes.mark(episode.index, episode.steps, episode.isDone);
         };

@@ -1,6 +1,6 @@
 #include "gpu/bodies/body_replay.h"
 
-#include "gpu/bodies/placed_geoms.h"
+#include "gpu/bodies/feet.h"
 #include "gpu/bodies/player.h"
 #include "gpu/core/activity.h"
 
@@ -36,17 +36,17 @@ void playBodiesForShow(Body body, std::unique_ptr<Physics> physics, const std::v
 Replay replayOfBody(const Body& body, std::unique_ptr<Physics> physics, const Network& network, u64 key)
 {
     Replay replay{.stepsPerSecond = 1 / body.rules.actionSeconds};
-    playBodiesForShow(
-        body, std::move(physics), {network}, key, [&](const BodyEpisode& episode, const BodyState& state) {
-            Frame frame{.inputs = episode.inputs,
-                        .outputs = episode.outputs,
-                        .neurons = episode.policy.values(),
-                        .total = episode.total,
-                        .positions = positionsIn(state)};
-            for (const double clearance : clearancesOf(body.model, placementsOf(body.model, frame.positions)))
-                frame.footfalls.push_back(clearance < 1e-3);
-            replay.frames.push_back(std::move(frame));
-        });
+    playBodiesForShow(body, std::move(physics), {network}, key,
+                      [&](const BodyEpisode& episode, const BodyState& state) {
+                          Frame frame{.inputs = episode.inputs,
+                                      .outputs = episode.outputs,
+                                      .neurons = episode.policy.values(),
+                                      .total = episode.total,
+                                      .positions = positionsIn(state)};
+                          for (const double clearance : bodies::clearancesOf(body.model, frame.positions))
+                              frame.footfalls.push_back(clearance < bodies::touchingClearance);
+                          replay.frames.push_back(std::move(frame));
+                      });
     return replay;
 }
 

@@ -17,6 +17,7 @@ struct BodyLayout {
     int frictions = 0;
     int strengths = 0;
     int extras = 0; ///< What only MuJoCo computes, for the end of the observation.
+    int counts = 0; ///< If feet are watched: of the actions so far, and of those after which each was on the ground.
 
     EVO_SHARED constexpr int firstVelocity() const { return FirstPosition + positions; }
     EVO_SHARED constexpr int firstAcceleration() const { return firstVelocity() + velocities; }
@@ -25,7 +26,8 @@ struct BodyLayout {
     EVO_SHARED constexpr int firstFriction() const { return firstMass() + masses; }
     EVO_SHARED constexpr int firstStrength() const { return firstFriction() + frictions; }
     EVO_SHARED constexpr int firstExtra() const { return firstStrength() + strengths; }
-    EVO_SHARED constexpr int size() const { return firstExtra() + extras; }
+    EVO_SHARED constexpr int firstCount() const { return firstExtra() + extras; }
+    EVO_SHARED constexpr int size() const { return firstCount() + counts; }
 };
 
 /// A body in the middle of an episode. docs/bodies.md lists what users' code may read.

@@ -12,6 +12,7 @@ template <class Given, class Stepper, class Own>
 struct BodyTask {
     static constexpr const char* inputs = Given::inputs;
     static constexpr const char* outputs = Given::outputs;
+    static constexpr const char* descriptors = ""; ///< The host knows their names.
     static constexpr int steps = Given::rules().steps;
 
     float values[Given::rules().layout.size()];
@@ -36,6 +37,8 @@ struct BodyTask {
         else
             Given::rules().observe(state(), seen);
     }
+
+    EVO_DEVICE void describe(float* found) { Given::rules().describe(state(), found); }
 
     EVO_DEVICE Step step(const float* action)
     {

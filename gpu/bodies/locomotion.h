@@ -107,6 +107,15 @@ struct Locomotion {
         return {(progress(body) - progressBefore) / actionSeconds + bonus - costs, !isHealthy};
     }
 
+    /// The share of the time for which each foot was on the ground or, if none is watched, where the torso is.
+    EVO_SHARED void describe(const BodyState& body, float* descriptors) const
+    {
+        descriptors[0] = body.x();
+        descriptors[1] = body.y();
+        for (int foot = 1; foot < layout.counts; ++foot)
+            descriptors[foot - 1] = body.values[layout.firstCount() + foot] / body.values[layout.firstCount()];
+    }
+
     EVO_SHARED static bool hasBlownUp(Step step) { return !(fabsf(step.reward) < unlimited); }
 
 private:

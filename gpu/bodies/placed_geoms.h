@@ -19,7 +19,4 @@ struct Placements {
 
 Placements placementsOf(const Model& model, std::span<const float> positions);
 
-/// How far each link's colliding geoms are from touching the ground; infinite if it has none, or there is no ground.
-std::vector<double> clearancesOf(const Model& model, const Placements& placed);
-
 }

@@ -13,12 +13,24 @@ struct ChangeName {
     const char* many;
 };
 
+/// What a run's result is: one answer, the best of each cell of a grid, or those that no other dominates.
+enum class Keeps { Champion, Elites, Front };
+
+/// The names of extentColumn and indicatorColumn, after a family's `others`.
+inline std::vector<NamedColumn> columnsOf(Keeps keeps, std::vector<NamedColumn> others)
+{
+    others.push_back({keeps == Keeps::Elites ? "coverage" : "front_size", extentColumn});
+    others.push_back({keeps == Keeps::Elites ? "qd_score" : "hypervolume", indicatorColumn});
+    return others;
+}
+
 struct Algorithm {
     std::string name;
     std::string summary;
     std::string diversityName;        ///< What its Statistics::diversity measures.
     std::vector<NamedColumn> columns; ///< Its own columns of the history.
-    int populationStep = 1;           ///< Its population is a multiple of this.
+    Keeps keeps = Keeps::Champion;
+    int populationStep = 1; ///< Its population is a multiple of this.
 
     std::vector<ChangeName> changes; ///< The kinds that its ancestry counts. Empty if its members have no parents.
 
@@ -38,6 +50,12 @@ struct Algorithm {
     Settings settingsOn(const DeviceInfo& device, const Problem& problem, const Settings& settings) const
     {
         return fitToDevice ? fitToDevice(problem, settings, device) : settings;
+    }
+
+    bool suits(const Problem& problem) const
+    {
+        return keeps == Keeps::Champion ||
+               !(keeps == Keeps::Elites ? problem.criteria.descriptors.empty() : problem.criteria.objectives.empty());
     }
 
     bool records(Column column) const

@@ -42,9 +42,14 @@ const Algorithm& choose(const std::vector<Algorithm>& algorithms, const std::str
         return recorded[algorithms.front().diversityName == recorded[1].diversityName];
     std::vector<std::string> suitable;
     for (const Algorithm& algorithm : algorithms) {
+        if (algorithm.name == name && !algorithm.suits(problem))
+            throw InputError(fmt::format("{} needs {}, and {} names none. docs/many-answers.md shows how to add them.",
+                                         name, algorithm.keeps == Keeps::Elites ? "descriptors" : "several objectives",
+                                         problem.name));
         if (name.empty() || algorithm.name == name)
             return algorithm;
-        suitable.push_back(algorithm.name);
+        if (algorithm.suits(problem))
+            suitable.push_back(algorithm.name);
     }
     throw InputError(
         fmt::format("The algorithm for {} must be one of {}, not {}.", problem.name, joined(suitable), inQuotes(name)));

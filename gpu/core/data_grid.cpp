@@ -1,6 +1,7 @@
 #include "gpu/core/data_grid.h"
 
 #include "gpu/core/family.h"
+#include "gpu/core/variety_grids.h"
 
 #include <algorithm>
 #include <numeric>
@@ -74,7 +75,8 @@ DataGrid historyGrid(const GridSource& source)
     std::vector<std::string> headings;
     std::vector<Column> columns;
     for (const NamedColumn& column : columnsWith(source.algorithm.columns)) {
-        if (std::ranges::any_of(source.history, [](double value) { return std::isfinite(value); }, column.member)) {
+        if (std::ranges::any_of(
+                source.history, [](double value) { return std::isfinite(value); }, column.member)) {
             headings.emplace_back(column.name);
             columns.push_back(column.member);
         }
@@ -97,6 +99,10 @@ std::vector<ViewGrid> gridsOf(const Problem& problem)
                                {"population", populationGrid},
                                {"gallery", galleryGrid},
                                {"ancestry", ancestryGrid}});
+    if (!problem.criteria.descriptors.empty())
+        grids.insert(grids.end(), {{"archive", archiveGrid}, {"coverage"}, {"qd-score"}});
+    if (!problem.criteria.objectives.empty())
+        grids.insert(grids.end(), {{"front", frontGrid}, {"hypervolume"}});
     return grids;
 }
 

@@ -77,9 +77,9 @@ void Evolution::apply(const Settings& settings)
     adopt(settings);
 }
 
-Snapshot Evolution::snapshot(int mostMembers)
+Snapshot Evolution::snapshot(int mostMembers, bool isWhole)
 {
-    Snapshot snapshot{.generation = m_progress.generation, .best = m_progress.best};
+    Snapshot snapshot{.generation = m_progress.generation, .best = m_progress.best, .isWhole = isWhole};
     fillSnapshot(snapshot, mostMembers);
     if (m_lineage)
         snapshot.ancestry = m_lineage->championsLine();

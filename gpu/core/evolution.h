@@ -24,7 +24,8 @@ public:
     const Stream& stream() const { return *m_stream; }
     bool maximizes() const { return m_maximize; }
 
-    Snapshot snapshot(int mostMembers = fullSample);
+    /// See Snapshot::isWhole.
+    Snapshot snapshot(int mostMembers = fullSample, bool isWhole = false);
 
     /// For a run of which only the result counts.
     void skipAncestry() { m_lineage = nullptr; }

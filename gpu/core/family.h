@@ -24,6 +24,10 @@ struct Family {
     Traits (*traitsOf)(const Snapshot&, int member);
 
     std::vector<ViewGrid> grids;
+
+    /// A row for each member of a snapshot. Null unless a genome is a few named numbers.
+    DataGrid (*genomeGrid)(const GridSource&) = nullptr;
+
     bool backEndsAgree = false;    ///< A seed gives the same run on the CPU and on a GPU.
     bool hasEarlyChampion = false; ///< There is one before the first generation is complete.
 

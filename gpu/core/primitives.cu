@@ -47,49 +47,56 @@ constexpr int mostSortedInTiles = 32 * sortedTile;
 template <class Key>
 using TileSort = cub::BlockRadixSort<Key, Block::size(), keysOfLane, int>;
 
-/// `tiles` get each key in the high half of a word, and its value in the low. A single tile is sorted in place.
+/// A single tile is sorted in place.
 template <class Key>
-__device__ void sortTile(const Block& team, int tile, Span<Key> keys, Span<int> values, u64* tiles)
+struct SortedTiles {
+    Key* keys;
+    int* values;
+};
+
+template <class Key>
+__device__ void sortTile(const Block& team, int tile, Span<Key> keys, Span<int> values, SortedTiles<Key> tiles)
 {
+    constexpr auto last = Key(sizeof(Key) == 8 ? ~0UL >> 1 : ~0U);
     __shared__ typename TileSort<Key>::TempStorage storage;
     const int first = tile * sortedTile + keysOfLane * team.rank();
     Key ownKeys[keysOfLane];
     int ownValues[keysOfLane];
     for (int own = 0; own < keysOfLane; ++own) {
-        ownKeys[own] = first + own < keys.size ? keys[first + own] : Key(~0U);
+        ownKeys[own] = first + own < keys.size ? keys[first + own] : last;
         ownValues[own] = first + own < keys.size ? values[first + own] : 0;
     }
     TileSort<Key>(storage).Sort(ownKeys, ownValues);
     for (int own = 0; own < keysOfLane; ++own) {
-        if (first + own < keys.size && tiles) {
-            tiles[first + own] = u64(ownKeys[own]) << 32 | u32(ownValues[own]);
-        } else if (first + own < keys.size) {
-            keys[first + own] = ownKeys[own];
-            values[first + own] = ownValues[own];
+        if (first + own < keys.size) {
+            tiles.keys[first + own] = ownKeys[own];
+            tiles.values[first + own] = ownValues[own];
         }
     }
 }
 
 /// A lane for each of 32 neighbours, which search alike, and a warp for each tile.
 template <class Key>
-__device__ void mergeTiles(const Block& team, int chunk, Span<Key> keys, Span<int> values, const u64* tiles)
+__device__ void mergeTiles(const Block& team, int chunk, Span<Key> keys, Span<int> values, SortedTiles<Key> tiles)
 {
     int* const places = team.scratch().take<int>(32);
     const int index = 32 * chunk + Warp::rank();
-    const u64 word = tiles[lesser(index, int(keys.size) - 1)];
+    const Key key = tiles.keys[lesser(index, int(keys.size) - 1)];
     if (team.rank() < 32)
         places[team.rank()] = index % sortedTile;
     team.sync();
     for (const int tile : team.shareByWarp(int(keys.size - 1) / sortedTile + 1)) {
-        const u64* const others = tiles + tile * sortedTile;
-        const u64 bound = (word >> 32) + (tile < index / sortedTile); // Equal keys keep their order.
+        const Key* const others = tiles.keys + tile * sortedTile;
+        const bool isLater = tile > index / sortedTile; // Equal keys keep their order.
         const int count = tile == index / sortedTile ? 0 : lesser(sortedTile, int(keys.size) - tile * sortedTile);
-        team.add(places[Warp::rank()], firstWhere(count, [&](int other) { return others[other] >> 32 >= bound; }));
+        team.add(places[Warp::rank()], firstWhere(count, [&](int other) {
+                     return (others[other] > key) | (isLater & (others[other] == key));
+                 }));
     }
     team.sync();
     if (team.rank() < 32 && index < keys.size) {
-        keys[places[team.rank()]] = Key(word >> 32);
-        values[places[team.rank()]] = int(word);
+        keys[places[team.rank()]] = key;
+        values[places[team.rank()]] = tiles.values[index];
     }
 }
 
@@ -97,9 +104,13 @@ template <class Key>
 void sortInTiles(Stream& stream, Span<Key> keys, Span<int> values)
 {
     const i64 count = (keys.size + sortedTile - 1) / sortedTile;
-    u64* const tiles = count > 1 ? reinterpret_cast<u64*>(native(stream).globalScratch(8 * keys.size)) : nullptr;
+    SortedTiles<Key> tiles{keys.data, values.data};
+    if (count > 1) {
+        char* const scratch = reinterpret_cast<char*>(native(stream).globalScratch(12 * keys.size));
+        tiles = {reinterpret_cast<Key*>(scratch), reinterpret_cast<int*>(scratch + 8 * keys.size)};
+    }
     forEachBlock<sortTile<Key>>(stream, {count}, keys, values, tiles);
-    forEachBlock<mergeTiles<Key>>(stream, {tiles ? (keys.size + 31) / 32 : 0, 4 * 32}, keys, values, tiles);
+    forEachBlock<mergeTiles<Key>>(stream, {count > 1 ? (keys.size + 31) / 32 : 0, 4 * 32}, keys, values, tiles);
 }
 
 #else
@@ -121,10 +132,8 @@ template <class Key>
 void sortByKeyAsync(Stream& stream, Span<Key> keys, Span<int> values)
 {
 #ifdef __CUDACC__
-    if constexpr (sizeof(Key) <= 4) {
-        if (keys.size <= mostSortedInTiles)
-            return sortInTiles(stream, keys, values);
-    }
+    if (keys.size <= mostSortedInTiles)
+        return sortInTiles(stream, keys, values);
 #endif
     withPolicy(stream, keys.size,
                [&](auto policy) { thrust::stable_sort_by_key(policy, keys.begin(), keys.end(), values.begin()); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/archive.h"
+#include "gpu/core/criteria.h"
 #include "gpu/core/parameters.h"
 
 #include <any>
@@ -36,6 +37,7 @@ struct Problem {
     const Family* family = nullptr;
     std::any data; ///< A shared pointer to the family's own description.
     Objective objective;
+    Criteria criteria;
 
     std::string algorithm;                    ///< Its default, if that is not the family's first.
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from the algorithm's own.

@@ -92,6 +92,21 @@ struct Progress {
     PopulationStatus status = PopulationStatus::Evolving;
 };
 
+/// Where a search stands that keeps many answers.
+struct VarietyProgress {
+    double extent = 0;    ///< The share of an archive's cells that are filled, or the size of a front.
+    double indicator = 0; ///< The QD score, or the hypervolume.
+    double record = 0;
+    i64 improvedAt = 0;
+    i64 hasStalled = 0;
+
+    bool isSound() const { return improvedAt >= 0 && improvedAt < i64(1) << 60; }
+};
+
+// Such a search's own columns of the history.
+inline constexpr Column extentColumn = &Statistics::own1;
+inline constexpr Column indicatorColumn = &Statistics::own2;
+
 struct Target {
     enum class Kind { None, Solved, Score };
 
@@ -115,6 +130,14 @@ struct GenerationContext {
     Progress* progress;
     Statistics* row;
     TimeSlice slice;
+    const VarietyProgress* variety = nullptr; ///< If set, it decides about convergence, and nothing restarts.
+
+    GenerationContext with(const VarietyProgress* own) const
+    {
+        GenerationContext context = *this;
+        context.variety = own;
+        return context;
+    }
 
     EVO_SHARED void noteImprovement() const { progress->improvedAt = generation; }
     EVO_SHARED i64 stalledFor() const { return generation - progress->improvedAt; }
@@ -126,6 +149,11 @@ struct GenerationContext {
     /// `statistics` are this generation's alone.
     EVO_SHARED void record(Statistics statistics, i64 evaluations, PopulationStatus status) const
     {
+        if (variety) {
+            statistics.*extentColumn = variety->extent;
+            statistics.*indicatorColumn = variety->indicator;
+            status = variety->hasStalled ? PopulationStatus::Converged : PopulationStatus::Evolving;
+        }
         progress->generation = generation;
         progress->evaluations += evaluations;
         progress->status = status;

@@ -7,10 +7,32 @@
 
 namespace evoscope {
 
+namespace {
+
+bool fitsProblem(const Variety& variety, const Criteria& criteria, std::size_t members)
+{
+    if (variety.isBlank())
+        return members <= 10'000 && variety.cells.empty() && variety.fronts.empty();
+    if (variety.measures.size() != members * variety.axes())
+        return false;
+    if (variety.cells.empty())
+        return variety.reference.size() == criteria.objectives.size() && variety.fronts.size() == members;
+    double cells = 1;
+    for (const int along : variety.cells)
+        cells *= along > 0 ? along : NAN;
+    return variety.cells.size() == criteria.descriptors.size() && cells <= Variety::mostCells && variety.stride > 0 &&
+           variety.fronts.empty() && (variety.freshScores.empty() || variety.freshScores.size() == members) &&
+           std::ranges::all_of(variety.measures, [](float value) { return std::isfinite(value); });
+}
+
+}
+
 Archive archiveOf(const Snapshot& snapshot)
 {
     Archive archive;
     store(archive, snapshotPrefix, snapshot);
+    if (snapshot.variety.isBlank())
+        std::erase_if(archive, [](const auto& array) { return array.first.find(".variety.") != std::string::npos; });
     if (snapshot.details.storeIn)
         snapshot.details.storeIn(archive, snapshot.details.value);
     return archive;
@@ -23,7 +45,7 @@ Snapshot snapshotFrom(const Archive& archive, const Problem& problem)
     requireSound(histogram.range.size() == (histogram.counts.empty() ? 0 : 2) &&
                      histogram.counts.size() <= Histogram::bins,
                  "a snapshot's histogram");
-    requireSound(snapshot.members.size() <= 10'000 &&
+    requireSound(fitsProblem(snapshot.variety, problem.criteria, snapshot.members.size()) &&
                      std::ranges::none_of(snapshot.members,
                                           [](const Member& member) {
                                               return member.group < -1 ||

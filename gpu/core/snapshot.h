@@ -32,6 +32,47 @@ struct Histogram {
     }
 };
 
+/// Where the members lie in an archive of elites, or among fronts. It is blank for the other algorithms.
+struct Variety {
+    static constexpr int mostCells = 1 << 20;
+
+    i64 count = 0;                 ///< Of all elites, or of the whole first front. The members may be fewer.
+    double indicator = NAN;        ///< The QD score, or the hypervolume,
+    std::vector<double> reference; ///< and the floor or the point from which that is measured.
+    std::vector<float> measures;   ///< A row for each member, of its descriptors or its objectives.
+
+    std::vector<int> cells;         ///< Along each descriptor.
+    int stride = 1;                 ///< A member is the best of this many cells along each.
+    std::vector<float> freshScores; ///< Empty unless scores are noisy.
+
+    std::vector<int> fronts; ///< Of each member, from 0 on; negative if it is infeasible.
+
+    bool isBlank() const { return reference.empty(); }
+    int axes() const { return int(cells.empty() ? reference.size() : cells.size()); }
+
+    double coverage() const
+    {
+        auto share = double(count);
+        for (const int along : cells)
+            share /= along;
+        return share;
+    }
+
+    float measure(int member, int axis) const { return measures[std::size_t(member) * axes() + axis]; }
+
+    static void fields(auto visit, auto&... self)
+    {
+        visit("count", self.count...);
+        visit("indicator", self.indicator...);
+        visit("reference", self.reference...);
+        visit("measures", self.measures...);
+        visit("cells", self.cells...);
+        visit("stride", self.stride...);
+        visit("fresh_scores", self.freshScores...);
+        visit("fronts", self.fronts...);
+    }
+};
+
 /// What the names of a snapshot's arrays begin with, in an archive and so in run files.
 inline constexpr const char* snapshotPrefix = "picture";
 
@@ -61,6 +102,8 @@ struct Snapshot {
     std::vector<Member> members; ///< A sample of this generation, from the best down.
     std::vector<float> mapAxes;
     std::vector<Ancestor> ancestry; ///< The champion's line, from its founder on. Empty if none is kept.
+    Variety variety;
+    bool isWhole = false; ///< It is to hold all of an archive or a front, however large. This is not stored.
 
     /// The family's details, which are blank before the first generation.
     template <class Shape>
@@ -85,6 +128,7 @@ struct Snapshot {
         visit("sample", self.members...);
         visit("map_axes", self.mapAxes...);
         visit("ancestry", self.ancestry...);
+        visit("variety", self.variety...);
     }
 };
 

@@ -33,6 +33,9 @@ std::optional<i64> parseInteger(std::string_view text);
 
 /// The shortest text that reads back as the same number.
 std::string toText(double number);
+
+/// The double with the same shortest text, so that 0.3f is not written as 0.30000001192092896.
+double asWritten(float number);
 std::string bytesToText(double bytes);
 
 /// " Did you mean 'x'?" for the candidate nearest to `word`; empty if none is near.

@@ -55,7 +55,12 @@ Function makeBuiltInFunction(const BuiltInFunction& kind, int dimensions, i64 in
     function.makeEvaluator = [formula](Stream& stream) {
         return EVO_FOR_DEVICE(stream.device(), makeFormulaEvaluator)(*formula, stream);
     };
-    function.measure = [formula](const double* x, double*) { return formulaOnHost(*formula, x); };
+    if (dimensions > 1)
+        function.criteria.descriptors = {{"first_half", {-kind.reach, kind.reach}},
+                                         {"second_half", {-kind.reach, kind.reach}}};
+    function.measure = [formula](const double* x, double*, VarietyMeasures* measures) {
+        return formulaOnHost(*formula, x, measures);
+    };
     return function;
 }
 

@@ -56,6 +56,6 @@ struct FormulaInstance {
 EVO_ON_EACH_BACKEND(std::unique_ptr<FunctionEvaluator> makeFormulaEvaluator(const FormulaInstance<Host>& instance,
                                                                             Stream& stream))
 
-double formulaOnHost(const FormulaInstance<Host>& instance, const double* x);
+double formulaOnHost(const FormulaInstance<Host>& instance, const double* x, VarietyMeasures* measures);
 
 }

@@ -133,8 +133,11 @@ private:
 Algorithm functionEsAlgorithm()
 {
     return algorithmOf<FunctionEs, FunctionEsOptions, Function>(
-        {"es", "An evolution strategy for smooth or noisy functions of many variables", "Step size", functionColumns(),
-         2});
+        {.name = "es",
+         .summary = "An evolution strategy for smooth or noisy functions of many variables",
+         .diversityName = "Step size",
+         .columns = functionColumns(),
+         .populationStep = 2});
 }
 
 }

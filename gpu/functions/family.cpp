@@ -9,13 +9,16 @@ namespace evoscope {
 EVO_ON_EACH_BACKEND(Algorithm functionCmaesAlgorithm())
 EVO_ON_EACH_BACKEND(Algorithm functionEsAlgorithm())
 EVO_ON_EACH_BACKEND(Algorithm functionDeAlgorithm())
+EVO_ON_EACH_BACKEND(Algorithm functionElitesAlgorithm())
+EVO_ON_EACH_BACKEND(Algorithm functionNsgaAlgorithm())
 
 namespace {
 
 std::vector<Algorithm> functionAlgorithms(const DeviceInfo& device)
 {
     return {EVO_FOR_DEVICE(device, functionCmaesAlgorithm)(), EVO_FOR_DEVICE(device, functionEsAlgorithm)(),
-            EVO_FOR_DEVICE(device, functionDeAlgorithm)()};
+            EVO_FOR_DEVICE(device, functionDeAlgorithm)(), EVO_FOR_DEVICE(device, functionElitesAlgorithm)(),
+            EVO_FOR_DEVICE(device, functionNsgaAlgorithm)()};
 }
 
 SnapshotDetails loadFunctionSnapshot(const Archive& archive, const Problem& problem, std::vector<Member>& members)
@@ -28,7 +31,7 @@ SnapshotDetails loadFunctionSnapshot(const Archive& archive, const Problem& prob
                      details.excesses.size() == (details.champion.empty() ? 0 : function.constraints.size()),
                  "a snapshot's champion");
     requireSound(details.members.size() == members.size() * details.champion.size() &&
-                     details.memberValues.size() == members.size() && members.empty() == details.champion.empty(),
+                     details.memberValues.size() == members.size() && (members.empty() || !details.champion.empty()),
                  "a snapshot's members");
     requireSound(holds(details.mean, size) && holds(details.covariance, details.mean.size() * size),
                  "a snapshot's distribution");
@@ -43,12 +46,13 @@ Span<double> pointOfMember(const FunctionSnapshot& details, int member)
 /// Only the sum of a member's excesses is kept.
 SnapshotDetails detailsOfPoint(const Snapshot& snapshot, int member)
 {
-    FunctionSnapshot details = snapshot.as<FunctionSnapshot>();
+    const auto& details = snapshot.as<FunctionSnapshot>();
     const Span<double> point = pointOfMember(details, member);
-    details.champion.assign(point.begin(), point.end());
-    details.value = details.memberValues[member];
-    std::ranges::fill(details.excesses, NAN);
-    return details;
+    FunctionSnapshot chosen = snapshot.variety.isBlank() ? details : FunctionSnapshot(); // An archive may be huge.
+    chosen.champion.assign(point.begin(), point.end());
+    chosen.value = details.memberValues[member];
+    chosen.excesses.assign(details.excesses.size(), NAN);
+    return chosen;
 }
 
 Traits traitsOfPoint(const Snapshot& snapshot, int member)
@@ -93,9 +97,10 @@ DataGrid memberGrid(const GridSource& source)
 
 const Family& functionFamily()
 {
-    static const Family family{"functions",          functionAlgorithms,
-                               loadFunctionSnapshot, detailsOfPoint,
-                               traitsOfPoint,        {{"landscape", memberGrid}, {"variables", variableGrid}}};
+    static const Family family{
+        "functions",    functionAlgorithms, loadFunctionSnapshot,
+        detailsOfPoint, traitsOfPoint,      {{"landscape", memberGrid}, {"variables", variableGrid}},
+        memberGrid};
     return family;
 }
 
@@ -110,7 +115,14 @@ Problem problemOf(std::string name, Function function)
                      .goal = shared->mark,
                      .goalTitle = "Solved",
                      .isSolvable = shared->mark.has_value(),
-                     .spansMagnitudes = !shared->maximize}};
+                     .spansMagnitudes = !shared->maximize},
+                    shared->criteria};
+    if (const std::vector<NamedObjective>& objectives = shared->criteria.objectives; !objectives.empty()) {
+        problem.objective.title = objectives.front().name;
+        problem.algorithm = "nsga2";
+    } else if (shared->seeksVariety) {
+        problem.algorithm = "map-elites";
+    }
     if (shared->measure && !shared->isCostly)
         problem.answer = [shared](const Archive& question) { return answerWithLandscape(*shared, question); };
     return problem;

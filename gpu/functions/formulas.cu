@@ -67,6 +67,18 @@ EVO_DEVICE double applyFormula(const Warp& team, const FormulaInstance<View>& in
     }
 }
 
+/// The descriptors are the means of the two halves of the variables.
+EVO_DEVICE VarietyMeasures describeHalves(const Warp& team, Span<double> centre, const double* offsets)
+{
+    const auto size = int(centre.size);
+    const int half = size / 2;
+    double first = 0;
+    double second = 0;
+    for (const int index : team.share(size))
+        (index < half ? first : second) += offsets[index] + centre[index];
+    return {{float(team.sum(first) / half), float(team.sum(second) / (size - half))}};
+}
+
 EVO_DEVICE void evaluateFormula(const Warp& team, i64 point, const FormulaInstance<View>& instance,
                                 const Points& points)
 {
@@ -76,8 +88,10 @@ EVO_DEVICE void evaluateFormula(const Warp& team, i64 point, const FormulaInstan
         offsets[index] = points.variable(point, index) - instance.centre[index];
     team.sync();
     const double value = applyFormula(team, instance, offsets, offsets + size);
+    const VarietyMeasures measures =
+        points.measures.size > 0 ? describeHalves(team, instance.centre, offsets) : VarietyMeasures();
     if (team.leads())
-        points.values[point] = {value, 0};
+        points.report(point, {value, 0}, measures);
 }
 
 class FormulaEvaluator final : public FunctionEvaluator {
@@ -109,12 +123,14 @@ std::unique_ptr<FunctionEvaluator> makeFormulaEvaluator(const FormulaInstance<Ho
 }
 
 #ifndef __CUDACC__
-double evoscope::formulaOnHost(const FormulaInstance<Host>& instance, const double* x)
+double evoscope::formulaOnHost(const FormulaInstance<Host>& instance, const double* x, VarietyMeasures* measures)
 {
     const std::size_t size = instance.centre.size();
     std::vector<double> offsets(2 * size);
     for (std::size_t index = 0; index < size; ++index)
         offsets[index] = x[index] - instance.centre[index];
+    if (measures)
+        *measures = describeHalves(Solo(), view(instance.centre), offsets.data());
     return applyFormula(Solo(), view(instance), offsets.data(), offsets.data() + size);
 }
 #endif

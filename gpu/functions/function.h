@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/criteria.h"
 #include "gpu/core/stream.h"
 #include "gpu/functions/points.h"
 #include "gpu/tuning/search_space.h"
@@ -27,18 +28,20 @@ struct Function {
 
     SearchSpace variables;
     std::vector<std::string> constraints;
+    Criteria criteria; ///< If it has objectives, its value is the first of them.
     bool maximize = false;
     std::optional<double> mark; ///< A feasible value as good as this solves it.
     bool isCostly = false;      ///< It is evaluated only where the search asks, and never for a view.
+    bool seeksVariety = false;  ///< Its descriptors are the point of it, so MAP-Elites is its default.
     bool isUnbounded = false;   ///< For a recorded run: its points may lie outside the variables' ranges.
 
     std::vector<double> warmStart; ///< Where in the unit cube the first search begins. Empty for anywhere.
 
     std::function<std::unique_ptr<FunctionEvaluator>(Stream&)> makeEvaluator;
 
-    /// On the host, from the variables in their own units. It also fills in each constraint's excess. It is empty while
-    /// the function's code may not run.
-    std::function<double(const double* x, double* excesses)> measure;
+    /// On the host, from the variables in their own units. It also fills in each constraint's excess, and any measures
+    /// that are not null. It is empty while the function's code may not run.
+    std::function<double(const double* x, double* excesses, VarietyMeasures*)> measure;
 
     int dimensions() const { return int(variables.size()); }
 

@@ -1,5 +1,6 @@
 #include "gpu/functions/function_evolution.h"
 
+#include "gpu/core/gather.h"
 #include "gpu/core/histogram.h"
 
 #include <algorithm>
@@ -47,6 +48,14 @@ struct ValueAtRank {
 EVO_DEVICE void ratePoint(i64 index, const RatedPoints<View>& points, bool maximize)
 {
     points.costs[index] = costOfValue(points.values[index], maximize);
+}
+
+EVO_DEVICE void reportPoint(i64 index, const Points& points, Span<Evaluated> results)
+{
+    const auto [value, violation] = points.values[index];
+    Evaluated result{value, NAN, points.measures[index]};
+    result.measures.violation = violation > 0 ? float(clip(violation, 1e-37, 1e38)) : float(violation);
+    results[index] = result;
 }
 
 EVO_DEVICE void acceptValue(i64 index, const RatedPoints<View>& members, const RatedPoints<View>& trials, bool isNew)
@@ -187,13 +196,27 @@ i64 FunctionEvolution::restarts()
     return download(m_records, queue()).front().restarts;
 }
 
-bool FunctionEvolution::evaluate(int count, const GenerationContext& context)
+bool FunctionEvolution::evaluate(int count, const GenerationContext& context, Span<Evaluated> results)
 {
-    const RatedPoints<View> points = trials(count);
-    if (!m_evaluator->evaluate({view(m_bounds), points.coordinates, points.values}, context.slice.attempt))
+    if (results.size > 0 && m_measures.size() < count)
+        m_measures = {queue(), count};
+    const RatedPoints<View> rated = trials(count);
+    const Points points{view(m_bounds), rated.coordinates, rated.values, view(m_measures)};
+    if (!m_evaluator->evaluate(points, context.slice.attempt))
         return false;
-    forEach<ratePoint>(queue(), count, points, maximizes());
+    forEach<ratePoint>(queue(), count, rated, maximizes());
+    forEach<reportPoint>(queue(), points.measures.size, points, results);
     return true;
+}
+
+void FunctionEvolution::accept(Span<int> chosen)
+{
+    m_size = int(chosen.size);
+    const RatedPoints<View> from = view(m_trials);
+    const RatedPoints<View> to = members();
+    forEach<gatherCell<double>>(queue(), to.coordinates.size, from.coordinates, chosen, to.coordinates);
+    forEach<gatherCell<FunctionValue>>(queue(), m_size, from.values, chosen, to.values);
+    forEach<gatherCell<i64>>(queue(), m_size, from.costs, chosen, to.costs);
 }
 
 void FunctionEvolution::acceptAll(int count)
@@ -221,23 +244,36 @@ void FunctionEvolution::conclude(const GenerationContext& context, const Generat
     forEachBlock<concludeSearch>(queue(), {}, tally, context, end);
 }
 
-void FunctionEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
+Histogram FunctionEvolution::histogram()
 {
-    if (snapshot.generation == 0)
-        return;
+    return histogramOf(queue(), m_size, ValueAtRank{members().values, ranking()});
+}
+
+void FunctionEvolution::describeMembers(Snapshot& snapshot, FunctionSnapshot& details, int mostMembers)
+{
     const int shown = std::min({m_size, mostMembers, 16'000 / dimensions()});
     const DeviceArray<FunctionValue> values(queue(), shown);
     const DeviceArray<double> samples(queue(), i64(shown) * dimensions());
     forEach<sampleCoordinate>(queue(), samples.size(), members(), ranking(), view(samples), view(values));
-    FunctionSnapshot details{download(m_champion, queue()), download(m_records, queue()).front().champion,
-                             std::vector<double>(m_function->constraints.size()), download(samples, queue()),
-                             download(values, queue())};
+    details.members = download(samples, queue());
+    details.memberValues = download(values, queue());
     for (int place = 0; place < shown; ++place)
         snapshot.members.push_back({scoreOfValue(details.memberValues[place]), sampledRank(place, shown, m_size)});
-    if (!details.excesses.empty())
-        m_function->measure(m_function->valuesAt(details.champion).data(), details.excesses.data());
+    snapshot.histogram = histogram();
+}
+
+void FunctionEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
+{
+    if (snapshot.generation == 0)
+        return;
+    FunctionSnapshot details{download(m_champion, queue()), download(m_records, queue()).front().champion,
+                             std::vector<double>(m_function->constraints.size(), NAN)};
+    if (!details.excesses.empty() && m_function->measure) {
+        std::ranges::fill(details.excesses, 0);
+        m_function->measure(m_function->valuesAt(details.champion).data(), details.excesses.data(), nullptr);
+    }
+    describeMembers(snapshot, details, mostMembers);
     describeDistribution(details);
-    snapshot.histogram = histogramOf(queue(), m_size, ValueAtRank{members().values, ranking()});
     snapshot.details = std::move(details);
 }
 

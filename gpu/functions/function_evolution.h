@@ -3,6 +3,7 @@
 #include "gpu/core/common_options.h"
 #include "gpu/core/evolution.h"
 #include "gpu/functions/family.h"
+#include "gpu/search/variety.h"
 
 namespace evoscope {
 
@@ -84,11 +85,14 @@ protected:
         return generation == 1 ? m_function->warmStart : std::vector<double>();
     }
 
-    /// Gives the trials their values and costs. Returns false if that needs another slice.
-    bool evaluate(int count, const GenerationContext& context);
+    /// Gives the trials their values and costs, and fills in any `results`. Returns false if that needs another slice.
+    bool evaluate(int count, const GenerationContext& context, Span<Evaluated> results = {});
 
     /// The trials become the members, whose number may so change.
     void acceptAll(int count);
+
+    /// These trials become the members.
+    void accept(Span<int> chosen);
 
     /// The members take the values of the trials that are no worse. The algorithm then moves the rest of each.
     void acceptValues(int count, bool isNew);
@@ -96,6 +100,10 @@ protected:
     void rank();
     void conclude(const GenerationContext& context, const GenerationEnd& end);
 
+    Histogram histogram();
+
+    /// Fills in the members, in both, and the histogram.
+    virtual void describeMembers(Snapshot& snapshot, FunctionSnapshot& details, int mostMembers);
     virtual void describeDistribution(FunctionSnapshot& /*details*/) {}
     void save(Archive& archive) override;
     void load(const Archive& archive) override;
@@ -113,6 +121,7 @@ private:
     DeviceArray<i64> m_rankedCosts;
     DeviceArray<double> m_champion;
     DeviceArray<FunctionRecords> m_records;
+    DeviceArray<VarietyMeasures> m_measures;
     int m_size = 0;
 };
 

@@ -14,7 +14,7 @@ int columnsFor(const Function& function, const std::vector<double>& x)
     std::vector<double> excesses(function.constraints.size());
     const Stopwatch stopwatch;
     for (int sample = 0; sample < samples; ++sample)
-        function.measure(x.data(), excesses.data());
+        function.measure(x.data(), excesses.data(), nullptr);
     int columns = 192;
     while (columns > 24 && stopwatch.seconds() / samples * columns * columns > 0.1)
         columns /= 2;
@@ -50,7 +50,7 @@ try {
             x[slice.across] =
                 bounds[slice.across].valueAt(std::lerp(slice.left, slice.right, (column + 0.5) / landscape.columns));
             std::ranges::fill(excesses, 0);
-            const double value = function.measure(x.data(), excesses.data());
+            const double value = function.measure(x.data(), excesses.data(), nullptr);
             landscape.cells.push_back({value, violationOf(excesses.data(), int(excesses.size()))});
         }
     }

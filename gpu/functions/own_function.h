@@ -34,9 +34,43 @@ EVO_SHARED constexpr const char* constraintsOf()
 }
 
 template <class Own>
-EVO_SHARED double measureOwn(const double* x, double* excesses)
+EVO_SHARED constexpr const char* descriptorsOf()
 {
-    static_assert(requires(Own own) { double(own.value(x)); }, "it needs double value(const double* x)");
+    if constexpr (requires(Own own, double* x) { own.describe(x, x), countEntries(Own::descriptors); })
+        return Own::descriptors;
+    else
+        return "";
+}
+
+template <class Own>
+EVO_SHARED constexpr const char* objectivesOf()
+{
+    if constexpr (requires(Own own, double* x) { own.measure(x, x), countEntries(Own::objectives); })
+        return Own::objectives;
+    else
+        return "";
+}
+
+/// Returns the first of the numbers that `fill` writes. Any that it leaves out are NaN, and so are noticed.
+template <class Fill>
+EVO_SHARED double fillMeasures(float* measures, Fill fill)
+{
+    double found[4 * VarietyMeasures::most]; // With room for a slip.
+    for (double& each : found)
+        each = bitCast<double>(~0UL);
+    fill(found);
+    for (int index = 0; index < VarietyMeasures::most; ++index)
+        measures[index] = float(found[index]);
+    return found[0];
+}
+
+template <class Own>
+EVO_SHARED double measureOwn(const double* x, double* excesses, VarietyMeasures& measures)
+{
+    constexpr bool hasObjectives = countEntries(objectivesOf<Own>()) > 0;
+    static_assert(
+        hasObjectives != requires(Own own) { double(own.value(x)); },
+        "it needs double value(const double* x), or else objectives and void measure(const double* x, double* values)");
     constexpr bool hasConstraints = countEntries(constraintsOf<Own>()) > 0;
     static_assert(
         hasConstraints == requires(Own own) { own.constrain(x, excesses); },
@@ -44,7 +78,12 @@ EVO_SHARED double measureOwn(const double* x, double* excesses)
     Own own{};
     if constexpr (hasConstraints)
         own.constrain(x, excesses);
-    return own.value(x);
+    if constexpr (countEntries(descriptorsOf<Own>()) > 0)
+        fillMeasures(measures.descriptors, [&](double* found) { own.describe(x, found); });
+    if constexpr (hasObjectives)
+        return fillMeasures(measures.objectives, [&](double* found) { own.measure(x, found); });
+    else
+        return own.value(x);
 }
 
 #ifdef __CUDACC__
@@ -58,8 +97,9 @@ EVO_DEVICE void evaluateOwn(Strided, i64 point, const Points& points)
     double excesses[constraints + 1] = {};
     for (int index = 0; index < variables; ++index)
         x[index] = points.variable(point, index);
-    const double value = measureOwn<Own>(x, excesses);
-    points.values[point] = {value, violationOf(excesses, constraints)};
+    VarietyMeasures measures{};
+    const double value = measureOwn<Own>(x, excesses, measures);
+    points.report(point, {value, violationOf(excesses, constraints)}, measures);
 }
 
 #define EVO_OWN_FUNCTION(Own)                                                                                          \
@@ -73,7 +113,8 @@ EVO_DEVICE void evaluateOwn(Strided, i64 point, const Points& points)
 template <class Own>
 constexpr FunctionLibrary libraryOf()
 {
-    FunctionLibrary library{Own::variables, constraintsOf<Own>(), NAN, measureOwn<Own>};
+    FunctionLibrary library{Own::variables, constraintsOf<Own>(), descriptorsOf<Own>(), objectivesOf<Own>(), NAN,
+                            measureOwn<Own>};
     if constexpr (requires { Own::solved; })
         library.solved = Own::solved;
     return library;

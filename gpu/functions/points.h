@@ -3,7 +3,7 @@
 // Algorithms search the unit cube, and a function is given its variables in their own units. NVRTC reads this header
 // too.
 
-#include "gpu/core/portable.h"
+#include "gpu/core/measures.h"
 
 namespace evoscope {
 
@@ -42,20 +42,19 @@ struct FunctionValue {
     double violation; ///< The sum of what the constraints are exceeded by; 0 for a feasible point.
 };
 
-/// A constraint holds while its excess is 0 or less. One that is NaN makes the sum NaN.
-EVO_SHARED inline double violationOf(const double* excesses, int count)
-{
-    double sum = 0;
-    for (int index = 0; index < count; ++index)
-        sum += excesses[index] <= 0 ? 0 : excesses[index];
-    return sum;
-}
-
 /// What an evaluator is given: a row of coordinates for each value that it is to fill in.
 struct Points {
     Span<VariableBounds> bounds;
     Span<double> coordinates;
     Span<FunctionValue> values;
+    Span<VarietyMeasures> measures; ///< One for each value, or none if they are not wanted.
+
+    EVO_SHARED void report(i64 point, FunctionValue value, const VarietyMeasures& measured) const
+    {
+        values[point] = value;
+        if (measures.size > 0)
+            measures[point] = measured;
+    }
 
     EVO_SHARED double variable(i64 point, int index) const
     {

@@ -3,6 +3,7 @@
 // NVRTC reads this header too.
 
 #include "gpu/core/gate.h"
+#include "gpu/core/measures.h"
 
 namespace evoscope {
 
@@ -26,6 +27,8 @@ struct Episodes {
     Span<EpisodeMark> marks; ///< One for each return.
     char* parking = nullptr; ///< Where episodes wait for the next slice. If null, those that are cut begin again.
     i64 parkingBytes = 0;    ///< For each episode.
+
+    Span<VarietyMeasures> measures; ///< One for each return, or none if they are not wanted.
 
     EVO_SHARED bool isBegun(i64 index) const { return marks[index].attempt == slice.attempt; }
 

@@ -29,6 +29,30 @@ EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View
     steps[index] = played;
 }
 
+EVO_DEVICE void averageMeasures(int network, Span<float> returns, Span<VarietyMeasures> measures, int episodes,
+                                int fresh, Span<Evaluated> results)
+{
+    const int counted = episodes - fresh;
+    const i64 first = i64(network) * episodes;
+    const auto meanOf = [&](int from, int count, auto valueAt) {
+        double sum = 0;
+        for (int episode = from; episode < from + count; ++episode)
+            sum += valueAt(first + episode);
+        return float(sum / count);
+    };
+    const auto returnAt = [&](i64 index) { return returns[index]; };
+    Evaluated result{meanOf(0, counted, returnAt), meanOf(counted, fresh, returnAt), {}};
+    results[network] = result;
+    if (measures.size == 0)
+        return;
+    for (int axis = 0; axis < VarietyMeasures::most; ++axis) {
+        result.measures.descriptors[axis] = meanOf(0, counted, [&](i64 at) { return measures[at].descriptors[axis]; });
+        result.measures.objectives[axis] = meanOf(0, counted, [&](i64 at) { return measures[at].objectives[axis]; });
+    }
+    result.measures.violation = meanOf(0, counted, [&](i64 at) { return measures[at].violation; });
+    results[network] = result;
+}
+
 EVO_DEVICE void sampleNetwork(int place, int count, const Scores<View>& scores, Span<Sampled> sample)
 {
     const int rank = sampledRank(place, count, int(scores.ranking.size));
@@ -54,18 +78,24 @@ EVO_DEVICE void measureShareDone(const Block& team, int, Span<EpisodeMark> marks
 
 double Evaluation::bytesNeeded(const EvaluationOptions& options)
 {
-    return options.common.population * (12.0 * options.episodes + 64);
+    return options.common.population * ((options.keeps == Keeps::Champion ? 12.0 : 48.0) * options.episodes + 64);
 }
 
 Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Stream& stream, const DenseShape& shape)
-    : m_stream(stream), m_evaluator(task.makeEvaluator(stream)), m_seed(options.common.seed),
-      m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
+    : m_stream(stream),
+      m_evaluator(options.keeps == Keeps::Elites && task.makeDescribingEvaluator ? task.makeDescribingEvaluator(stream)
+                                                                                 : task.makeEvaluator(stream)),
+      m_seed(options.common.seed), m_testKey(drawOnHost(m_seed, 0, 0, Purpose::Testing)),
       m_testsRepeatTraining(task.hasFixedEpisodes && task.testEpisodes == options.episodes),
       m_episodes(options.episodes), m_longestEpisode(task.steps),
       m_marks(stream, i64(options.common.population) * options.episodes), m_testMarks(stream, task.testEpisodes),
       m_steps(stream, task.steps > 1 ? options.common.population : 0), m_returns(stream, m_marks.size()),
-      m_testReturns(stream, task.testEpisodes), m_keys(stream, options.common.population),
-      m_scores{{stream, 2 * m_keys.size()}, {stream, 2 * m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
+      m_testReturns(stream, task.testEpisodes),
+      m_measures(stream, options.keeps == Keeps::Champion || task.data ? 0 : m_marks.size()),
+      m_keys(stream, options.common.population), m_scores{{stream, 2 * m_keys.size()},
+                                                          {stream, 2 * m_keys.size()},
+                                                          {stream, 1},
+                                                          {stream, task.data ? 2 : 0}}
 {
     m_evaluator->prepare(shape);
 }
@@ -81,7 +111,8 @@ Scores<View> Evaluation::scores(i64 generation) const
 Episodes Evaluation::trainingEpisodes(const GenerationContext& context) const
 {
     const u64 key = drawOnHost(m_seed, context.generation, 0, Purpose::Training);
-    return {key, m_episodes, false, nullptr, view(m_returns), 0, context.slice, view(m_marks)};
+    return {key,           m_episodes,    false,   nullptr, view(m_returns), 0,
+            context.slice, view(m_marks), nullptr, 0,       view(m_measures)};
 }
 
 Episodes Evaluation::testEpisodes(const int* contender, const GenerationContext& context) const
@@ -110,6 +141,12 @@ void Evaluation::rank(i64 generation)
     forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(generation), view(m_keys), view(m_marks),
                             view(m_steps));
     sortByKeyAsync(m_stream, view(m_keys), scores(generation).ranking);
+}
+
+void Evaluation::report(Span<Evaluated> results, int freshEpisodes)
+{
+    forEach<averageMeasures>(m_stream, results.size, view(m_returns), view(m_measures), m_episodes, freshEpisodes,
+                             results);
 }
 
 double Evaluation::shareDone(u32 attempt)

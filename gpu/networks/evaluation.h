@@ -1,11 +1,13 @@
 #pragma once
 
+#include "gpu/core/algorithm.h"
 #include "gpu/core/archive.h"
 #include "gpu/core/common_options.h"
 #include "gpu/core/progress.h"
 #include "gpu/core/snapshot.h"
 #include "gpu/core/team.h"
 #include "gpu/networks/family.h"
+#include "gpu/search/variety.h"
 
 namespace evoscope {
 
@@ -20,6 +22,7 @@ struct EvaluationOptions {
     int episodes = 1;
     bool hasFixedEpisodes = false;
     RestartOptions restarts;
+    Keeps keeps = Keeps::Champion; ///< The searches that keep more never restart.
 
     EvaluationOptions(const Task& task, int population)
         : common{.population = population, .mayFitDevice = task.body != nullptr}, episodes(task.episodes),
@@ -31,7 +34,11 @@ struct EvaluationOptions {
     {
         common.declare(declare);
         declare.integer("episodes", episodes, hasFixedEpisodes ? episodes : 1, hasFixedEpisodes ? episodes : 10'000,
-                        "Fitness is the mean over this many starts.");
+                        keeps == Keeps::Elites && !hasFixedEpisodes
+                            ? "Each network plays this many starts. The last of several gives its fresh score."
+                            : "Fitness is the mean over this many starts.");
+        if (keeps != Keeps::Champion)
+            return;
         declare.group("Run", Change::Live);
         declare.integer("restart_after", restarts.restartAfter, 0, 1'000'000'000,
                         "A new population begins after this many generations without a record; 0 is never.");
@@ -128,6 +135,9 @@ public:
     /// Both at once, for a contender that does not depend on the training.
     void trainAndTest(const DenseNetworks& networks, const DenseNetworks& contender, const GenerationContext& context);
 
+    /// Fills in each network's means over its latest training. Its last `freshEpisodes` count only for the fresh score.
+    void report(Span<Evaluated> results, int freshEpisodes = 0);
+
     /// Of that attempt's training.
     double shareDone(u32 attempt);
 
@@ -155,6 +165,7 @@ private:
     DeviceArray<i64> m_steps;
     DeviceArray<float> m_returns;
     DeviceArray<float> m_testReturns;
+    DeviceArray<VarietyMeasures> m_measures;
     DeviceArray<u32> m_keys;
     Scores<Device> m_scores; ///< With the fitness and the ranking of an even generation, and then of an odd one.
 };
@@ -173,6 +184,18 @@ EVO_DEVICE inline Statistics summarise(const Block& team, const Scores<View>& sc
     statistics.episodes = double(context.progress->evaluations + scores.fitness.size) * effort.episodes;
     statistics.steps = double(effort.steps.size > 0 ? steps : scores.fitness.size * effort.episodes);
     return statistics;
+}
+
+EVO_DEVICE inline double meanOfFinite(const Block& team, Span<float> fitness)
+{
+    double sum = 0;
+    int finite = 0;
+    for (const int index : team.share(int(fitness.size))) {
+        sum += isFinite(fitness[index]) ? fitness[index] : 0;
+        finite += isFinite(fitness[index]);
+    }
+    sum = team.sum(sum);
+    return sum / team.sum(finite);
 }
 
 /// Weighs the latest verdict, and returns whether its contender is the new champion. The whole team calls it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/criteria.h"
 #include "gpu/core/parameters.h"
 #include "gpu/networks/coding.h"
 #include "gpu/networks/episodes.h"
@@ -56,7 +57,11 @@ struct Task {
     bool isSolvable = false;                  ///< By that mark, or by a judge of its own.
     std::string algorithm;                    ///< Its default, if not the usual one.
     std::map<std::string, Settings> defaults; ///< By algorithm, where they differ from its own.
+    Criteria criteria;
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
+
+    /// For a task whose descriptors cost time, and so are left out by the other.
+    std::function<std::unique_ptr<Evaluator>(Stream&)> makeDescribingEvaluator;
     std::function<Replay(const Network&, u64 key)> replay;
 
     /// Lends the task's code to `work`, and turns its crash into a TaskFailure. Empty for a simulator.

@@ -14,13 +14,16 @@ namespace evoscope {
 EVO_ON_EACH_BACKEND(Algorithm neatAlgorithm())
 EVO_ON_EACH_BACKEND(Algorithm esAlgorithm())
 EVO_ON_EACH_BACKEND(Algorithm cmaesAlgorithm())
+EVO_ON_EACH_BACKEND(Algorithm denseElitesAlgorithm())
+EVO_ON_EACH_BACKEND(Algorithm graphNsgaAlgorithm())
 
 namespace {
 
 std::vector<Algorithm> networkAlgorithms(const DeviceInfo& device)
 {
     return {EVO_FOR_DEVICE(device, neatAlgorithm)(), EVO_FOR_DEVICE(device, esAlgorithm)(),
-            EVO_FOR_DEVICE(device, cmaesAlgorithm)()};
+            EVO_FOR_DEVICE(device, cmaesAlgorithm)(), EVO_FOR_DEVICE(device, denseElitesAlgorithm)(),
+            EVO_FOR_DEVICE(device, graphNsgaAlgorithm)()};
 }
 
 SnapshotDetails loadNetworkSnapshot(const Archive& archive, const Problem& problem, std::vector<Member>& members)
@@ -136,6 +139,15 @@ Settings fitPopulationOfBodies(const Problem& problem, Settings settings, const 
     return settings;
 }
 
+Criteria criteriaOf(const Task& task)
+{
+    Criteria criteria = task.criteria;
+    if (criteria.objectives.empty())
+        criteria.objectives = {{"fitness", true, criteria.floor},
+                               {"connections", false, 2.0 * task.inputCount() * task.outputCount() + 50}};
+    return criteria;
+}
+
 Problem problemOf(std::string name, Task task)
 {
     const auto shared = std::make_shared<const Task>(std::move(task));
@@ -148,6 +160,7 @@ Problem problemOf(std::string name, Task task)
                                   .goalTitle = "Solved",
                                   .isSolvable = shared->isSolvable,
                                   .isTested = !shared->hasFixedEpisodes},
+                    .criteria = criteriaOf(*shared),
                     .algorithm = shared->algorithm,
                     .defaults = shared->defaults,
                     .longestEpisode = shared->steps};

@@ -92,6 +92,9 @@ inline std::vector<NamedColumn> graphColumns()
 /// Throws an InputError unless its networks have the task's inputs and outputs, and are safe to run.
 void requireSound(const NetworkSnapshot& details, const Task& task);
 
+/// A task without objectives of its own trades its fitness against a network's enabled connections.
+Criteria criteriaOf(const Task& task);
+
 const Family& networkFamily();
 Problem problemOf(std::string name, Task task);
 

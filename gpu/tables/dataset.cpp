@@ -62,6 +62,7 @@ std::map<std::string, Settings> defaultsForTable(const Dataset& data)
                                       {"learning_rate", text(0.09 * fineness / std::cbrt(data.inputs * data.inputs))},
                                       {"weight_decay", text(std::min(0.15, 2.0 * data.inputs / data.trainingRows))}})},
             {"cmaes", overridden(dense, {{"sigma", "0.2"}, {"population", "64"}, {"episodes", "256"}})},
+            {"nsga2", {{"patience", "150"}}},
             {"neat",
              {{"population", "300"},
               {"patience", "150"},

@@ -4,6 +4,7 @@
 #include "gpu/tasks/acrobot.h"
 #include "gpu/tasks/cart_pole.h"
 #include "gpu/tasks/double_pole.h"
+#include "gpu/tasks/maze.h"
 #include "gpu/tasks/mountain_car.h"
 #include "gpu/tasks/parity.h"
 #include "gpu/tasks/pendulum.h"
@@ -104,7 +105,8 @@ std::vector<Task> describeBuiltInTasks()
             describeTask<MountainCarContinuous>("mountain-car-continuous"),
             describeTask<DoublePole>("double-pole", {{"neat", seeing}}),
             describeTask<DoublePoleBlind>("double-pole-blind",
-                                          {{"neat", blind}, {"es", withMemory}, {"cmaes", withMemory}})};
+                                          {{"neat", blind}, {"es", withMemory}, {"cmaes", withMemory}}),
+            describeTask<Maze>("maze", {{"map-elites", {{"normalise", "false"}, {"floor", "-13"}}}})};
 }
 
 }

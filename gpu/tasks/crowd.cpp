@@ -63,8 +63,8 @@ int affordableCrowd(const NetworkSnapshot& details, const Task& task)
 {
     const double weights = double(details.network.weights.size() + 8 * details.network.connections.size());
     const int steps = std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
-    return std::min(
-        {details.memberCount(), task.largestCrowd, int(clip(2e9 / ((weights + 1) * (steps + 200)), 8.0, 1e4))});
+    return std::min({details.memberCount(), task.largestCrowd,
+                     int(clip(2e9 / ((weights + 1) * (steps + 200)), 8.0, 2.0 * fullSample))});
 }
 
 Crowd crowdOfDrawings(const Task& task, const Network& champion, const std::vector<Network>& networks)

@@ -59,6 +59,30 @@ EVO_DEVICE void moveEpisode(const Team& team, char* place, float& total, Task& t
     team.sync();
 }
 
+/// What the task leaves unwritten is NaN, and so is noticed.
+template <class Task>
+EVO_DEVICE VarietyMeasures measuresOfEpisode(Task& task)
+{
+    float found[2][4 * VarietyMeasures::most]; // With room for a slip.
+    for (int index = 0; index < VarietyMeasures::most; ++index)
+        found[0][index] = found[1][index] = bitCast<float>(~0U);
+    VarietyMeasures measures{};
+    if constexpr (NamesDescriptors<Task>)
+        task.describe(found[0]);
+    if constexpr (NamesObjectives<Task>)
+        task.measure(found[1]);
+    if constexpr (NamesConstraints<Task>) {
+        float excesses[countNames(Task::constraints) + VarietyMeasures::most] = {};
+        task.constrain(excesses);
+        measures.violation = violationOf(excesses, countNames(Task::constraints));
+    }
+    for (int index = 0; index < VarietyMeasures::most; ++index) {
+        measures.descriptors[index] = found[0][index];
+        measures.objectives[index] = found[1][index];
+    }
+    return measures;
+}
+
 /// Plays on until the episode ends, and then writes the sum of its rewards to `episodes.returns[index]`. Returns false
 /// if the time ran out first.
 template <class Task, class Team, class Policy>
@@ -108,6 +132,10 @@ EVO_DEVICE bool playEpisode(const Team& team, Policy& policy, const Episodes& ep
     }
     if (team.leads()) {
         episodes.returns[index] = total;
+        if constexpr (NamesDescriptors<Task> || NamesObjectives<Task> || NamesConstraints<Task>) {
+            if (isDone && episodes.measures.size > 0)
+                episodes.measures[index] = measuresOfEpisode(task);
+        }
         if (Task::steps > 1 || episode == episodes.count - 1)
             episodes.mark(Task::steps > 1 ? index : index - episode, time, isDone);
     }

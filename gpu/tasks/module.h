@@ -28,6 +28,8 @@ struct TaskFacts {
     bool hasQualifier = false;
     int stateBytes = 0;
     int lanes = 0; ///< Not 0 for a costly task that this many lanes of a GPU step, whatever its network.
+    const char* descriptors = "";
+    const char* objectives = "";
 };
 
 template <class Rules>
@@ -51,8 +53,18 @@ constexpr TaskFacts factsOf()
         facts.solved = Rules::solved;
     if constexpr (requires { Rules::stepsPerSecond; })
         facts.stepsPerSecond = Rules::stepsPerSecond;
-    facts.hasJudge = requires { Rules::judge; };
-    facts.hasQualifier = requires { Rules::qualifies; };
+    if constexpr (NamesDescriptors<Rules>)
+        facts.descriptors = Rules::descriptors;
+    if constexpr (NamesObjectives<Rules>)
+        facts.objectives = Rules::objectives;
+    facts.hasJudge = requires
+    {
+        Rules::judge;
+    };
+    facts.hasQualifier = requires
+    {
+        Rules::qualifies;
+    };
     facts.stateBytes = sizeof(Rules);
     return facts;
 }
@@ -68,8 +80,10 @@ struct TaskModule {
 template <class Rules>
 constexpr TaskModule moduleOf()
 {
-    static_assert(requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
-    static_assert(requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
+    static_assert(
+        requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
+    static_assert(
+        requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
     static_assert(
         requires(Rules task, const float* action) { task.step(action).reward; },
         "it needs Step step(const float* outputs)");

@@ -87,14 +87,17 @@ Task taskOf(const std::string& name, const TaskFacts& facts)
               .hasFixedEpisodes = facts.cases > 0,
               .testEpisodes = facts.testEpisodes,
               .steps = facts.steps,
-              .algorithm = facts.algorithm};
+              .algorithm = facts.algorithm,
+              .criteria = parseCriteria(facts.descriptors, facts.objectives)};
+    if (task.algorithm.empty() && !task.criteria.objectives.empty())
+        task.algorithm = "nsga2";
     if (std::isfinite(facts.solved))
         task.mark = facts.solved;
     task.isSolvable = task.mark || facts.hasJudge;
     for (const std::string& assignment : split(facts.settings, ' ')) {
         const std::size_t equals = assignment.find('=');
         if (equals != std::string::npos)
-            task.defaults[*facts.algorithm ? facts.algorithm : "neat"][assignment.substr(0, equals)] =
+            task.defaults[task.algorithm.empty() ? "neat" : task.algorithm][assignment.substr(0, equals)] =
                 assignment.substr(equals + 1);
         else if (!assignment.empty())
             throw InputError("a task's settings are KEY=VALUE, with spaces between, not " + inQuotes(assignment) + ".");

@@ -9,6 +9,7 @@ std::vector<Band> RunGroup::bands(Against against, double low, double high, doub
     if (!counts(against))
         return {};
     const auto when = [&](const RunCourse::Record& record) { return record.when[int(against)]; };
+    const auto score = indicator ? &RunCourse::Record::indicator : &RunCourse::Record::best;
     double first = low;
     double last = 0;
     for (const auto& run : runs) {
@@ -26,8 +27,8 @@ std::vector<Band> RunGroup::bands(Against against, double low, double high, doub
         std::vector<double> scores;
         for (const auto& run : runs) {
             const auto after = std::ranges::upper_bound(run->records, x, {}, when);
-            if (after != run->records.begin() && std::isfinite(std::prev(after)->best))
-                scores.push_back(std::prev(after)->best);
+            if (after != run->records.begin() && std::isfinite((*std::prev(after)).*score))
+                scores.push_back((*std::prev(after)).*score);
         }
         std::ranges::sort(scores);
         const auto quantile = [&](double share) {
@@ -53,7 +54,7 @@ std::string Comparison::labelOf(int group) const
 
 double Comparison::target() const
 {
-    const double first = groups.empty() ? NAN : groups.front().runs.front()->target;
+    const double first = groups.empty() || !indicator.empty() ? NAN : groups.front().runs.front()->target;
     const auto agrees = [&](const RunGroup& group) { return group.runs.front()->target == first; };
     return std::ranges::all_of(groups, agrees) ? first : NAN;
 }

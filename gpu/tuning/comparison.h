@@ -12,6 +12,7 @@ struct RunCourse {
     struct Record {
         std::array<double, progressMeasures.size()> when; ///< By Against; NaN for what was not counted.
         double best;
+        double indicator = NAN;
     };
 
     std::string file;
@@ -19,9 +20,10 @@ struct RunCourse {
     Settings settings;
     std::string stopped;
     bool maximizes = false;
-    std::vector<Record> records; ///< Where the champion changed, and the last generation. Never empty.
+    std::vector<Record> records; ///< Where a score changed, and the last generation. Never empty.
 
     double target = NAN;
+    std::string indicator; ///< qd_score or hypervolume; empty unless it keeps many answers.
 
     bool counts(Against against) const
     {
@@ -44,7 +46,8 @@ struct RunGroup {
     std::vector<std::string> values; ///< Of the comparison's keys.
     std::vector<std::shared_ptr<const RunCourse>> runs;
     int successes = 0;
-    double best = NAN; ///< The median.
+    double best = NAN;               ///< The median.
+    std::optional<double> indicator; ///< The median, if runs are compared by that. The bands are then of it.
 
     CostToTarget evaluations, episodes, steps;
 
@@ -71,6 +74,7 @@ struct Comparison {
     Against cost = Against::Evaluations; ///< Episodes, where the groups play different numbers in one evaluation.
     bool testsCost = false; ///< Or else the best scores, when no run of the baseline's problem reached a target.
     std::string warning;    ///< Of a budget that favours some groups.
+    std::string indicator;  ///< If all runs have the same one, it is compared in place of their best scores.
 
     std::string labelOf(int group) const;
 
@@ -81,7 +85,10 @@ struct Comparison {
     double extent(Against against) const;
 
     /// Scripts rely on these words.
-    const char* tested() const { return testsCost ? measureOf(cost).name : "best"; }
+    const char* tested() const
+    {
+        return testsCost ? measureOf(cost).name : indicator.empty() ? "best" : indicator.c_str();
+    }
 
     /// Whether any group does.
     bool counts(Against against) const

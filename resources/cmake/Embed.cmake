@@ -3,7 +3,7 @@
 set(embedded
     gpu/bodies/body_state.h gpu/bodies/body_task.h gpu/bodies/lanes.h gpu/bodies/locomotion.h gpu/bodies/own_rules.h
     gpu/core/cpu/team.h gpu/core/cuda/cluster.cuh gpu/core/cuda/entry.cuh gpu/core/cuda/items.h gpu/core/cuda/team.cuh
-    gpu/core/gate.h gpu/core/portable.h gpu/core/team.h
+    gpu/core/gate.h gpu/core/measures.h gpu/core/portable.h gpu/core/team.h
     gpu/networks/dense/dense_networks.h gpu/networks/dense/dense_policy.h gpu/networks/dense/two_layer_policy.cuh
     gpu/networks/dense/lane_policy.h gpu/networks/dense/tiled_policy.cuh gpu/networks/dense/tiling.h
     gpu/networks/episodes.h gpu/networks/genome.h gpu/networks/graph_policy.h gpu/networks/register_policy.h

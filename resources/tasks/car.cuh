@@ -11,6 +11,9 @@ struct Car {
     static constexpr float solved = 118; // A clean lap earns 100, and 2 for each second under 25.
     static constexpr double stepsPerSecond = 30;
 
+    // For map-elites, which keeps the best driver for each style. Lane is the mean distance left of the middle.
+    static constexpr const char* descriptors = "speed=3:25, lane=-3.5:3.5";
+
     static constexpr int gates = 72, rays = 5;
     static constexpr float tick = 0.05f, halfWidth = 5.5f, range = 28, clearance = 2, grip = 22;
 
@@ -24,7 +27,7 @@ struct Car {
 
     Point edges[2][gates]; // Left and right. A gate joins a point of each.
     Point position;
-    float heading, speed, steer, ranges[rays];
+    float heading, speed, steer, ranges[rays], sumOfSpeeds, sumOfLanes;
     int passed, time;
 
     EVO_SHARED static Point towards(float angle) { return {cosf(angle), sinf(angle)}; }
@@ -69,11 +72,19 @@ struct Car {
         const int before = passed;
         while (leftOf(edge(0, passed + 1), edge(1, passed + 1)) > 0 && passed < before + 2)
             ++passed;
+        sumOfSpeeds += speed;
+        sumOfLanes += leftOf(edge(1, passed), edge(1, passed + 1)) - halfWidth;
         const float progress = 100.0f / gates * (passed - before);
         if (-leftOf(edge(0, passed), edge(0, passed + 1)) < clearance ||
             leftOf(edge(1, passed), edge(1, passed + 1)) < clearance)
             return {progress, true};
         return passed < gates ? Step{progress, false} : Step{progress + 2 * tick * (steps - time), true};
+    }
+
+    EVO_SHARED void describe(float* style) const
+    {
+        style[0] = sumOfSpeeds / time;
+        style[1] = sumOfLanes / time;
     }
 
     // How far the car is to the left of a line.

@@ -12,10 +12,13 @@ struct Lander {
     static constexpr float solved = 90; // Only a soft landing near the middle of the pad earns this much.
     static constexpr double stepsPerSecond = 30;
 
+    // For map-elites, which keeps the best lander for each way of flying.
+    static constexpr const char* descriptors = "seconds=0:19, mean throttle=0:1";
+
     static constexpr float tick = 0.05f, gravity = 1.6f;
     static constexpr float padRadius = 2.5f, legHeight = 1.1f, legSpread = 1.1f;
 
-    float x, y, drift, climb, tilt, spin, engine, turn;
+    float x, y, drift, climb, tilt, spin, engine, turn, fuel;
     float pad, hills;
     int time, timeAtRest;
 
@@ -43,7 +46,7 @@ struct Lander {
     {
         if (timeAtRest > 0) // The replay lingers while the flags go up.
             return {0, ++timeAtRest > 30};
-        engine = action[0];
+        fuel += engine = action[0];
         turn = 2 * action[1] - 1;
         spin += tick * (4 * turn - spin);
         drift += tick * 4 * engine * sinf(tilt);
@@ -62,6 +65,12 @@ struct Lander {
             return {(isDown ? 50 : 30) - faults, true};
         y = legHeight, tilt = engine = turn = 0, timeAtRest = 1;
         return {100 - faults, false};
+    }
+
+    EVO_SHARED void describe(float* flight) const
+    {
+        flight[0] = tick * time;
+        flight[1] = fuel / (time + 1);
     }
 
     EVO_SHARED float groundAt(float at) const

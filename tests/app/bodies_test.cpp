@@ -57,6 +57,45 @@ private Q_SLOTS:
         QCOMPARE_GT(assessOn("cpu", "quadruped", inMujoco, championOf(*evolution), 30).score, 0.7 * best);
     }
 
+    /// Without noise at the start, a replay is the episode that was counted. It finds its footfalls on the host.
+    void anElitesDescriptorsAreItsReplays_data()
+    {
+        QTest::addColumn<Settings>("settings");
+        QTest::newRow("feet") << Settings();
+        QTest::newRow("position") << Settings{{"descriptors", "position"}, {"reach", "0.5"}};
+        if (testDevice() == "cpu")
+            QTest::newRow("feet in MuJoCo") << Settings{{"physics", "mujoco"}};
+    }
+
+    void anElitesDescriptorsAreItsReplays()
+    {
+        QFETCH(const Settings, settings);
+        const Setup setup =
+            setupOf("quadruped", "map-elites",
+                    overridden(settings, {{"actions", "20"}, {"start_noise", "0"}, {"population", "32"}}));
+        const Task& task = setup.problem.as<Task>();
+        const auto evolution = evolutionOf(setup);
+        evolve(*evolution, 4);
+        const Snapshot snapshot = evolution->snapshot();
+        const bool isOfFeet = !settings.contains("descriptors");
+        QCOMPARE(snapshot.variety.axes(), isOfFeet ? 4 : 2);
+        QVERIFY(snapshot.members.size() > 10);
+        double error = 0;
+        for (int member = 0; member < std::ssize(snapshot.members); ++member) {
+            const std::vector<Frame> frames = task.replay(snapshot.as<NetworkSnapshot>().member(member), 1).frames;
+            for (int axis = 0; axis < snapshot.variety.axes(); ++axis) {
+                const auto& links = task.body->model.links;
+                const auto foot =
+                    std::ranges::find(links, task.criteria.descriptors[axis].name, &bodies::Link::name) - links.begin();
+                const auto isDown = [&](const Frame& frame) { return frame.footfalls[foot] != 0; };
+                const double seen = isOfFeet ? double(std::ranges::count_if(frames, isDown)) / double(frames.size())
+                                             : frames.back().positions[axis];
+                error += std::abs(seen - snapshot.variety.measure(member, axis));
+            }
+        }
+        QCOMPARE_LT(error / double(snapshot.variety.measures.size()), 0.01);
+    }
+
     /// A force of 2 N on 1 kg, for n steps of h seconds under Euler's method, moves it h * h * n * (n + 1) metres.
     void theRewardIsTheSpeedForward()
     {

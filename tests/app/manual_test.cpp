@@ -39,7 +39,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("name");
         for (const char* name : {"getting-started", "tours", "networks", "bodies", "tables", "functions",
-                                 "your-own-task", "exporting-networks", "tuning-and-sweeps"})
+                                 "many-answers", "your-own-task", "exporting-networks", "tuning-and-sweeps"})
             QTest::newRow(name) << name;
     }
 

@@ -1,5 +1,6 @@
 #include "app/families/code/nvrtc.h"
 #include "app/families/networks/compiled_task.h"
+#include "gpu/bodies/feet.h"
 #include "gpu/bodies/placed_geoms.h"
 #include "gpu/bodies/tracing/stepper.h"
 #include "gpu/networks/assess.h"
@@ -26,8 +27,7 @@ class StepperTest : public QObject {
     static void classify(const Body& body, const std::vector<float>& state, Agreement& agreement)
     {
         const auto positions = std::span(state).subspan(BodyLayout::FirstPosition, body.rules.layout.positions);
-        ++(std::ranges::min(clearancesOf(body.model, placementsOf(body.model, positions))) < 0 ? agreement.inContact
-                                                                                               : agreement.inAir);
+        ++(std::ranges::min(clearancesOf(body.model, positions)) < 0 ? agreement.inContact : agreement.inAir);
         agreement.atLimit += std::ranges::any_of(body.model.links, [&](const bodies::Link& link) {
             return std::ranges::any_of(link.joints, [&](const bodies::Joint& joint) {
                 return joint.range &&

@@ -188,7 +188,10 @@ Seeds remoteSeeds()
 {
     Seeds seeds;
     for (const std::string& input : remoteInputs) {
-        for (const Algorithm& algorithm : makePlan({.input = input}).setup.problem.family->algorithms) {
+        const Problem problem = makePlan({.input = input}).setup.problem;
+        for (const Algorithm& algorithm : problem.family->algorithms) {
+            if (!algorithm.suits(problem))
+                continue;
             const Setup setup =
                 makePlan({.input = input, .algorithm = algorithm.name, .settings = {{"population", "4"}}}).setup;
             Run run(setup, {"cpu", 1});

@@ -22,6 +22,6 @@ Seeds ownCodeSeeds();
 
 /// A problem, an algorithm, and then the name and the bytes of each array of a server's message.
 Seeds remoteSeeds();
-inline const std::vector<std::string> remoteInputs{"cartpole", "random:9", "sphere"};
+inline const std::vector<std::string> remoteInputs{"cartpole", "random:9", "sphere", "zdt1"};
 
 }

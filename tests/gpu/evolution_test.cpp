@@ -17,6 +17,10 @@ class EvolutionTest : public QObject {
         const Setup setup = setupOf(input.toStdString(), algorithm.toStdString(), settings);
         if (setup.spec.settings.contains("patience"))
             settings["patience"] = "5"; // So that restarts are covered.
+        if (setup.algorithm().keeps != Keeps::Champion)
+            settings["tolerance"] = "1";
+        if (setup.algorithm().keeps == Keeps::Elites)
+            settings["cells"] = "4";
         if (setup.spec.settings.contains("first_cycle"))
             settings = overridden(settings, {{"first_cycle", "1"}, {"moves", "24"}, {"batch", "8"}, {"patience", "1"}});
         return setupOf(setup.spec.input->name, algorithm.toStdString(), settings);
@@ -95,8 +99,9 @@ private Q_SLOTS:
         for (const Statistics& row : evolve(*evolution, 20))
             QVERIFY(std::ranges::is_sorted(std::array{row.top, row.top5, row.top25, row.median, row.top75, row.top95},
                                            {}, [&](double score) { return sign * score; }));
-        const std::vector<int> counts = evolution->snapshot().histogram.counts;
-        QCOMPARE(std::accumulate(counts.begin(), counts.end(), 0), 40);
+        const Snapshot snapshot = evolution->snapshot();
+        QCOMPARE(std::accumulate(snapshot.histogram.counts.begin(), snapshot.histogram.counts.end(), 0),
+                 setup.algorithm().keeps == Keeps::Elites ? snapshot.variety.count : 40);
     }
 
     void aDamagedCheckpointIsRefusedOrHarmless()
@@ -129,7 +134,8 @@ private Q_SLOTS:
     void aPopulationThatCannotFitIsRefused()
     {
         const Setup small = smallSetup();
-        if (small.spec.settings.contains("first_cycle"))
+        if (small.spec.settings.contains("first_cycle") || small.algorithm().keeps == Keeps::Front ||
+            small.problem.name == "maze")
             QSKIP("Its largest population is small.");
         const auto largest = std::to_string(i64(findParameter(small.parameters, "population").high));
         const Setup setup = small.problem.is<TourProblem>()

@@ -17,7 +17,7 @@ class FunctionsTest : public QObject {
     {
         const Setup setup =
             setupOf(name, {}, {{"dimensions", std::to_string(x.size())}, {"instance", std::to_string(instance)}});
-        return setup.problem.as<Function>().measure(x.data(), nullptr);
+        return setup.problem.as<Function>().measure(x.data(), nullptr, nullptr);
     }
 
     static std::vector<double> onDevice(const Function& function, const std::vector<double>& units)
@@ -82,7 +82,7 @@ private Q_SLOTS:
                 for (i64 point = 0; const double value : onDevice(function, units)) {
                     const Span<double> row = view(units).row(point++, size);
                     const double expected =
-                        function.measure(function.valuesAt({row.begin(), row.end()}).data(), nullptr);
+                        function.measure(function.valuesAt({row.begin(), row.end()}).data(), nullptr, nullptr);
                     VERIFY_NEAR(value, expected, 1e-11 * (1 + expected));
                 }
             }
@@ -141,7 +141,7 @@ private Q_SLOTS:
 
         const Function& function = setup.problem.as<Function>();
         const std::vector<double> x = function.valuesAt(evolution->snapshot().as<FunctionSnapshot>().champion);
-        VERIFY_NEAR(function.measure(x.data(), nullptr), evolution->progress().best, 1e-11);
+        VERIFY_NEAR(function.measure(x.data(), nullptr, nullptr), evolution->progress().best, 1e-11);
     }
 
     /// This is where an active update against stale axes would leave the covariance indefinite. In some other

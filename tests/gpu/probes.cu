@@ -156,7 +156,9 @@ const Probes& backendProbes()
             forEach<markSide>(stream, 1, isGpu.data());
             return download(isGpu, stream).front() == 1;
         },
-        [](Stream& stream, int* keys, i64 count) { return runLengths(stream, Span<int>{keys, count}); },
+        [](Stream& stream, int* keys, i64 count) {
+            return runLengths(stream, Span<int>{keys, count});
+        },
         [](Stream& stream, const std::vector<int>& keys) {
             thrust::device_vector<int> vector(keys.begin(), keys.end());
             return runLengths(stream, Span<int>{thrust::raw_pointer_cast(vector.data()), i64(vector.size())});
@@ -191,7 +193,24 @@ const Probes& backendProbes()
         },
         cross,
         multiply,
-        minimise};
+        minimise,
+        [](Stream& stream, const ParetoOptions& options, const std::vector<Evaluated>& candidates, int survivors) {
+            ParetoSelection selection(stream, options, int(candidates.size()), survivors);
+            stream.uploadAsync(selection.candidates().data, candidates.data(), bytesOf(candidates));
+            selection.select(int(candidates.size()), 1, {});
+            return download(selection.survivors(), stream);
+        },
+        [](Stream& stream, const ArchiveGrid& grid, const std::vector<Evaluated>& given, int rows, double floor,
+           Snapshot& snapshot) {
+            std::vector<float> numbers(given.size());
+            std::iota(numbers.begin(), numbers.end(), 0);
+            const auto vectors = upload(numbers, stream);
+            const auto results = upload(given, stream);
+            GridArchive archive(stream, grid, 1, rows, true, floor);
+            for (int batch = 0; batch < results.size() / rows; ++batch)
+                archive.add(view(vectors).row(batch, rows), view(results).row(batch, rows), {rows, 0, batch + 1}, {});
+            return archive.describe(snapshot, Variety::mostCells, false);
+        }};
     return all;
 }
 

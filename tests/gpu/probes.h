@@ -5,6 +5,8 @@
 #include "gpu/core/random.h"
 #include "gpu/core/selection.h"
 #include "gpu/networks/genome.h"
+#include "gpu/search/grid_archive.h"
+#include "gpu/search/pareto_selection.h"
 
 namespace evoscope {
 
@@ -72,6 +74,12 @@ struct Probes {
 
     /// How many evaluations MatrixAdaptation needs to bring `cost` below 1e-6, from all ones. It gives up at 100,000.
     int (*minimise)(Stream&, int dimensions, bool isDiagonal, u64 seed, double (*cost)(Span<float>));
+
+    Survivors<Host> (*select)(Stream&, const ParetoOptions&, const std::vector<Evaluated>& candidates, int survivors);
+
+    /// Offers them `rows` at a time, each with its own number as its vector, and returns the vectors that are kept.
+    std::vector<float> (*fillArchive)(Stream&, const ArchiveGrid&, const std::vector<Evaluated>& results, int rows,
+                                      double floor, Snapshot&);
 };
 
 const Probes& probes();

@@ -71,6 +71,12 @@ private Q_SLOTS:
         add("with memory and a qualifier", "double-pole-blind", {});
         QTest::newRow("wide, with memory") << std::string("mountain-car-continuous") << std::string("es")
                                            << Settings{{"population", "8"}, {"hidden", "100"}, {"recurrent", "true"}};
+        for (const std::string variation : {"iso-line", "cma-mae"})
+            QTest::addRow("an archive, %s", variation.c_str())
+                << std::string("maze") << std::string("map-elites")
+                << Settings{{"population", "8"}, {"variation", variation}, {"retests", "0.25"}};
+        QTest::newRow("a front") << std::string("mountain-car-continuous") << std::string("nsga2")
+                                 << Settings{{"population", "8"}};
         add("table", table(), {{"label", "label"}});
         add("a task that points into itself", longTask(), {{"recurrent", "true"}});
         if (testDevice() == "cpu")

@@ -48,8 +48,10 @@ private Q_SLOTS:
 
     void everyViewPaintsEveryRun()
     {
-        for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole", "ackley"}) {
+        for (const char* input : {"random:1", "random:2", "world", "xor", "cartpole", "ackley", "dtlz2"}) {
             for (const Algorithm& algorithm : setupOf(input).problem.family->algorithms) {
+                if (!algorithm.suits(setupOf(input).problem))
+                    continue;
                 for (const int generations : {0, 1, 4}) {
                     const Scene scene = sceneOf(setupOf(input, algorithm.name, {{"population", "12"}}), generations);
                     for (const QString& view : figureNames(*scene.run).mid(generations == 4 ? 0 : 1)) {

@@ -79,14 +79,18 @@ void CompareWorkspace::showTable()
     QStringList headings;
     for (const std::string& key : m_comparison.keys)
         headings << QString::fromStdString(key);
-    const QString tested = m_comparison.testsCost ? m_comparison.tested() + QString(" to the target") : "best scores";
+    const bool isOfVariety = !m_comparison.indicator.empty();
+    const QString tested = m_comparison.testsCost ? m_comparison.tested() + QString(" to the target")
+                           : isOfVariety          ? m_comparison.tested()
+                                                  : "best scores";
     const QString median = "The median to the target. A run that missed it counts as infinite. ";
     const bool hasSuccesses = std::ranges::any_of(m_comparison.groups, &RunGroup::successes);
     const bool showsEpisodes = hasSuccesses && m_comparison.counts(Against::Episodes);
     std::vector<std::pair<QString, QString>> columns{
         {"Runs", "Double-click a row to watch its first run."},
         {"Reached the target", "The runs that stopped at the target."},
-        {"Median best", "The median of the runs' final scores."},
+        {isOfVariety ? "Median " + QString::fromStdString(m_comparison.indicator) : "Median best",
+         "The median of the runs' final scores."},
         {measureOf(m_comparison.cost).title + QString(" to it (95% interval)"),
          median + "The interval needs six runs."},
         {"Beats the baseline",
@@ -107,7 +111,7 @@ void CompareWorkspace::showTable()
             row << QString::fromStdString(value);
         const auto runs = double(group.runs.size());
         row << formatNumber(runs) << formatNumber(std::round(100 * group.successes / runs)) + "%"
-            << formatNumber(group.best)
+            << formatNumber(group.indicator.value_or(group.best))
             << (hasSuccesses ? costText(costsEpisodes ? group.episodes : group.evaluations) : "–")
             << (isBaseline                 ? "is the baseline"
                 : std::isnan(group.effect) ? "another problem"

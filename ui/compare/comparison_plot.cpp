@@ -44,7 +44,8 @@ void paintComparison(Canvas& canvas, const Comparison& comparison, Against again
         return;
     }
     Axis x{measureOf(against).title, {0, comparison.extent(against)}, false, against != Against::Seconds};
-    Axis y{"Best score: the median and the middle half of the seeds"};
+    const QString score = comparison.indicator.empty() ? "Best score" : QString::fromStdString(comparison.indicator);
+    Axis y{score + ": the median and the middle half of the seeds"};
     y.range.include(comparison.target());
     const std::optional<QRectF>& zoom = canvas.zoom;
     const Range shown = zoom ? Range{zoom->left(), zoom->right()} : x.range;

@@ -36,6 +36,19 @@ void paintRipples(Sketch& sketch, const Theme& theme)
     sketch.dots(members, 3.4, theme.series[1]);
 }
 
+void paintTradeOff(Sketch& sketch, const Theme& theme)
+{
+    sketch.path({{-1.5, 0.95}, {-1.5, -0.9}, {1.5, -0.9}}, theme.muted, 1.5);
+    for (const double lag : {0.7, 0.35, 0.0}) {
+        QList<QPointF> front;
+        for (int member = 0; member < 9; ++member) {
+            const double angle = Sketch::turn / 4 * member / 8;
+            front.append({1.3 - (2.6 - 1.4 * lag) * std::cos(angle), 0.85 - (1.55 - lag) * std::sin(angle)});
+        }
+        sketch.dots(front, lag > 0 ? 2.2 : 3.4, lag > 0 ? withAlpha(theme.muted, 0.9 - lag) : theme.accent());
+    }
+}
+
 CardLayout functionLayout(const RunData& run)
 {
     if (!hasVariables(run))
@@ -84,7 +97,7 @@ Facts functionHeadline(const RunData& run, const Statistics& shown)
     Facts facts;
     if (shown.*violationColumn > 0)
         facts.emplace_back("Infeasible by", formatNumber(shown.*violationColumn, 3));
-    if (run.history.extremes(restartsColumn).high > 0)
+    if (run.algorithm.keeps == Keeps::Champion && run.history.extremes(restartsColumn).high > 0)
         facts.insert(facts.end(), {{"Restarts", formatNumber(shown.*restartsColumn)},
                                    {"Population", formatNumber(shown.*populationColumn)}});
     return facts;
@@ -123,7 +136,9 @@ FamilyUi functionUi()
                           10,
                           "rastrigin",
                           "de",
-                          {{"dimensions", "2"}, {"instance", "1"}, {"population", "200"}}}},
+                          {{"dimensions", "2"}, {"instance", "1"}, {"population", "200"}}},
+                         {"Cheap or stiff", "NSGA-II finds every good trade for a welded beam.", paintTradeOff, 10,
+                          "welded-beam"}},
             .thumbnail = paintPointThumbnail,
             .thumbnailNote = "a bar for each variable",
             .headline = functionHeadline,

@@ -199,7 +199,8 @@ private:
 
     void drawMembers(const Plot& plot, const std::vector<double>& members, double radius, const QColor& colour)
     {
-        for (std::size_t first = 0; first < members.size(); first += m_function.dimensions()) {
+        const std::size_t stride = members.size() / m_function.dimensions() / mostDots + 1;
+        for (std::size_t first = 0; first < members.size(); first += stride * m_function.dimensions()) {
             if (const QPointF place = pixelOf(plot, &members[first]);
                 plot.frame().contains(place) && std::isfinite(place.x() + place.y()))
                 m_canvas.dot(place, radius, colour);

@@ -41,6 +41,17 @@ void paintHill(Sketch& sketch, const Theme& theme)
     sketch.path({{1.42, 0.55}, {1.42, 1}, {1.68, 0.88}, {1.42, 0.78}}, theme.series[1], 2);
 }
 
+void paintMazeEmblem(Sketch& sketch, const Theme& theme)
+{
+    sketch.path({{-1.5, -0.9}, {1.5, -0.9}, {1.5, 0.9}, {-1.5, 0.9}, {-1.5, -0.9}}, theme.muted, 2);
+    sketch.path({{-1.5, 0.35}, {0.6, 0.35}}, theme.muted, 2);
+    sketch.path({{-0.4, 0.35}, {-0.4, -0.35}}, theme.muted, 2);
+    sketch.curve([](double t) { return QPointF(-1.1 + 8.6 * t * (1 - t), 0.62 * std::tanh(6 * t - 3)); },
+                 theme.accent(), 2);
+    sketch.dots({{-1.2, 0.15}, {-0.95, 0.1}, {-0.7, 0.16}}, 2.6, theme.series[1]);
+    sketch.dots({{-1.1, 0.62}}, 5, theme.series[2]);
+}
+
 }
 
 std::vector<Example> networkExamples()
@@ -68,7 +79,9 @@ std::vector<Example> networkExamples()
              "mountain-car-continuous",
              "cmaes",
              {},
-             {{"generations", "60"}, {"target", "none"}}}};
+             {{"generations", "60"}, {"target", "none"}}},
+            {"Through the maze", "MAP-Elites keeps a robot for every place, and one finds the way.", paintMazeEmblem,
+             15, "maze"}};
 }
 
 }

@@ -32,7 +32,7 @@ inline const Dataset* datasetOf(const RunData& run)
 /// Then it has species too.
 inline bool evolvesGraphs(const RunData& run)
 {
-    return run.algorithm.records(neuronsColumn);
+    return run.algorithm.keeps == Keeps::Champion && run.algorithm.records(neuronsColumn);
 }
 
 /// The member in focus, or the best of the species in focus, or else the champion.

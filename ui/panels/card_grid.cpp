@@ -82,7 +82,7 @@ void CardGrid::arrange()
     const RunData& run = *m_scene.run;
     if (std::exchange(m_problemName, run.problem.name) != run.problem.name)
         fitAll();
-    const CardLayout layout = uiOf(run).layout(run);
+    const CardLayout layout = layoutOf(run);
     m_layoutName = QString::fromStdString(run.algorithm.name) + " stage for " + layout.name;
     const QStringList stored = m_layouts.value(m_layoutName).toStringList();
     std::vector<const ViewKind*> tabs;

@@ -46,6 +46,8 @@ Parameters variableParameters(Experiment kind, const RunData& run)
                         .type = Parameter::Type::Choice};
     for (const Algorithm& other :
          kind == Experiment::Sweep ? run.problem.family->algorithms : std::vector<Algorithm>()) {
+        if (!other.suits(run.problem))
+            continue;
         algorithm.choices.push_back(other.name);
         try {
             std::ranges::copy_if(other.parameters(run.problem), std::back_inserter(all),

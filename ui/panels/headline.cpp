@@ -3,6 +3,7 @@
 #include "ui/family_ui.h"
 #include "ui/numbers.h"
 #include "ui/plots/canvas.h"
+#include "ui/variety.h"
 
 #include <QRegularExpression>
 
@@ -45,6 +46,7 @@ Facts figuresOf(const Scene& scene)
         figures.emplace_back("Proven", *gap > 0 ? "at most " + gapText(*gap) + " above optimal" : "optimal");
     for (const auto own = uiOf(run).headline; const auto& figure : own ? own(run, row) : Facts())
         (figure.first == figures.front().first ? figures.front() : figures.emplace_back()) = figure;
+    std::ranges::move(varietyHeadline(run, row), std::back_inserter(figures));
     figures.emplace_back("Generation", formatNumber(row.generation));
     if (!run.diversityName().isEmpty())
         figures.emplace_back(run.diversityName(), formatNumber(row.diversity, 3));

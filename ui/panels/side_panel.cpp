@@ -129,8 +129,10 @@ void SidePanel::showParameters()
 {
     const RunData& run = *m_scene.run;
     m_algorithm->clear();
-    for (const Algorithm& algorithm : run.problem.family->algorithms)
-        m_algorithm->addItem(QString::fromStdString(algorithm.name));
+    for (const Algorithm& algorithm : run.problem.family->algorithms) {
+        if (algorithm.suits(run.problem))
+            m_algorithm->addItem(QString::fromStdString(algorithm.name));
+    }
     const QString name = QString::fromStdString(run.algorithm.name);
     if (m_algorithm->findText(name) < 0) // Another library's.
         m_algorithm->addItem(name);
@@ -145,7 +147,7 @@ void SidePanel::fold()
     constexpr std::size_t mostShown = 3;
     std::vector<std::string> keys;
     if (!m_allSettings->isChecked() && m_scene.run && m_scene.run->isLoaded()) {
-        keys = uiOf(*m_scene.run).layout(*m_scene.run).leadingKeys;
+        keys = layoutOf(*m_scene.run).leadingKeys;
         keys.insert(keys.begin(), "population");
         keys.emplace_back("seed");
         std::erase_if(keys, [&](const std::string& key) {

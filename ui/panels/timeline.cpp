@@ -39,7 +39,9 @@ void Timeline::paintEvent(QPaintEvent*)
     const History& history = run.history;
     const QRectF area = track();
 
-    const Range range = robustRange({&history}, {&Statistics::best});
+    const bool hasChampion = run.algorithm.keeps == Keeps::Champion;
+    const Column score = hasChampion ? &Statistics::best : indicatorColumn;
+    const Range range = robustRange({&history}, {score});
     const i64 pieces = std::min(history.generations(), i64(area.width() / 2));
     QList<QLineF> curve;
     QList<QLineF> records;
@@ -48,11 +50,11 @@ void Timeline::paintEvent(QPaintEvent*)
             return history.at(1 + (history.generations() - 1) * index / (pieces - 1));
         };
         const auto pointOf = [&](const Statistics& row) {
-            const double height = range.width() > 0 ? (row.best - range.low) / range.width() : 0.5;
+            const double height = range.width() > 0 ? (row.*score - range.low) / range.width() : 0.5;
             return QPointF(xOf(i64(row.generation)), area.bottom() - 2 - height * (area.height() - 2));
         };
         curve.append({pointOf(rowAt(piece - 1)), pointOf(rowAt(piece))});
-        if (curve.back().dy() != 0)
+        if (hasChampion && curve.back().dy() != 0)
             records.append({curve.back().x2(), area.bottom() + 2, curve.back().x2(), area.bottom() + 6});
     }
     QList<QLineF> marks{{area.left(), area.bottom() + 1, area.right(), area.bottom() + 1}};

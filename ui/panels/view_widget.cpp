@@ -37,14 +37,14 @@ void ViewWidget::setOption(const ViewOption& option, bool isOn)
     }
     m_state.options[option.label] = isOn;
     if (m_kind->optionsMoveAxes)
-        fit();
+        refit();
     update();
 }
 
 void ViewWidget::setChoice(const ViewChoice& choice, int index)
 {
     m_state.choices[choice.label] = index;
-    fit();
+    refit();
 }
 
 void ViewWidget::setSearch(const QString& text)
@@ -76,6 +76,7 @@ void ViewWidget::paint(Canvas& canvas)
     m_focusAtPointer = canvas.focusAtPointer;
     m_pointed = canvas.pointed;
     m_targets = canvas.targets;
+    m_brushAxes = canvas.brushAxes;
     if (m_isAiming && m_state.pointer)
         canvas.ring(*m_state.pointer, 11);
 }
@@ -83,6 +84,28 @@ void ViewWidget::paint(Canvas& canvas)
 Editor* ViewWidget::editor() const
 {
     return m_mapping && m_kind && m_kind->isEditable ? m_scene.editor.get() : nullptr;
+}
+
+bool ViewWidget::brush(QPointF from, QPointF to)
+{
+    const QPointF start = m_brushedFrom.emplace(m_brushedFrom.value_or(from));
+    bool isBrushing = false;
+    for (const BrushAxis& along : m_brushAxes) {
+        if (!along.zone.contains(start))
+            continue;
+        Range& range = m_state.brushes[along.axis] = {};
+        range.include(along.valueAt(start));
+        range.include(along.valueAt(to));
+        isBrushing = true;
+    }
+    return isBrushing;
+}
+
+void ViewWidget::refit()
+{
+    std::map<int, Range> brushes = std::move(m_state.brushes);
+    fit();
+    m_state.brushes = std::move(brushes);
 }
 
 void ViewWidget::eraseAt(QPointF place)
@@ -95,6 +118,7 @@ void ViewWidget::eraseAt(QPointF place)
 void ViewWidget::mousePressEvent(QMouseEvent* event)
 {
     ZoomableWidget::mousePressEvent(event);
+    m_brushedFrom.reset();
     if (editor())
         editor()->press(*m_mapping, event->position());
     if (editor() && event->button() == Qt::RightButton)
@@ -103,7 +127,7 @@ void ViewWidget::mousePressEvent(QMouseEvent* event)
 
 void ViewWidget::drag(QPointF from, QPointF to)
 {
-    if (!editor() || !editor()->drag(*m_mapping, to))
+    if (editor() ? !editor()->drag(*m_mapping, to) : !brush(from, to))
         ZoomableWidget::drag(from, to);
 }
 
@@ -139,8 +163,10 @@ void ViewWidget::moveByKey(QPointF direction, Qt::KeyboardModifiers modifiers)
     constexpr double stride = 8;
     const QPointF from = m_state.pointer.value_or(rect().center());
     aimAt(from + stride * direction);
-    if (!(modifiers & Qt::ShiftModifier))
+    if (!(modifiers & Qt::ShiftModifier)) {
+        m_brushedFrom.reset();
         return;
+    }
     if (editor())
         editor()->press(*m_mapping, from);
     drag(from, from + stride * direction);

@@ -44,6 +44,12 @@ private:
 
     /// Null unless this view shows what is being edited.
     Editor* editor() const;
+
+    /// Returns false if the drag did not begin on an axis that can be brushed.
+    bool brush(QPointF from, QPointF to);
+
+    /// Undoes the zoom, but keeps what has been brushed, which so filters the other axes.
+    void refit();
     void eraseAt(QPointF place);
     void aimAt(QPointF place);
     void moveByKey(QPointF direction, Qt::KeyboardModifiers modifiers);
@@ -51,6 +57,8 @@ private:
     const ViewKind* m_kind = nullptr;
     std::optional<Focus> m_focusAtPointer;
     Pointed m_pointed;
+    std::vector<BrushAxis> m_brushAxes;
+    std::optional<QPointF> m_brushedFrom;
     QList<QPointF> m_targets;
     qsizetype m_target = -1;
     bool m_isAiming = false; ///< The pointer is the keyboard's.

@@ -20,6 +20,7 @@ void ZoomableWidget::fit()
 {
     m_state.zoom.reset();
     m_state.partZooms.clear();
+    m_state.brushes.clear();
     update();
 }
 

@@ -197,15 +197,17 @@ void Canvas::message(const QString& sentence)
     text(area.center(), Qt::AlignCenter, elided(sentence, area.width() - 16, 13), theme.muted, 13);
 }
 
-void Canvas::tooltip(const QStringList& rows)
+void Canvas::tooltip(const QStringList& rows, const std::function<void(Canvas&)>& picture)
 {
     if (!state.pointer)
         return;
     constexpr double rowHeight = 16;
-    double width = 0;
+    const double textHeight = rowHeight * double(rows.size()) + 10;
+    const double pictureHeight = picture && area.height() > textHeight + 120 ? 90 : 0;
+    double width = 1.5 * pictureHeight;
     for (const QString& row : rows)
         width = std::min(std::max(width, widthOf(row, 12)), area.width() - 20);
-    QRectF box(*state.pointer + QPointF(14, 14), QSizeF(width + 16, rowHeight * double(rows.size()) + 10));
+    QRectF box(*state.pointer + QPointF(14, 14), QSizeF(width + 16, textHeight + pictureHeight));
     if (box.right() > area.right())
         box.moveLeft(std::max(area.left(), state.pointer->x() - 14 - box.width()));
     if (box.bottom() > area.bottom())
@@ -217,6 +219,10 @@ void Canvas::tooltip(const QStringList& rows)
     for (const QString& row : rows) {
         text(place, Qt::AlignLeft | Qt::AlignVCenter, elided(row, width + 1, 12), theme.text, 12);
         place.ry() += rowHeight;
+    }
+    if (pictureHeight > 0) {
+        Canvas below = part(box.adjusted(6, textHeight, -6, -6));
+        picture(below);
     }
 }
 

@@ -36,6 +36,20 @@ struct ViewState {
     std::map<QString, bool> options;
     std::map<QString, int> choices;
     QString search;
+    std::map<int, Range> brushes; ///< By axis, the values that the user has dragged over.
+};
+
+/// A drag that begins in `zone` chooses a range of this axis, and does not pan.
+struct BrushAxis {
+    int axis;
+    QRectF zone;
+    Mapping mapping;
+    Qt::Orientation orientation;
+
+    double valueAt(QPointF place) const
+    {
+        return orientation == Qt::Horizontal ? mapping.fromPixels(place).x() : mapping.fromPixels(place).y();
+    }
 };
 
 /// What lies under the pointer on a map.
@@ -61,6 +75,12 @@ public:
     bool isNearPointer(QPointF place, double reach) const
     {
         return state.pointer && QLineF(place, *state.pointer).length() <= reach;
+    }
+
+    /// Whether the place is within reach of the pointer, and nearer to it than any `rival`.
+    bool isNearerToPointer(QPointF place, std::optional<QPointF> rival) const
+    {
+        return isNearPointer(place, rival && state.pointer ? QLineF(*rival, *state.pointer).length() : 9);
     }
 
     bool isOn(const QString& option) const { return state.options.contains(option) && state.options.at(option); }
@@ -99,8 +119,8 @@ public:
     /// One sentence in the middle, in place of the view.
     void message(const QString& sentence);
 
-    /// A box beside the pointer.
-    void tooltip(const QStringList& rows);
+    /// A box beside the pointer, with any `picture` below its text.
+    void tooltip(const QStringList& rows, const std::function<void(Canvas&)>& picture = {});
 
     QPainter& painter;
     const QRectF area;
@@ -115,6 +135,7 @@ public:
     std::map<int, Mapping> partMappings;
     std::optional<Focus> focusAtPointer;
     Pointed pointed;
+    std::vector<BrushAxis> brushAxes;
     QList<QPointF> targets; ///< What can be chosen, in the order in which the keyboard visits it.
 };
 

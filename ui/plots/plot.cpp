@@ -91,9 +91,14 @@ Plot::Plot(Canvas& canvas, const Axis& x, const Axis& y)
     : m_canvas(canvas), m_isLogarithmic(y.isLogarithmic && y.range.low > 0)
 {
     const Range across = padded(x.range, 0);
-    const Range up = padded(m_isLogarithmic ? Range{std::log10(y.range.low), std::log10(y.range.high)} : y.range, 0.04);
+    const Range up = padded(m_isLogarithmic ? Range{std::log10(y.range.low), std::log10(y.range.high)} : y.range,
+                            y.isPadded ? 0.04 : 0);
     m_mapping = {canvas.area.marginsRemoved(margins),
                  canvas.zoom.value_or(QRectF(across.low, up.low, across.width(), up.width()))};
+    if (const QPointF spare(frame().width() - frame().height(), frame().height() - frame().width()); x.isAsLongAsUp) {
+        const QPointF inset(std::max(spare.x(), 0.0) / 2, std::max(spare.y(), 0.0) / 2);
+        m_mapping.pixels.adjust(inset.x(), inset.y(), -inset.x(), -inset.y());
+    }
     canvas.mapping = m_mapping;
     drawAxes(x, y);
 }
@@ -124,8 +129,8 @@ void Plot::drawAxes(const Axis& x, const Axis& y)
     m_canvas.lines(grid, m_canvas.area, theme.grid, 1);
     m_canvas.text({frame().center().x(), frame().bottom() + 24}, Qt::AlignHCenter | Qt::AlignTop,
                   Canvas::elided(x.title, frame().width() + 36), theme.muted);
-    m_canvas.text(m_canvas.area.topLeft() + QPointF(12, 10), Qt::AlignLeft | Qt::AlignVCenter,
-                  Canvas::elided(y.title, m_canvas.area.width() - 24), theme.muted);
+    m_canvas.text(frame().topLeft() - QPointF(margins.left() - 12, margins.top() - 10),
+                  Qt::AlignLeft | Qt::AlignVCenter, Canvas::elided(y.title, m_canvas.area.width() - 24), theme.muted);
     m_titleWidth = Canvas::widthOf(y.title);
 }
 

@@ -44,7 +44,7 @@ void paintPopulationMap(Canvas& canvas)
     };
 
     std::optional<int> hovered;
-    for (int member = count - 1; member >= 0; --member) {
+    for (int member = count - 1; member >= 0; member -= count / mostDots + 1) {
         if (!isInView(member))
             continue;
         const bool isDimmed = scene.focus.group && scene.focus.group != snapshot->members[member].group;

@@ -1,6 +1,7 @@
 #include "ui/views/trends.h"
 
-#include "ui/views/view.h"
+#include "ui/numbers.h"
+#include "ui/variety.h"
 
 namespace evoscope {
 
@@ -25,17 +26,55 @@ void paintTrends(Canvas& canvas, const QString& title, const std::vector<Trend>&
 
 namespace {
 
-void paintDiversity(Canvas& canvas)
+/// A curve for each run whose column holds what the front one's does.
+void paintForAlikeRuns(Canvas& canvas, const QString& title, Column column)
 {
-    const QString name = canvas.scene.run->diversityName();
+    const RunData& front = *canvas.scene.run;
     std::vector<Trend> trends;
     for (const RunData* run : canvas.scene.overlay()) {
-        if (run->diversityName() == name)
-            trends.push_back({&run->history, &Statistics::diversity, lookOf(*run, canvas.theme, run->name)});
+        if (run->diversityName() == front.diversityName() && run->algorithm.keeps == front.algorithm.keeps)
+            trends.push_back({&run->history, column, lookOf(*run, canvas.theme, run->name)});
     }
-    paintTrends(canvas, name, trends);
+    paintTrends(canvas, title, trends);
 }
 
+void paintDiversity(Canvas& canvas)
+{
+    paintForAlikeRuns(canvas, canvas.scene.run->diversityName(), &Statistics::diversity);
+}
+
+/// Such as " from 1.1, 1.1".
+QString referenceText(const Scene& scene)
+{
+    QStringList numbers;
+    for (const double number : scene.snapshot() ? scene.snapshot()->variety.reference : std::vector<double>())
+        numbers << formatAmount(number);
+    return numbers.empty() || numbers.contains("nan") ? "" : ", measured from " + numbers.join("; ");
+}
+
+}
+
+ViewKind coverageView()
+{
+    return {"coverage", "Coverage",
+            [](Canvas& canvas) { paintForAlikeRuns(canvas, "Share of the cells that are filled", extentColumn); },
+            keeps<Keeps::Elites>};
+}
+
+ViewKind qdScoreView()
+{
+    return {"qd-score", "QD score",
+            [](Canvas& canvas) {
+                paintForAlikeRuns(canvas, "Sum of the elites" + referenceText(canvas.scene), indicatorColumn);
+            },
+            keeps<Keeps::Elites>};
+}
+
+ViewKind hypervolumeView()
+{
+    return {"hypervolume", "Hypervolume",
+            [](Canvas& canvas) { paintForAlikeRuns(canvas, "Volume" + referenceText(canvas.scene), indicatorColumn); },
+            keeps<Keeps::Front>};
 }
 
 ViewKind diversityView()

@@ -1,9 +1,14 @@
 #include "ui/views/view.h"
 
+#include "ui/variety.h"
+
 namespace evoscope {
 
 ViewKind ancestryView();
+ViewKind coverageView();
 ViewKind diversityView();
+ViewKind hypervolumeView();
+ViewKind qdScoreView();
 ViewKind galleryView();
 ViewKind populationView();
 ViewKind fitnessView();
@@ -11,8 +16,9 @@ ViewKind histogramView();
 
 const std::vector<ViewKind>& commonViews()
 {
-    static const std::vector<ViewKind> kinds{galleryView(), populationView(), ancestryView(),
-                                             fitnessView(), diversityView(),  histogramView()};
+    static const std::vector<ViewKind> kinds{archiveView(),     frontView(),     qdScoreView(),    coverageView(),
+                                             hypervolumeView(), galleryView(),   populationView(), ancestryView(),
+                                             fitnessView(),     diversityView(), histogramView()};
     return kinds;
 }
 

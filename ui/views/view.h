@@ -9,6 +9,9 @@ namespace evoscope {
 
 inline constexpr const char* beforeFirstGeneration = "The first generation is on its way.";
 
+/// A whole archive may have a million members, and views then draw an even spread of about this many.
+inline constexpr int mostDots = 2000;
+
 inline const char* withoutMembers(const Snapshot* snapshot)
 {
     return snapshot && snapshot->generation > 0 ? "This run has kept only its champion." : beforeFirstGeneration;

@@ -5,6 +5,7 @@
 #include "app/io/csv_writer.h"
 #include "app/runs/stop.h"
 
+#include <fmt/format.h>
 #include <set>
 
 namespace evoscope {
@@ -59,6 +60,27 @@ std::vector<double> lossesOf(const RunGroup& group, std::optional<Against> cost)
     return losses;
 }
 
+std::vector<double> lossesOfIndicator(const RunGroup& group)
+{
+    std::vector<double> losses(group.runs.size());
+    std::ranges::transform(group.runs, losses.begin(), [](const auto& run) { return -run->records.back().indicator; });
+    return losses;
+}
+
+/// An indicator can be compared only if all runs measure it alike.
+std::string warningOfIndicator(const RunCourses& runs)
+{
+    for (const char* key : {"floor", "reference", "cells"}) {
+        const std::string first = settingOf(*runs.front(), key);
+        if (first.find("auto") != std::string::npos)
+            return fmt::format("Each run has chosen its own {0}, so their {1} may not be comparable. Set {0}.", key,
+                               runs.front()->indicator);
+        if (std::ranges::any_of(runs, [&](const auto& run) { return settingOf(*run, key) != first; }))
+            return fmt::format("These runs differ in {}, so their {} is not comparable.", key, runs.front()->indicator);
+    }
+    return {};
+}
+
 CostToTarget costOf(const RunGroup& group, Against against)
 {
     if (!group.counts(against))
@@ -98,7 +120,9 @@ void chooseTest(Comparison& comparison)
 void testAgainstBaseline(Comparison& comparison)
 {
     const auto losses = [&](const RunGroup& group) {
-        return comparison.testsCost ? lossesOf(group, comparison.cost) : lossesOf(group, {});
+        return comparison.testsCost ? lossesOf(group, comparison.cost)
+               : group.indicator    ? lossesOfIndicator(group)
+                                    : lossesOf(group, {});
     };
     std::vector<double> ps;
     for (RunGroup& group : comparison.groups) {
@@ -141,7 +165,14 @@ Comparison compare(const RunCourses& runs, int baseline)
         group.runs.push_back(run);
         group.successes += run->stopped == stopped::target;
     }
+    const auto sharesIndicator = [&](const auto& run) { return run->indicator == runs.front()->indicator; };
+    if (!runs.empty() && !runs.front()->indicator.empty() && std::ranges::all_of(runs, sharesIndicator)) {
+        comparison.indicator = runs.front()->indicator;
+        comparison.warning = warningOfIndicator(runs);
+    }
     for (auto& [order, group] : groups) {
+        if (!comparison.indicator.empty())
+            group.indicator = -medianOf(lossesOfIndicator(group)).value;
         std::ranges::stable_sort(group.runs, {}, [](const auto& run) { return orderOf(settingOf(*run, "seed")); });
         group.best = (group.runs.front()->maximizes ? -1 : 1) * medianOf(lossesOf(group, {})).value;
         group.evaluations = costOf(group, Against::Evaluations);
@@ -162,6 +193,8 @@ std::string writeComparisonCsv(const Comparison& comparison)
     cells.insert(cells.end(), {"runs", "success_rate", "median_best", "median_evaluations", "evaluations_low",
                                "evaluations_high", "effect", "p", "p_holm", "tested", "median_episodes", "episodes_low",
                                "episodes_high", "median_steps", "steps_low", "steps_high"});
+    if (!comparison.indicator.empty())
+        cells.push_back("median_" + comparison.indicator);
     std::string text = csvLine(cells);
     for (const RunGroup& group : comparison.groups) {
         cells = textCells(group.values);
@@ -173,6 +206,8 @@ std::string writeComparisonCsv(const Comparison& comparison)
         cells.emplace_back(comparison.tested());
         for (const CostToTarget& cost : {group.episodes, group.steps})
             cells.insert(cells.end(), {csvCell(cost.median), csvCell(cost.low), csvCell(cost.high)});
+        if (group.indicator)
+            cells.push_back(csvCell(*group.indicator));
         text += csvLine(cells);
     }
     return text;
@@ -193,15 +228,19 @@ std::string writeSummaryCsv(const Comparison& comparison)
     std::vector<std::string> cells = textCells(comparison.keys);
     cells.insert(cells.end(), {"seed", "best", "generations", "evaluations", "seconds", "stopped", "file",
                                "total_episodes", "total_steps"});
+    if (!comparison.indicator.empty())
+        cells.push_back(comparison.indicator);
     std::string text = csvLine(cells);
     for (const RunGroup& group : comparison.groups) {
         for (const auto& run : group.runs) {
-            const auto& [when, best] = run->records.back();
+            const auto& [when, best, indicator] = run->records.back();
             cells = textCells(group.values);
             cells.insert(cells.end(),
                          {csvCell(settingOf(*run, "seed")), csvCell(best), csvCell(when[0]), csvCell(when[1]),
                           csvCell(when[2]), csvCell(run->stopped), csvCell(Path(run->file).filename().string()),
                           csvCell(when[3]), csvCell(when[4])});
+            if (group.indicator)
+                cells.push_back(csvCell(indicator));
             text += csvLine(cells);
         }
     }

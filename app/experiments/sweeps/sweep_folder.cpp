@@ -1,6 +1,7 @@
 #include "app/experiments/sweeps/sweep_folder.h"
 
 #include "app/experiments/studies/study_file.h"
+#include "app/families/family_io.h"
 #include "app/families/run_reader.h"
 #include "app/runs/stop.h"
 
@@ -18,6 +19,17 @@ std::string identityOfInput(RunReader& reader)
     const bool isOlder = input.isFile() && !input.holdsCode() && input.edition != Input::latestEdition;
     return fmt::format("{:08x}", reader.inputChecksum()) +
            (isOlder ? fmt::format(", read by edition {}", input.edition) : "");
+}
+
+/// The name of the column, if the algorithm keeps many answers.
+std::string indicatorOf(const std::string& name)
+{
+    for (const FamilyIo& io : families()) {
+        const auto found = std::ranges::find(io.family->algorithms, name, &Algorithm::name);
+        if (found != io.family->algorithms.end() && found->keeps != Keeps::Champion)
+            return columnsOf(found->keeps, {}).back().name;
+    }
+    return {};
 }
 
 /// It does not rebuild the problem, which would take far longer than the rest.
@@ -38,13 +50,16 @@ std::shared_ptr<const RunCourse> readCourse(const Path& path)
         for (const auto& [key, value] : change)
             course->settings[key] += ", then " + value + " after " + std::to_string(generation);
     }
+    course->indicator = indicatorOf(manifest.spec.algorithm);
     std::vector<Statistics> history = reader.history();
     deriveEpisodes(history, manifest.spec.settings);
     for (const Statistics& row : history) {
+        const double indicator = course->indicator.empty() ? 0 : row.*indicatorColumn;
         if (!course->records.empty() && row.best == course->records.back().best &&
-            i64(row.generation) != manifest.generations)
+            indicator == course->records.back().indicator && i64(row.generation) != manifest.generations)
             continue;
-        RunCourse::Record& record = course->records.emplace_back(RunCourse::Record{.best = row.best});
+        RunCourse::Record& record =
+            course->records.emplace_back(RunCourse::Record{.best = row.best, .indicator = indicator});
         std::ranges::transform(progressMeasures, record.when.begin(),
                                [&](const ProgressMeasure& measure) { return row.*measure.column; });
     }

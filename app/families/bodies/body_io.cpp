@@ -10,6 +10,7 @@
 #include "app/families/run_reader.h"
 #include "gpu/bodies/body_evaluator.h"
 #include "gpu/bodies/body_replay.h"
+#include "gpu/bodies/feet.h"
 #include "gpu/bodies/own_rules.h"
 #include "gpu/bodies/tracing/stepper.h"
 #include "gpu/networks/assess.h"
@@ -39,7 +40,14 @@ std::map<std::string, Settings> searchDefaults(const BodyPreset& preset)
                           {"delete_connection_rate", "0.01"}};
     return {{"es", overridden(overridden(linear, {{"sigma", "0.05"}, {"learning_rate", "0.02"}}), preset.search)},
             {"cmaes", overridden(linear, {{"sigma", "0.03"}})},
-            {"neat", gentle}};
+            {"neat", gentle},
+            {"map-elites",
+             {{"hidden", "none"},
+              {"population", "0"},
+              {"normalise", "false"},
+              {"initial_spread", "0.3"},
+              {"sigma", "0.02"},
+              {"emitter_sigma", "0.05"}}}};
 }
 
 /// Empty unless the settings name one.
@@ -103,6 +111,32 @@ std::string whyOnMujoco(const MujocoModel& read, const Body& body, const Reading
     return why;
 }
 
+/// Returns the body that measures them.
+Body chooseDescriptors(Body body, Criteria& criteria, Declarations& declare)
+{
+    enum class Choice { Feet, Position };
+    const std::vector<int> feet = bodies::findFeet(body.model, body.measuring.torso,
+                                                   std::span(body.constants).first(body.rules.layout.positions));
+    Choice choice = feet.empty() ? Choice::Position : Choice::Feet;
+    declare.choice("descriptors", choice, {"feet", "position"},
+                   "For map-elites: the share of the time that each foot is on the ground, or where the body ends up.");
+    float reach = 30;
+    declare.real("reach", reach, 1e-3, 1e6, "For map-elites by position: the archive spans this many metres each way.");
+    if (choice == Choice::Position) {
+        criteria.descriptors = {{"x", {-reach, reach}}, {"y", {-reach, reach}}};
+        criteria.descriptors.resize(body.rules.hiddenY < 0 ? 1 : 2);
+        return body;
+    }
+    if (feet.empty())
+        throw SettingError("descriptors",
+                           "This body has no feet that can touch a ground, so descriptors must be position.");
+    for (const int foot : feet)
+        criteria.descriptors.push_back({body.model.links[foot].name});
+    body.feet = feet;
+    body.rules.layout.counts = 1 + int(feet.size());
+    return body;
+}
+
 Task describeBody(const std::shared_ptr<const Body>& body, const BodyPreset& preset, std::vector<std::string> inputs,
                   const Input& input)
 {
@@ -112,6 +146,7 @@ Task describeBody(const std::shared_ptr<const Body>& body, const BodyPreset& pre
               .steps = body->rules.steps,
               .algorithm = "es",
               .defaults = searchDefaults(preset),
+              .criteria = {.floor = 0},
               .body = body};
     for (std::size_t at = body->rules.layout.positions; const bodies::Motor& motor : body->model.motors) {
         task.outputs.push_back(motor.name);
@@ -165,19 +200,26 @@ Problem readBody(const Reading& reading)
     const auto body = std::make_shared<const Body>(std::move(chosen));
     const std::string why = whyOnMujoco(read, *body, reading);
     const bool isCompiled = why.empty() && hasHostCompiler();
-    const PhysicsFactory physics =
-        isCompiled ? compiledPhysics(body) : [body, make = read.makePhysics] { return make(body); };
+    const auto physicsOf = [&](const std::shared_ptr<const Body>& moved) -> PhysicsFactory {
+        return isCompiled ? compiledPhysics(moved) : [moved, make = read.makePhysics] { return make(moved); };
+    };
+    const PhysicsFactory physics = physicsOf(body);
 
     Task task = describeBody(body, preset, std::move(inputs), reading.input);
     task.lanesOfBody = why.empty() ? bodies::lanesFor(*body) : 1;
-    task.makeEvaluator = [=, lanes = task.lanesOfBody, isTrusted = reading.input.isTrusted](Stream& stream) {
-        if (rules && !isTrusted)
-            throw UntrustedCode(rules->name, rules->text);
-        if (stream.device().isGpu() && !why.empty())
-            throw DeviceError("This body cannot run on a GPU, because " + why + ". Use --device cpu.");
-        return stream.device().isGpu() ? makeGpuBodyEvaluator(*body, rules, lanes, stream)
-                                       : makeBodyEvaluator(body, physics, stream);
+    const auto evaluatorsOf = [&](const std::shared_ptr<const Body>& played, const PhysicsFactory& onCpu) {
+        return [=, lanes = task.lanesOfBody, isTrusted = reading.input.isTrusted](Stream& stream) {
+            if (rules && !isTrusted)
+                throw UntrustedCode(rules->name, rules->text);
+            if (stream.device().isGpu() && !why.empty())
+                throw DeviceError("This body cannot run on a GPU, because " + why + ". Use --device cpu.");
+            return stream.device().isGpu() ? makeGpuBodyEvaluator(*played, rules, lanes, stream)
+                                           : makeBodyEvaluator(played, onCpu, stream);
+        };
     };
+    const auto described = std::make_shared<const Body>(chooseDescriptors(*body, task.criteria, reading.declare));
+    task.makeEvaluator = evaluatorsOf(body, physics);
+    task.makeDescribingEvaluator = evaluatorsOf(described, physicsOf(described));
     if (!rules || reading.input.isTrusted) {
         task.replay = [=](const Network& network, u64 key) { return replayOfBody(*body, physics(), network, key); };
         task.playCrowd = [=](const std::vector<Network>& networks) {

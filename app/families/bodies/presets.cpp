@@ -1,5 +1,6 @@
 #include "app/families/bodies/presets.h"
 
+#include "gpu/bodies/feet.h"
 #include "gpu/bodies/placed_geoms.h"
 #include "gpu/core/errors.h"
 
@@ -138,7 +139,7 @@ BodyPreset forwardPreset(const bodies::Model& model, int torso, const std::vecto
     preset.measuring.up = {axes[0][2], axes[1][2], axes[2][2]};
 
     // It has fallen when its torso is half as high as it is when it stands in its first pose.
-    const double drop = std::ranges::min(clearancesOf(model, start));
+    const double drop = std::ranges::min(clearancesOf(model, positions));
     if (const bodies::Geom* ground = model.ground(); ground && std::isfinite(drop))
         preset.rules.lowestHeight = float(centre[2] - drop + start.geoms[ground - model.geoms.data()].centre[2]) / 2;
 

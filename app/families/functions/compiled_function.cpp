@@ -12,27 +12,14 @@
 namespace evoscope {
 namespace {
 
-/// Unlike split(), it keeps an empty entry at the end, as the compiled code's count does.
-std::vector<std::string> entriesOf(const std::string& list)
-{
-    std::vector<std::string> entries = split(list, ',');
-    entries.resize(list.empty() ? 0 : std::ranges::count(list, ',') + 1);
-    for (std::string& entry : entries)
-        entry = std::string(trimmed(entry));
-    return entries;
-}
-
 Function functionFromOutline(const std::string& origin, const std::string& outline)
 {
     return readJson(outline, origin + ": the function's outline", [&](const StoredJson& json) {
-        Function function{parseVariables(origin, json.at("variables")), entriesOf(json.at("constraints"))};
+        Function function{parseVariables(origin, json.at("variables")),
+                          split(json.at("constraints").get<std::string>(), ',')};
         if (const double mark = numberOr(json.at("solved"), NAN); std::isfinite(mark))
             function.mark = mark;
-        const std::set<std::string> names(function.constraints.begin(), function.constraints.end());
-        if (names.size() != function.constraints.size() || names.contains("") ||
-            names.size() > Function::mostConstraints)
-            throw InputError(origin, 0,
-                             fmt::format("constraints must list up to {} different names.", Function::mostConstraints));
+        adoptCriteria(function, origin, json);
         return function;
     });
 }
@@ -58,8 +45,9 @@ public:
                     for (int index = 0; index < dimensions; ++index)
                         x[index] = points.variable(point, index);
                     std::fill_n(excesses, m_constraints, 0);
-                    const double value = m_library.measure(x, excesses);
-                    points.values[point] = {value, violationOf(excesses, m_constraints)};
+                    VarietyMeasures measures{};
+                    const double value = m_library.measure(x, excesses, measures);
+                    points.report(point, {value, violationOf(excesses, m_constraints)}, measures);
                 }
             });
         });
@@ -79,7 +67,8 @@ void requireNamedConstraints(const SourceFile& source, const Function& function)
     constexpr double untouched = -0x1.23456p900;
     std::vector<double> excesses(std::size_t(4) * Function::mostConstraints, untouched);
     try {
-        function.measure(function.valuesAt(std::vector<double>(function.dimensions(), 0.5)).data(), excesses.data());
+        function.measure(function.valuesAt(std::vector<double>(function.dimensions(), 0.5)).data(), excesses.data(),
+                         nullptr);
     } catch (const TaskFailure&) { // NOLINT(bugprone-empty-catch): a run reports it.
     }
     while (!excesses.empty() && excesses.back() == untouched)
@@ -95,7 +84,7 @@ void requireNamedConstraints(const SourceFile& source, const Function& function)
 SearchSpace parseVariables(const std::string& origin, const std::string& list)
 try {
     SearchSpace variables;
-    for (const std::string& entry : entriesOf(list))
+    for (const std::string& entry : split(list, ','))
         variables.push_back(parseDimension(entry, "Each entry of variables"));
     if (variables.empty() || variables.size() > Function::mostVariables)
         throw InputError(
@@ -105,6 +94,18 @@ try {
 } catch (const InputError& error) {
     if (origin.empty())
         throw SettingError("variables", error.what());
+    throw InputError(origin, 0, error.what());
+}
+
+void adoptCriteria(Function& function, const std::string& origin, const StoredJson& outline)
+try {
+    const std::set<std::string> names(function.constraints.begin(), function.constraints.end());
+    if (names.size() != function.constraints.size() || names.contains("") || names.size() > Function::mostConstraints)
+        throw InputError(fmt::format("constraints must list up to {} different names.", Function::mostConstraints));
+    function.criteria = parseCriteria(outline.value("descriptors", ""), outline.value("objectives", ""));
+    function.seeksVariety = !function.criteria.descriptors.empty();
+    function.maximize = !function.criteria.objectives.empty() && function.criteria.objectives.front().maximizes;
+} catch (const InputError& error) {
     throw InputError(origin, 0, error.what());
 }
 
@@ -121,12 +122,15 @@ Function readFunctionSource(const Reading& reading)
 
     const auto source = std::make_shared<const SourceFile>(functionInterface, input.name, input.text());
     const auto& library = *static_cast<const FunctionLibrary*>(compileForHost(*source, "evoscopeFunction"));
-    reading.outline = toText(
-        Json{{"variables", library.variables}, {"constraints", library.constraints}, {"solved", library.solved}});
+    Json outline{{"variables", library.variables}, {"constraints", library.constraints}, {"solved", library.solved}};
+    if (*library.descriptors || *library.objectives)
+        outline.update({{"descriptors", library.descriptors}, {"objectives", library.objectives}});
+    reading.outline = toText(outline);
     Function function = functionFromOutline(input.name, reading.outline);
-    function.measure = [source, &library](const double* x, double* excesses) {
+    function.measure = [source, &library](const double* x, double* excesses, VarietyMeasures* wanted) {
         double value = NAN;
-        guarded(*source, [&] { value = library.measure(x, excesses); });
+        VarietyMeasures unwanted{};
+        guarded(*source, [&] { value = library.measure(x, excesses, wanted ? *wanted : unwanted); });
         return value;
     };
     function.makeEvaluator = [source, &library, constraints = int(function.constraints.size())](

@@ -2,6 +2,7 @@
 #include "app/families/functions/own_function.h"
 #include "app/families/functions/point_files.h"
 #include "gpu/functions/built_in.h"
+#include "gpu/functions/variety_formulas.h"
 
 #include <fmt/format.h>
 
@@ -27,12 +28,26 @@ Problem readBuiltInFunction(const Reading& reading)
     return problemOf(reading.input.name, std::move(function));
 }
 
+const VarietyFunction* findVarietyFunction(const std::string& name)
+{
+    const auto* found = std::ranges::find(varietyFunctions, name, &VarietyFunction::name);
+    return found == varietyFunctions.end() ? nullptr : found;
+}
+
+Problem readVarietyFunction(const Reading& reading)
+{
+    Function function = makeVarietyFunction(findVarietyFunction(reading.input.name)->formula, reading.declare);
+    startWarm(function, reading.declare);
+    return problemOf(reading.input.name, std::move(function));
+}
+
 template <Function (*read)(const Reading&)>
 Problem readOwnFunction(const Reading& reading)
 {
     Function function = read(reading);
-    reading.declare.choice("goal", function.maximize, {"minimize", "maximize"},
-                           "Seek the lowest value, or the highest.");
+    if (function.criteria.objectives.empty())
+        reading.declare.choice("goal", function.maximize, {"minimize", "maximize"},
+                               "Seek the lowest value, or the highest.");
     startWarm(function, reading.declare);
     Problem problem = problemOf(reading.input.title(), std::move(function));
     problem.needsCpu = reading.input.format != formats::source;
@@ -54,12 +69,17 @@ Json scorePoint(const Scoring& scoring, const Setup& setup)
         throw InputError(scoring.input, 0, "its function is not at hand, so nothing can be scored.");
     const std::vector<double> x = readPoint(scoring.solution, function);
     std::vector<double> excesses(function.constraints.size());
-    const double value = function.measure(x.data(), excesses.data());
+    VarietyMeasures measures{};
+    const double value = function.measure(x.data(), excesses.data(), &measures);
     const double violation = violationOf(excesses.data(), int(excesses.size()));
     if (violation != 0)
         scoring.warn("The point breaks a constraint.");
     Json json{{"score", value}};
     json.update(pointKeys(function, x, {value, violation}, excesses));
+    for (int index = 0; const NamedObjective& objective : function.criteria.objectives)
+        json["objectives"][objective.name] = asWritten(measures.objectives[index++]);
+    for (int index = 0; const Descriptor& descriptor : function.criteria.descriptors)
+        json["descriptors"][descriptor.name] = asWritten(measures.descriptors[index++]);
     return json;
 }
 
@@ -106,8 +126,10 @@ std::vector<std::string> reviewPoint(const Problem& problem, const Snapshot& sna
             broken.push_back(
                 fmt::format("{} by {:.4g}", inQuotes(problem.as<Function>().constraints[index]), best.excesses[index]));
     }
-    if (broken.empty())
+    if (broken.empty() || !std::isfinite(best.value.violation))
         return {"No point had a finite value. Look for a NaN in the function."};
+    if (!problem.as<Function>().measure)
+        return {"No point that was tried keeps all the constraints."};
     return {"No point that was tried keeps all the constraints. The nearest exceeds " + joined(broken) + "."};
 }
 
@@ -116,9 +138,14 @@ std::vector<std::string> reviewPoint(const Problem& problem, const Snapshot& sna
 FamilyIo functionIo()
 {
     std::vector<BuiltInProblem> builtIns;
-    builtIns.reserve(builtInFunctions.size());
+    builtIns.reserve(builtInFunctions.size() + varietyFunctions.size());
     for (const BuiltInFunction& function : builtInFunctions)
         builtIns.push_back({function.name, function.summary});
+    for (const VarietyFunction& function : varietyFunctions)
+        builtIns.push_back({function.name, function.summary});
+    const auto isVariety = [](const Input& input, const Settings&) {
+        return findVarietyFunction(input.name) != nullptr;
+    };
     const auto isBuiltIn = [](const Input& input, const Settings&) {
         return findBuiltInFunction(input.name) != nullptr;
     };
@@ -128,6 +155,7 @@ FamilyIo functionIo()
         .builtIns = builtIns,
         .typicalProblem = "rastrigin",
         .formats = {{.name = formats::builtIn, .read = readBuiltInFunction, .claims = isBuiltIn},
+                    {.name = formats::builtIn, .read = readVarietyFunction, .claims = isVariety},
                     {.name = formats::source, .read = readOwnFunction<readFunctionSource>, .claims = isFunctionSource},
                     {.name = formats::program, .read = readOwnFunction<readFunctionProgram>, .claims = hasVariables},
                     {formats::lentFunction, readOwnFunction<readLentFunction>}},

@@ -12,6 +12,9 @@ inline constexpr SourceFile::Interface functionInterface{"function", "variables"
 /// From ranges such as "x=-5:5, rate=0.01:10:log, count=1:9:int". Errors name `origin`, unless that is empty.
 SearchSpace parseVariables(const std::string& origin, const std::string& list);
 
+/// From the outline's `descriptors` and `objectives`, if it has them. It checks the function's constraints too.
+void adoptCriteria(Function& function, const std::string& origin, const StoredJson& outline);
+
 /// Only a trusted source is compiled. Any other is built from its outline, and can be shown but not evolved.
 Function readFunctionSource(const Reading& reading);
 

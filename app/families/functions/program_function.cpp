@@ -143,7 +143,7 @@ Function readFunctionProgram(const Reading& reading)
         return std::make_unique<ProgramFunction>(command, dynamic_cast<CpuStream&>(stream));
     };
     if (input.isTrusted) {
-        function.measure = [command](const double* x, double*) {
+        function.measure = [command](const double* x, double*, VarietyMeasures*) {
             const auto [value, error] = command.run(x, [] { return false; });
             if (!error.empty())
                 throw TaskFailure("The program failed. " + error);

@@ -126,13 +126,18 @@ std::vector<std::string> reviewNetworks(const Problem&, const Snapshot& snapshot
 FamilyIo networkIo()
 {
     std::vector<BuiltInProblem> builtIns;
+    constexpr std::size_t firstTasks = 9; // Their names win over a user's file, and later names must not.
     for (const Task& task : builtInTasks())
-        builtIns.push_back({task.name, task.summary, "task"});
+        builtIns.push_back({task.name, task.summary, builtIns.size() < firstTasks ? "task" : formats::builtIn});
+    const auto isBuiltInTask = [](const Input& input, const Settings&) {
+        return findBuiltInTask(input.name) != nullptr;
+    };
     std::ranges::copy(builtInBodies(), std::back_inserter(builtIns));
     return {.family = &networkFamily(),
             .builtIns = builtIns,
             .typicalProblem = "cartpole",
             .formats = {{"task", readBuiltInTask},
+                        {.name = formats::builtIn, .read = readBuiltInTask, .claims = isBuiltInTask},
                         {.name = formats::builtIn, .read = readBody, .claims = isBuiltInBody},
                         {"mjcf", readBody, {".xml", ".mjcf"}, {"<mujoco"}},
                         {formats::program, readOwnTask},

@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from tqdm.auto import tqdm
 
 from evoscope import _core, _program
 from evoscope._environment import Environment
-from evoscope._request import StrPath, request_of, table_of, variables_of
+from evoscope._request import StrPath, names_of, request_of, table_of, variables_of
 from evoscope._run import Run
 
 _under_way: set[object] = set()
@@ -76,18 +76,33 @@ def minimize(
     bounds: Any,
     *,
     vectorized: bool = False,
+    objectives: Sequence[str] = (),
+    descriptors: Any = (),
+    constraints: Sequence[str] = (),
     watch: bool = False,
     progress: bool = True,
     **keys: Any,
 ) -> Run:
-    """`function` takes a point and returns a number. If it is `vectorized`, it takes a row for each of many points."""
+    """`function` takes a point and returns a number. If it is `vectorized`, it takes a row for each of many points.
+
+    With any of the next three, it returns a row of numbers: its value or else its `objectives`, then its `descriptors`,
+    and then by how much it exceeds each of its `constraints`. An objective that ends in ":max" is maximised.
+    Descriptors have ranges, as `bounds` do.
+    """
     variables = variables_of(bounds)
     if not variables:
         raise ValueError("bounds needs (low, high) for at least one variable.")
     name = getattr(function, "__name__", "")
     request = request_of(name if name.isidentifier() else "function", keys)
-    request.give("lent-function", json.dumps({"variables": variables, "vectorized": vectorized}))
-    return _evolve(request, _batched(function, vectorized), watch, progress)
+    outline = {
+        "variables": variables,
+        "vectorized": vectorized,
+        "objectives": names_of("objectives", objectives),
+        "descriptors": variables_of(descriptors, "descriptors", "d"),
+        "constraints": names_of("constraints", constraints),
+    }
+    request.give("lent-function", json.dumps(outline))
+    return _evolve(request, _batched(function, outline), watch, progress)
 
 
 def resume(path: StrPath, given: Any = None, *, watch: bool = False, progress: bool = True, **keys: Any) -> Run:
@@ -98,7 +113,7 @@ def resume(path: StrPath, given: Any = None, *, watch: bool = False, progress: b
     outline = json.loads(_core.load(Path(path)).outline) if given is not None else {}
     lent: object = None
     if "variables" in outline:
-        lent = _batched(given, keys.pop("vectorized", outline.get("vectorized", False)))
+        lent = _batched(given, outline | {"vectorized": keys.pop("vectorized", outline.get("vectorized", False))})
     elif "inputs" in outline:
         lent = Environment(given)
         theirs = json.loads(lent.outline)
@@ -109,7 +124,10 @@ def resume(path: StrPath, given: Any = None, *, watch: bool = False, progress: b
     return _evolve(request_of(os.fspath(path), keys), lent, watch, progress, resumes=True)
 
 
-def _batched(function: Callable[[Any], Any], vectorized: bool) -> Callable[[Any], NDArray[numpy.float64]]:
+def _batched(function: Callable[[Any], Any], outline: dict[str, Any]) -> Callable[[Any], NDArray[numpy.float64]]:
+    vectorized = outline["vectorized"]
+    lists = outline.get("objectives") or "value", outline.get("descriptors"), outline.get("constraints")
+    width = sum(names.count(",") + 1 for names in lists if names)
     if not callable(function):
         raise TypeError(f"The function must be callable, and this is a {type(function).__name__}.")
 
@@ -117,9 +135,10 @@ def _batched(function: Callable[[Any], Any], vectorized: bool) -> Callable[[Any]
         values = numpy.asarray(function(points) if vectorized else [function(point) for point in points])
         if values.dtype.kind not in "fiub":
             raise TypeError(f"The function must return real numbers, not {values.ravel()[:1].tolist()}.")
-        if values.shape not in ((len(points),), (len(points), 1)):
+        if values.shape != (len(points), width) and (width > 1 or values.shape != (len(points),)):
+            each = "one number" if width == 1 else f"a row of {width} numbers"
             raise ValueError(
-                f"The function must give one number for each of {len(points)} points, not the shape {values.shape}."
+                f"The function must give {each} for each of {len(points)} points, not the shape {values.shape}."
             )
         return numpy.ascontiguousarray(values, dtype=numpy.float64)
 

@@ -23,13 +23,30 @@ def plot_run(run: Any, record: _core.RunRecord) -> Any:
     left.locator_params(axis="x", integer=True)
     left.legend(frameon=False, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
 
-    if record.family == "functions":
+    if "qd_score" in history:
+        plot_variety(right, run.archive(), "cell")
+    elif "hypervolume" in history:
+        plot_variety(right, run.front(), "")
+    elif record.family == "functions":
         plot_point(right, run.summary.get("variables", {}))
     elif record.family == "networks":
         plot_network(right, run.solution)
     else:
         plot_routes(right, *record.trips(None, None))
     return figure
+
+
+def plot_variety(axes: Any, columns: dict[str, Any], after_descriptors: str) -> None:
+    """The first two measures, or an archive's only descriptor and the score. The best are drawn last."""
+    across, up = ("score" if name == after_descriptors else name for name in list(columns)[1:3])
+    if after_descriptors:
+        dots = axes.scatter(columns[across][::-1], columns[up][::-1], c=columns["score"][::-1], s=12)
+        axes.figure.colorbar(dots, label="score")
+    else:
+        axes.scatter(columns[across], columns[up], s=12)
+    axes.set_title("The archive" if after_descriptors else "The front")
+    axes.set_xlabel(across, parse_math=False)
+    axes.set_ylabel(up, parse_math=False)
 
 
 def plot_point(axes: Any, variables: dict[str, float]) -> None:

@@ -84,20 +84,26 @@ def table_of(data: Any) -> tuple[str, dict[str, str]]:
     return lines, plain | {"header": "no", "table": "matrix"}
 
 
-def variables_of(bounds: Any) -> str:
+def names_of(key: str, names: Any) -> str:
+    if isinstance(names, str) or any(not isinstance(name, str) or "," in name for name in names):
+        raise ValueError(f"{key} must be a list of names without commas, not {names!r}.")
+    return ",".join(names)
+
+
+def variables_of(bounds: Any, key: str = "bounds", prefix: str = "x") -> str:
     """From (low, high) or (low, high, "log" or "int") for each variable: in a list, or by name in a dict."""
     named = (
         bounds.items()
         if isinstance(bounds, Mapping)
-        else ((f"x{number}", each) for number, each in enumerate(bounds, 1))
+        else ((f"{prefix}{number}", each) for number, each in enumerate(bounds, 1))
     )
     entries = []
     for name, limits in named:
         if isinstance(limits, str) or not hasattr(limits, "__len__") or len(limits) not in (2, 3):
-            raise ValueError(f"bounds needs (low, high) for each variable, and {name} has {limits!r}.")
+            raise ValueError(f"{key} needs (low, high) for each {'variable' if key == 'bounds' else 'one'}, and {name} has {limits!r}.")
         if set(str(name)) & set(",=:"):
-            raise ValueError(f"A variable's name cannot hold a comma, a colon or an equals sign, as {name!r} does.")
-        entries.append(f"{name}=" + ":".join(text_of("bounds", each) for each in limits))
+            raise ValueError(f"A name in {key} cannot hold a comma, a colon or an equals sign, as {name!r} does.")
+        entries.append(f"{name}=" + ":".join(text_of(key, each) for each in limits))
     return ",".join(entries)
 
 

@@ -28,10 +28,10 @@ class Population:
 
 
 class Policy:
-    """The champion of a run of networks. Call it with an observation."""
+    """The champion of a run of networks, or another of its members. Call it with an observation."""
 
-    def __init__(self, record: _core.RunRecord) -> None:
-        self._champion, self._outline = _core.Champion(record), json.loads(record.outline)
+    def __init__(self, record: _core.RunRecord, member: int | None = None) -> None:
+        self._champion, self._outline = _core.Champion(record, member), json.loads(record.outline)
 
     def reset(self) -> None:
         """Clears what a recurrent network remembers. Call it before each episode."""
@@ -77,6 +77,18 @@ class Run:
     def policy(self) -> Policy:
         return Policy(self._record)
 
+    def policy_of(self, member: int) -> Policy:
+        """`member` is a number from that column of the archive or the front."""
+        return Policy(self._record, int(member) - 1)
+
+    def archive(self, generation: int | None = None) -> dict[str, NDArray[Any]]:
+        """The columns of the export `--view archive`, with a row for each elite of map-elites."""
+        return self._variety("archive", generation)
+
+    def front(self, generation: int | None = None) -> dict[str, NDArray[Any]]:
+        """The columns of the export `--view front`, with a row for each member of nsga2 that no other dominates."""
+        return self._variety("front", generation)
+
     def population(self, generation: int | None = None) -> Population:
         """A long run keeps only some generations. This is the last of those at or before `generation`."""
         shown, members = self._record.members(generation)
@@ -85,17 +97,27 @@ class Run:
             shown, scores, ranks, species, [self._solution(generation, each) for each in range(len(members))]
         )
 
-    def export(self, path: StrPath, *, view: str = "", generation: int | None = None, best: bool = False) -> None:
+    def export(
+        self,
+        path: StrPath,
+        *,
+        view: str = "",
+        generation: int | None = None,
+        member: int | None = None,
+        best: bool = False,
+    ) -> None:
         """As `evoscope export` does. With `best`, a .csv holds the solution and not the history."""
+        if member is not None and member < 1:
+            raise ValueError("Members are numbered from 1.")
         if not _core.is_picture(Path(path)):
-            for warning in self._record.export(Path(path), view, generation, self.path, best):
+            place = None if member is None else int(member) - 1
+            for warning in self._record.export(Path(path), view, generation, self.path, best, place):
                 warnings.warn(warning, stacklevel=2)
         elif self.path is None:
             raise RuntimeError("Pictures are drawn from a run's file, and this run has none. Give it an output.")
         else:
-            options = ([f"--view={view}"] if view else []) + (
-                [] if generation is None else [f"--generation={generation}"]
-            )
+            given = {"view": view or None, "generation": generation, "member": member}
+            options = [f"--{key}={value}" for key, value in given.items() if value is not None]
             _program.call("export", self.path, "-o", Path(path).absolute(), *options)
 
     def watch(self) -> None:
@@ -107,6 +129,13 @@ class Run:
         from evoscope._plot import plot_run
 
         return plot_run(self, self._record)
+
+    def _variety(self, view: str, generation: int | None) -> dict[str, NDArray[Any]]:
+        columns, count = self._record.variety(view, generation)
+        if (kept := len(columns["member"])) < count:
+            warnings.warn(f"This generation has kept only {kept} of its {count} members.", stacklevel=3)
+        whole = ("member", "cell") if view == "archive" else ("member",)
+        return {name: values.astype(numpy.int64) if name in whole else values for name, values in columns.items()}
 
     def _solution(self, generation: int | None, member: int | None) -> Any:
         if self._record.family == "fleets":

@@ -43,10 +43,10 @@ Connection::Connection(const Computer& computer, const std::string& runId) : m_c
     std::array<int, 2> pipe{-1, -1};
     const bool hasEnds =
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 && pipe2(pipe.data(), O_CLOEXEC) == 0;
-    m_socket = Descriptor(sockets[0]);
-    m_errorPipe = Descriptor(pipe[0]);
-    const Descriptor theirSocket(sockets[1]);
-    const Descriptor theirErrors(pipe[1]);
+    m_socket = FileDescriptor(sockets[0]);
+    m_errorPipe = FileDescriptor(pipe[0]);
+    const FileDescriptor theirSocket(sockets[1]);
+    const FileDescriptor theirErrors(pipe[1]);
     std::vector<std::string> command = computer.command;
     command.insert(command.end(), {"evoscope", "serve"});
     if (const int failure =
@@ -74,7 +74,7 @@ void Connection::readErrors()
     std::array<char, 4096> buffer{};
     const auto size = read(m_errorPipe.get(), buffer.data(), buffer.size());
     if (size == 0)
-        m_errorPipe = Descriptor();
+        m_errorPipe = FileDescriptor();
     m_errors.append(buffer.data(), std::max<i64>(size, 0));
     m_errors.erase(0, std::max<i64>(std::ssize(m_errors) - 600, 0));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/descriptor.h"
+#include "app/io/file_descriptor.h"
 #include "app/runs/run_link.h"
 #include "app/service/remote/protocol.h"
 #include "app/service/remote/wire.h"
@@ -40,8 +40,8 @@ private:
 
     Computer m_computer;
     std::string m_runId;
-    Descriptor m_socket;
-    Descriptor m_errorPipe;
+    FileDescriptor m_socket;
+    FileDescriptor m_errorPipe;
     int m_process = -1;
     Wire m_wire;
     std::string m_banner;

@@ -1,4 +1,4 @@
-#include "app/io/descriptor.h"
+#include "app/io/file_descriptor.h"
 #include "app/service/remote/protocol.h"
 #include "app/service/remote/server.h"
 
@@ -36,7 +36,7 @@ void copyUntilClosed(int from, int to)
 }
 
 /// The new process leaves the login's session and its streams, or it would end with them, and ssh would wait for it.
-void startOwner(const Descriptor& listener, const std::string& id, void (*owner)(int, const std::string&))
+void startOwner(const FileDescriptor& listener, const std::string& id, void (*owner)(int, const std::string&))
 {
     const int child = fork();
     if (child < 0)
@@ -52,15 +52,15 @@ void startOwner(const Descriptor& listener, const std::string& id, void (*owner)
 }
 
 /// The socket is in Linux's abstract namespace: it is no port and no file, and it goes with its process.
-Descriptor connectToOwner(const std::string& id, void (*owner)(int, const std::string&))
+FileDescriptor connectToOwner(const std::string& id, void (*owner)(int, const std::string&))
 {
     sockaddr_un address{AF_UNIX};
     fmt::format_to(address.sun_path + 1, "evoscope-{}-{}", getuid(), id);
     const auto* name = reinterpret_cast<const sockaddr*>(&address);
-    if (const Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    if (const FileDescriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
         bind(listener.get(), name, sizeof(address)) == 0 && listen(listener.get(), 8) == 0)
         startOwner(listener, id, owner);
-    Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    FileDescriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
     if (connect(connection.get(), name, sizeof(address)) != 0 || !isOwnSocket(connection.get()))
         throw std::runtime_error("The process that owns the run does not answer.");
     return connection;
@@ -80,7 +80,7 @@ void relay(void (*owner)(int, const std::string&))
     std::signal(SIGPIPE, SIG_IGN);
     fmt::print("\n{}{}\n", greetingTag, version);
     std::fflush(stdout);
-    const Descriptor connection = connectToOwner(readRunId(), owner);
+    const FileDescriptor connection = connectToOwner(readRunId(), owner);
     std::thread([socket = connection.get()] {
         copyUntilClosed(STDIN_FILENO, socket);
         shutdown(socket, SHUT_WR);

@@ -70,7 +70,7 @@ private:
     BlockingQueue<RunCommand> m_commands;
     BlockingQueue<Archive> m_questions;
     std::atomic<bool> m_isProgram = false;
-    Descriptor m_wake{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    FileDescriptor m_wake{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     std::jthread m_worker{[this](const std::stop_token& stop) { drive(stop); }};
 };
 

@@ -1,6 +1,6 @@
 #include "app/service/remote/server.h"
 
-#include "app/io/descriptor.h"
+#include "app/io/file_descriptor.h"
 #include "app/runs/run_file.h"
 #include "app/runs/run_folder.h"
 #include "app/service/remote/outbox.h"
@@ -60,7 +60,7 @@ private:
         if (eventfd_t count = 0; sources[2].revents != 0)
             eventfd_read(m_news.get(), &count);
         if (sources[1].revents != 0) {
-            if (Descriptor socket(accept4(m_listener, nullptr, nullptr, SOCK_CLOEXEC)); isOwnSocket(socket.get())) {
+            if (FileDescriptor socket(accept4(m_listener, nullptr, nullptr, SOCK_CLOEXEC)); isOwnSocket(socket.get())) {
                 hangUp();
                 m_socket = std::move(socket);
                 m_wire.emplace();
@@ -116,7 +116,7 @@ private:
 
     void hangUp()
     {
-        m_socket = Descriptor();
+        m_socket = FileDescriptor();
         m_wire.reset();
         m_hasJoined = false;
         m_outbox.dismiss();
@@ -204,10 +204,10 @@ private:
     int m_listener;
     int m_interrupt;
     Path m_path;
-    Descriptor m_news{eventfd(0, EFD_CLOEXEC)};
+    FileDescriptor m_news{eventfd(0, EFD_CLOEXEC)};
     std::unique_ptr<RunChannel> m_channel = openLocalChannel([this] { eventfd_write(m_news.get(), 1); });
     Outbox m_outbox;
-    Descriptor m_socket;
+    FileDescriptor m_socket;
     std::optional<Wire> m_wire;
     Join m_join;
     std::vector<Archive> m_questions;

@@ -1,5 +1,6 @@
 #include "gpu/bodies/tracing/stepper.h"
 
+#include "gpu/bodies/feet.h"
 #include "gpu/bodies/tracing/constraints.h"
 
 #include <fmt/format.h>
@@ -40,6 +41,23 @@ void storeMeasures(Trace& trace, const Body& body, const Pose& torso, bool store
     if (storesPlace)
         storeAll(trace, BodyLayout::X, {torso.place()[0], torso.place()[1]});
     storeAll(trace, BodyLayout::Height, {torso.place()[2], (torso.rotation * Vec3(body.measuring.up))[2]});
+}
+
+/// A trace of its own, for the whole model in each lane. It costs a hundredth of an action.
+std::string footfallCode(const Body& body)
+{
+    if (body.feet.empty())
+        return {};
+    const BodyLayout& layout = body.rules.layout;
+    Trace trace;
+    const Kinematics kinematics(body.model, loadAll(trace, BodyLayout::FirstPosition, layout.positions));
+    Exprs counts = loadAll(trace, layout.firstCount(), layout.counts);
+    counts[0] += 1;
+    for (std::size_t foot = 0; foot < body.feet.size(); ++foot)
+        counts[1 + foot] +=
+            select(isLess(clearanceOf(body.model, kinematics, body.feet[foot]), touchingClearance), 1, 0);
+    storeAll(trace, layout.firstCount(), counts);
+    return trace.code();
 }
 
 class ActionTracer {
@@ -210,8 +228,9 @@ std::string stepperSource(const Body& body, int lanes)
     storeMeasures(measuring, body, start.links[body.measuring.torso], true);
     return fmt::format("namespace evoscope::lanes {{\nstruct Stepper {{\n"
                        "EVO_DEVICE static void measure(Real* state)\n{{\n{}}}\n"
-                       "EVO_DEVICE static void advance(Real* state)\n{{\n{}}}\n}};\n}}\n",
-                       measuring.code(), ActionTracer(body, lanes).code());
+                       "EVO_DEVICE static void countFootfalls(Real* state)\n{{\n{}}}\n"
+                       "EVO_DEVICE static void advance(Real* state)\n{{\n{}countFootfalls(state);\n}}\n}};\n}}\n",
+                       measuring.code(), footfallCode(body), ActionTracer(body, lanes).code());
 }
 
 }

@@ -60,9 +60,10 @@ T fetchAdd(T& target, T amount)
     return __atomic_fetch_add(&target, amount, __ATOMIC_RELAXED);
 }
 
-inline void raiseTo(int& target, int value)
+template <class T>
+void raiseTo(T& target, T value)
 {
-    int seen = __atomic_load_n(&target, __ATOMIC_RELAXED);
+    T seen = __atomic_load_n(&target, __ATOMIC_RELAXED);
     while (seen < value &&
            !__atomic_compare_exchange_n(&target, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }

@@ -199,4 +199,9 @@ __device__ inline void raiseTo(int& target, int value)
     atomicMax(&target, value);
 }
 
+__device__ inline void raiseTo(u64& target, u64 value)
+{
+    atomicMax(reinterpret_cast<unsigned long long*>(&target), value);
+}
+
 }

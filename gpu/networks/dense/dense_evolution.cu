@@ -33,6 +33,8 @@ EVO_DEVICE void chooseContender(int index, const DenseNetworks& networks, const 
 
 EVO_DEVICE void learnScaling(const Block& team, const DenseState<View>& state, Span<float> episodes)
 {
+    if (episodes.size == 0)
+        return;
     const int columns = int(state.observed.size);
     for (const int column : team.share(columns)) {
         for (i64 cell = column; cell < episodes.size; cell += columns)
@@ -83,18 +85,11 @@ EVO_DEVICE void concludeDense(const Block& team, int, const DenseState<View>& st
     learnScaling(team, state, observed);
 
     const int population = int(scores.fitness.size);
-    double sum = 0;
-    int finite = 0;
-    for (const int index : team.share(population)) {
-        sum += isFinite(scores.fitness[index]) ? scores.fitness[index] : 0;
-        finite += isFinite(scores.fitness[index]);
-    }
-    sum = team.sum(sum);
-    finite = team.sum(finite);
+    const double mean = meanOfFinite(team, scores.fitness);
     Statistics statistics = summarise(team, scores, effort, context);
     if (!team.leads())
         return;
-    statistics.mean = sum / finite;
+    statistics.mean = mean;
     statistics.diversity = stepSize ? stepSize->last : networks.sigma;
     const PopulationStatus status = populationStatus(scores, context, restarts);
     const bool isSpent = status == PopulationStatus::Evolving && stepSize && stepSize->isSpent != 0;
@@ -153,7 +148,7 @@ DenseNetworks DenseEvolution::networksOf(Span<float> weights, float sigma, u64 n
 
 void DenseEvolution::play(DenseNetworks networks, const GenerationContext& context)
 {
-    networks.observed = view(m_observed);
+    networks.observed = observedIn(context.generation);
     if (m_isBody) {
         forEach<chooseContender>(queue(), weightCount(), networks, static_cast<int*>(nullptr),
                                  centre(context.generation), view(m_contender));
@@ -161,8 +156,8 @@ void DenseEvolution::play(DenseNetworks networks, const GenerationContext& conte
         return;
     }
     m_evaluation.train(networks, context);
-    const bool testsCentre =
-        context.generation % 2 == 1 && (context.generation == 1 || !m_options.evaluation.hasFixedEpisodes);
+    const bool testsCentre = m_options.evaluation.keeps == Keeps::Champion && context.generation % 2 == 1 &&
+                             (context.generation == 1 || !m_options.evaluation.hasFixedEpisodes);
     forEach<chooseContender>(queue(), weightCount(), networks,
                              testsCentre ? nullptr : scores(context.generation).ranking.data,
                              centre(context.generation), view(m_contender));
@@ -172,22 +167,29 @@ void DenseEvolution::play(DenseNetworks networks, const GenerationContext& conte
 void DenseEvolution::conclude(const DenseNetworks& networks, const GenerationContext& context, RestartOptions restarts,
                               const StepSize* stepSize)
 {
-    forEach<keepPlayedWeight>(queue(), networks.weights.size, networks.weights, view(m_played.networks.weights));
+    forEach<keepPlayedWeight>(queue(), m_played.networks.weights.size(), networks.weights,
+                              view(m_played.networks.weights));
     forEachBlock<concludeDense>(queue(), {}, view(m_state), networks, view(m_played), view(m_contender),
-                                view(m_observed), scores(context.generation), m_evaluation.effort(), context, stepSize,
-                                restarts);
+                                observedIn(context.generation), scores(context.generation), m_evaluation.effort(),
+                                context, stepSize, restarts);
+}
+
+NetworkSnapshot DenseEvolution::championDetails()
+{
+    const auto [centre, champion, observed] = download(m_state, queue());
+    return {.network = {.layers = layersOf(m_options.shape),
+                        .isRecurrent = m_options.isRecurrent,
+                        .weights = champion.weights,
+                        .inputMeans = champion.inputMeans,
+                        .inputScales = champion.inputScales},
+            .dense = {.inputMeans = centre.inputMeans, .inputScales = centre.inputScales}};
 }
 
 void DenseEvolution::fillSnapshot(Snapshot& snapshot, int mostMembers)
 {
     if (snapshot.generation == 0)
         return;
-    const ScaledWeights<Host> champion = download(m_state.champion, queue());
-    NetworkSnapshot details{{.layers = layersOf(m_options.shape),
-                             .isRecurrent = m_options.isRecurrent,
-                             .weights = champion.weights,
-                             .inputMeans = champion.inputMeans,
-                             .inputScales = champion.inputScales}};
+    NetworkSnapshot details = championDetails();
     snapshot.histogram = m_evaluation.histogram(snapshot.generation);
     if (snapshot.generation > m_unrecorded) {
         constexpr int mostWeights = 60'000;

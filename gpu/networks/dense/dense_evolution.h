@@ -73,7 +73,7 @@ public:
     double shareDone() override { return m_evaluation.shareDone(attempt()); }
 
 protected:
-    /// `rows` of weights make up a generation: one for mirrored samples.
+    /// `rows` of weights make up a generation: one for mirrored samples, and none if a snapshot does not show them.
     DenseEvolution(const Task& task, const DenseOptions& options, int rows, std::unique_ptr<Stream> stream);
 
     /// Those of the generation before stay whole while this one is played.
@@ -90,17 +90,29 @@ protected:
 
     /// Trains them, and tests the fittest or, every other generation, the centre. For a body it is always the centre:
     /// its fittest is merely lucky, and its tests take as long as its training unless they are played beside it.
+    /// An archive has no centre, and its elites need the scaling to stay as the first generation leaves it.
     void play(DenseNetworks networks, const GenerationContext& context);
 
     /// Ends the generation. Networks in rows come with their `stepSize`, on the device.
     void conclude(const DenseNetworks& networks, const GenerationContext& context, RestartOptions restarts,
                   const StepSize* stepSize = nullptr);
 
+    Evaluation& evaluation() { return m_evaluation; }
+
+    /// With the champion, and the scaling that the next generation will have.
+    NetworkSnapshot championDetails();
+
     void fillSnapshot(Snapshot& snapshot, int mostMembers) override;
     void save(Archive& archive) override;
     void load(const Archive& archive) override;
 
 private:
+    /// Where that generation's episodes leave the sums of their inputs; empty if the scaling is to stay.
+    Span<float> observedIn(i64 generation) const
+    {
+        return generation > 1 && m_options.evaluation.keeps == Keeps::Elites ? Span<float>() : view(m_observed);
+    }
+
     DenseOptions m_options;
     bool m_isBody;
     Network m_warmStart;

@@ -88,9 +88,10 @@ void SpeciesOptions::declare(Declarations& declare)
                     "Children that each living species has, where there is room.");
 }
 
-NeatOptions::NeatOptions(const Task& task)
+NeatOptions::NeatOptions(const Task& task, Keeps keeps)
     : evaluation(task, 1000), structure{.inputs = task.inputCount(), .outputs = task.outputCount()}
 {
+    evaluation.keeps = keeps;
     Declarations taskDefaults(task.defaultsFor("neat"));
     declare(taskDefaults);
 }
@@ -100,12 +101,16 @@ void NeatOptions::declare(Declarations& declare)
     evaluation.declare(declare);
     structure.declare(declare);
     declare.group("Reproduction", Change::Live);
-    declare.integer("elitism", elitism, 0, 1'000'000, "How many of each species' best survive unchanged.");
-    declare.real("survival", survival, 0, 1, "The share of each species that may become parents.");
+    const bool hasSpecies = evaluation.keeps == Keeps::Champion;
+    if (hasSpecies) {
+        declare.integer("elitism", elitism, 0, 1'000'000, "How many of each species' best survive unchanged.");
+        declare.real("survival", survival, 0, 1, "The share of each species that may become parents.");
+    }
     declare.real("crossover_rate", crossoverRate, 0, 1, "The chance that a child has two parents.");
     declare.real("keep_disabled_rate", keepDisabledRate, 0, 1,
                  "The chance that a connection inherited as enabled is disabled because the other parent's is.");
-    species.declare(declare);
+    if (hasSpecies)
+        species.declare(declare);
     weight.declare(declare, "weight", "Weights");
     bias.declare(declare, "bias", "Biases");
     response.declare(declare, "response", "Responses");

@@ -87,7 +87,7 @@ struct NeatOptions {
     NumberOptions response{.mean = 1, .spread = 0, .rate = 0, .power = 0, .replaceRate = 0};
 
     /// The defaults for a task.
-    explicit NeatOptions(const Task& task);
+    explicit NeatOptions(const Task& task, Keeps keeps = Keeps::Champion);
 
     void declare(Declarations& declare);
 };

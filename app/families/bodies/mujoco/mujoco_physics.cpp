@@ -1,5 +1,6 @@
 #include "app/families/bodies/mujoco/mujoco_physics.h"
 
+#include "gpu/bodies/feet.h"
 #include "gpu/core/errors.h"
 
 #include <algorithm>
@@ -41,6 +42,7 @@ public:
         std::copy_n(m_data->qpos, m_layout.positions, &m_state[BodyLayout::FirstPosition]);
         std::copy_n(m_data->qvel, m_layout.velocities, &m_state[m_layout.firstVelocity()]);
         measure();
+        countFootfalls();
 
         const auto hasWarned = [&](mjtWarning kind) { return m_data->warning[kind].number > 0; };
         if (hasWarned(mjWARN_CONTACTFULL) || hasWarned(mjWARN_CNSTRFULL))
@@ -80,6 +82,18 @@ private:
             std::copy_n(m_nominal->body_invweight0, 2 * m.nbody, m.body_invweight0);
             std::copy_n(m_nominal->dof_invweight0, m.nv, m.dof_invweight0);
         }
+    }
+
+    void countFootfalls()
+    {
+        if (m_body->feet.empty())
+            return;
+        const std::vector<double> clearances = bodies::clearancesOf(
+            m_body->model, std::span(m_state).subspan(BodyLayout::FirstPosition, m_layout.positions));
+        float* count = &m_state[m_layout.firstCount()];
+        ++*count;
+        for (const int foot : m_body->feet)
+            *++count += float(clearances[foot] < bodies::touchingClearance);
     }
 
     void measureExtras()

@@ -6,18 +6,18 @@
 namespace evoscope {
 
 /// Owns a file descriptor. A negative one stands for none, which poll() skips.
-class Descriptor {
+class FileDescriptor {
 public:
-    explicit Descriptor(int number = -1) : m_number(number) {}
-    Descriptor(Descriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
+    explicit FileDescriptor(int number = -1) : m_number(number) {}
+    FileDescriptor(FileDescriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
 
-    Descriptor& operator=(Descriptor&& other) noexcept
+    FileDescriptor& operator=(FileDescriptor&& other) noexcept
     {
         std::swap(m_number, other.m_number);
         return *this;
     }
 
-    ~Descriptor()
+    ~FileDescriptor()
     {
         if (m_number >= 0)
             close(m_number);
