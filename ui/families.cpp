@@ -91,6 +91,12 @@ std::pair<QString, Facts> inspectionOf(const Scene& scene)
         facts.emplace_back("Rank", formatNumber(member.rank + 1) + " of " +
                                        formatNumber(std::accumulate(counts.begin(), counts.end(), 0.0)));
     std::ranges::move(varietyFacts(*scene.run, snapshot.variety, *place), std::back_inserter(facts));
+    const auto repeatsOwn = [&, &theirs = own](const auto& fact) {
+        return std::ranges::any_of(theirs, [&](const auto& other) {
+            return other.first.toLower() == fact.first && other.second == fact.second;
+        });
+    };
+    std::erase_if(facts, repeatsOwn);
     facts.insert(facts.end(), own.begin(), own.end());
     return {QString("Member %1 of generation %2").arg(*place + 1).arg(formatNumber(double(snapshot.generation))),
             facts};

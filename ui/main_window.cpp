@@ -89,6 +89,8 @@ bool MainWindow::eventFilter(QObject*, QEvent* event)
 void MainWindow::choose(const Focus& focus)
 {
     m_scene.focus = focus;
+    if (m_scene.run)
+        m_scene.run->pinned = focus.generation;
     if (focus.generation) {
         m_wasLive = focus.member && (m_wasLive || !m_scene.cursor || m_scene.isReviewing);
         m_playhead.moveTo(focus.generation);

@@ -26,6 +26,7 @@ struct RunData {
 
     History history;
     Snapshots snapshots;
+    std::optional<i64> pinned; ///< The generation that the user has chosen a member of. Thinning spares its snapshot.
     std::optional<double> lowerBound;
     std::shared_ptr<Answers> answers = std::make_shared<Answers>();
     bool awaitsTrust = false; ///< Its code has not been run, so it answers nothing.

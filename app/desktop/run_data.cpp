@@ -47,8 +47,11 @@ void absorb(RunData& data, const Entry& entry)
         data.outcome = outcomeOf(manifest);
         data.device = QString::fromStdString(manifest.segments.back().deviceName);
     }
-    if (!entry.snapshots.empty())
-        thin(data.snapshots);
+    if (entry.snapshots.empty())
+        return;
+    auto pinned = data.snapshots.extract(data.pinned.value_or(-1));
+    thin(data.snapshots);
+    data.snapshots.insert(std::move(pinned));
 }
 
 std::shared_ptr<RunData> runDataOf(const RunRecord& record, const QString& name)

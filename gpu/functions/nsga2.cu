@@ -66,12 +66,9 @@ EVO_DEVICE void breedCoordinate(i64 cell, const PointBreeding& breeding, Span<do
     };
     double value = parents[tournament() * dimensions + index];
     const double other = parents[tournament() * dimensions + index];
-    const bool isCrossed = ofChild.chance(variation.crossoverRate) && other != value;
-    const bool mustChange = index == ofChild.below(dimensions); // A copy of a parent would waste an evaluation.
-    if (isCrossed && (random.chance(0.5f) || mustChange))
+    if (ofChild.chance(variation.crossoverRate) && random.chance(0.5f))
         value = crossBinary(value, other, variation.crossoverIndex, random);
-    if (random.chance(lesser(variation.mutations / float(dimensions), 0.5f)) ||
-        (mustChange && !isCrossed && variation.mutations > 0))
+    if (random.chance(lesser(variation.mutations / float(dimensions), 0.5f)))
         value = mutatePolynomially(value, variation.mutationIndex, random);
     children[cell] = value;
     children[parents.size + cell] = parents[cell];

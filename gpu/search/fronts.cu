@@ -3,12 +3,41 @@
 #include "gpu/core/launch.h"
 #include "gpu/core/primitives.h"
 
+#include <algorithm>
+
 // In lexicographic order, only earlier points can dominate a point, and its front is the one after the last of theirs.
 // So the points are settled a tile at a time, and each tile then raises the fronts of all later points at once.
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
 constexpr int frontTile = 256;
+constexpr int frontGroup = 32;
+
+/// How many threads share a later point's comparisons with a tile.
+constexpr int partsOfTile = Warp::size() > 1 ? frontTile / frontGroup : 1;
+
+/// The first front that comes after all of `count` points that dominate this one.
+template <int count>
+EVO_DEVICE int frontAfter(const Costs* costs, const int* fronts, Costs own)
+{
+    int front = 0;
+    EVO_UNROLL_BY(32)
+    for (int earlier = 0; earlier < count; ++earlier)
+        front = greater(front, int(Costs(costs[earlier]).coversRestOf(own)) * (fronts[earlier] + 1));
+    return front;
+}
+
+/// One after the other. A warp's barrier is far cheaper than a block's.
+EVO_DEVICE void settleGroup(const Costs* costs, int* fronts, int size)
+{
+    for (int settled = 0; settled + 1 < size; ++settled) {
+        for (const int later : Warp::share(size)) {
+            if (later > settled)
+                fronts[later] = greater(fronts[later], frontAfter<1>(costs + settled, fronts + settled, costs[later]));
+        }
+        Warp::sync();
+    }
+}
 
 /// Sorting is stable, so ties keep the order of the objective after this one.
 EVO_DEVICE void enterObjective(int place, const Fronts& all, int objective, bool isLast, Span<u32> keys)
@@ -32,12 +61,13 @@ EVO_DEVICE void settleTile(const Block& team, int, Span<Costs> points, Span<int>
     copyTogether(team, points, costs);
     copyTogether(team, stored, fronts);
     team.sync();
-    for (int settled = 0; settled + 1 < size; ++settled) {
-        const Costs earlier = costs[settled];
-        const int behind = fronts[settled] + 1;
-        for (const int offset : team.share(size - settled - 1)) {
-            const int later = settled + 1 + offset;
-            fronts[later] = greater(fronts[later], earlier.coversRestOf(costs[later]) ? behind : 0);
+    for (int first = 0; first < size; first += frontGroup) {
+        if (team.rank() < Warp::size())
+            settleGroup(costs + first, fronts + first, lesser(frontGroup, size - first));
+        team.sync();
+        for (const int offset : team.share(size - first - frontGroup)) {
+            const int later = first + frontGroup + offset;
+            fronts[later] = greater(fronts[later], frontAfter<frontGroup>(costs + first, fronts + first, costs[later]));
         }
         team.sync();
     }
@@ -56,17 +86,27 @@ EVO_DEVICE void settleTile(const Block& team, int, Span<Costs> points, Span<int>
         *summary = found;
 }
 
-/// The spans begin with the tile.
-EVO_DEVICE void raiseLaterFront(int index, Span<Costs> costs, Span<int> fronts, const TileSummary* tile)
+/// `costs` and `fronts` begin with the tile.
+EVO_DEVICE void raiseLaterFront(int index, const Costs* costs, int* fronts, int laterCount, const TileSummary* tile)
 {
-    const Costs own = costs[frontTile + index];
-    int front = fronts[frontTile + index];
-    if (!own.isValid() || front > tile->lastFront || !tile->lowest.coversRestOf(own))
-        return;
-    EVO_UNROLL_BY(16)
-    for (int earlier = 0; earlier < frontTile; ++earlier)
-        front = greater(front, int(Costs(costs[earlier]).coversRestOf(own)) * (fronts[earlier] + 1));
-    fronts[frontTile + index] = front;
+    constexpr int each = frontTile / partsOfTile;
+    const int later = frontTile + index % laterCount;
+    const int first = index / laterCount * each;
+    const Costs own = costs[later];
+    if (own.isValid() && fronts[later] <= tile->lastFront && tile->lowest.coversRestOf(own))
+        raiseTo(fronts[later], frontAfter<each>(costs + first, fronts + first, own));
+}
+
+/// With two objectives, a front dominates a point if its latest member does. That needs only a search, which on a CPU
+/// is far quicker than the tiles.
+void settleInPlane(Span<Costs> costs, Span<int> fronts)
+{
+    std::vector<float> latest; // Of each front. They ascend.
+    for (i64 point = 0; point < costs.size; ++point) {
+        const float cost = costs[point].values[1];
+        fronts[point] = int(std::ranges::upper_bound(latest, cost) - latest.begin());
+        (fronts[point] == std::ssize(latest) ? latest.emplace_back() : latest[fronts[point]]) = cost;
+    }
 }
 
 EVO_DEVICE void noteFront(int place, const Fronts& all, Span<int> fronts)
@@ -117,12 +157,17 @@ Fronts FrontSorter::sort(Span<Costs> costs)
     }
 
     forEach<lineUp>(m_stream, count, all, view(m_sortedCosts), sorted);
-    for (i64 first = 0; first < count; first += frontTile) {
+    const bool isInPlane = m_objectives == 2 && !m_stream.device().isGpu();
+    if (isInPlane)
+        settleInPlane(view(m_sortedCosts).slice(0, count), sorted);
+    for (i64 first = 0; first < count && !isInPlane; first += frontTile) {
         const i64 size = std::min<i64>(frontTile, count - first);
         const Span<Costs> tile = view(m_sortedCosts).slice(first, size);
         forEachBlock<settleTile>(m_stream, {1, frontTile * (sizeof(Costs) + sizeof(int))}, tile,
                                  sorted.slice(first, size), m_summary.data());
-        forEach<raiseLaterFront>(m_stream, count - first - size, tile, sorted.slice(first, size), m_summary.data());
+        const auto later = int(count - first - size);
+        forEach<raiseLaterFront>(m_stream, i64(later) * partsOfTile, tile.data, sorted.data + first, later,
+                                 m_summary.data());
     }
     forEach<noteFront>(m_stream, count, all, sorted);
 

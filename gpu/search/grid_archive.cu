@@ -8,6 +8,10 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
+// The places of rows that take over from no elite.
+constexpr int rejected = -1;
+constexpr int inNewCell = -2;
+
 struct Admission {
     ArchiveGrid grid;
     double sign; ///< Times a score, higher is better.
@@ -16,6 +20,7 @@ struct Admission {
     Span<int> holders;
     Span<u64> claims;
     Span<Evaluated> results;
+    Span<int> cells;
     Span<int> places;
     Span<double> gains;
 
@@ -47,9 +52,26 @@ EVO_DEVICE void claimCell(int row, const Admission& admission, Retests retests)
     const int elite = retests.eliteOf(row, admission.state->elites);
     const bool competes = elite < 0 && admission.grid.admits(result);
     admission.gains[row] = elite < 0 ? 0 : retestElite(admission, admission.elites[elite], result);
-    admission.places[row] = competes ? admission.grid.cellOf(result.measures.descriptors) : -1;
+    const int cell = admission.cells[row] = competes ? admission.grid.cellOf(result.measures.descriptors) : -1;
     if (competes)
-        raiseTo(admission.claims[admission.places[row]], admission.claimOf(row));
+        raiseTo(admission.claims[cell], admission.claimOf(row));
+}
+
+EVO_DEVICE void challengeElite(int row, const Admission& admission)
+{
+    int& place = admission.places[row] = rejected;
+    const int cell = admission.cells[row];
+    if (cell < 0 || admission.claims[cell] != admission.claimOf(row))
+        return;
+    const int elite = admission.holders[cell] - 1;
+    const double score = admission.results[row].score;
+    if (elite < 0) {
+        place = inNewCell;
+    } else if (const double held = admission.elites[elite].score; admission.sign * score > admission.sign * held) {
+        place = elite;
+        admission.gains[row] =
+            admission.worthOf(score, admission.state->floor) - admission.worthOf(held, admission.state->floor);
+    }
 }
 
 /// NaN while no child has a score.
@@ -58,7 +80,7 @@ EVO_DEVICE double chooseFloor(const WideBlock& team, const Admission& admission)
     double lowest = INFINITY;
     double highest = -INFINITY;
     for (const int row : team.share(int(admission.results.size))) {
-        if (admission.places[row] >= 0) {
+        if (admission.cells[row] >= 0) {
             lowest = lesser(lowest, -admission.sign * admission.results[row].score);
             highest = greater(highest, -admission.sign * admission.results[row].score);
         }
@@ -69,8 +91,7 @@ EVO_DEVICE double chooseFloor(const WideBlock& team, const Admission& admission)
 }
 
 /// One team, because the elites of new cells are numbered in the order of their rows.
-EVO_DEVICE void admitChildren(const WideBlock& team, int, const Admission& admission, i64 generation,
-                              VarietyStall stall)
+EVO_DEVICE void numberElites(const WideBlock& team, int, const Admission& admission, i64 generation, VarietyStall stall)
 {
     ArchiveState state = *admission.state;
     const i64 before = state.elites;
@@ -78,32 +99,14 @@ EVO_DEVICE void admitChildren(const WideBlock& team, int, const Admission& admis
         state.floor = chooseFloor(team, admission);
     const int rows = int(admission.results.size);
     double gain = 0;
-    for (int first = 0; first < rows; first += team.size()) {
-        const int row = first + team.rank();
-        const int cell = row < rows ? admission.places[row] : -1;
-        const bool hasWon = cell >= 0 && admission.claims[cell] == admission.claimOf(row);
-        const bool isNew = hasWon && admission.holders[cell] == 0;
-        const Scan scan = team.count(isNew);
-        if (isNew)
-            admission.holders[cell] = int(state.elites) + scan.before + 1;
-        state.elites += scan.total;
-        if (row >= rows)
-            continue;
+    for (const int row : team.share(rows))
         gain += admission.gains[row];
-        admission.places[row] = -1;
-        if (!hasWon)
-            continue;
-        admission.claims[cell] = 0;
-        const Evaluated& result = admission.results[row];
-        Elite& elite = admission.elites[admission.holders[cell] - 1];
-        if (isNew || admission.sign * result.score > admission.sign * elite.score) {
-            gain += admission.worthOf(result.score, state.floor) -
-                    (isNew ? 0 : admission.worthOf(elite.score, state.floor));
-            elite = {result.score, result.freshScore, 1, {}};
-            memcpy(elite.descriptors, result.measures.descriptors, sizeof(elite.descriptors));
-            admission.places[row] = admission.holders[cell] - 1;
-        }
-    }
+    state.elites += compact(
+        team, rows, [&](int row) { return admission.places[row] == inNewCell; },
+        [&](int row, int number) {
+            admission.places[row] = int(before) + number;
+            gain += admission.worthOf(admission.results[row].score, state.floor);
+        });
     gain = team.sum(gain);
     if (!team.leads())
         return;
@@ -112,10 +115,23 @@ EVO_DEVICE void admitChildren(const WideBlock& team, int, const Admission& admis
     *admission.state = state;
 }
 
-EVO_DEVICE void keepVector(const Warp& team, int row, Span<int> places, Span<float> children, EliteVectors elites)
+EVO_DEVICE void admitChild(const Warp& team, int row, const Admission& admission, Span<float> children,
+                           EliteVectors kept)
 {
-    if (places[row] >= 0)
-        copyTogether(team, children.row(row, elites.dimensions), elites[places[row]].data);
+    const int cell = admission.cells[row];
+    const int place = admission.places[row];
+    if (team.leads() && cell >= 0)
+        admission.claims[cell] = 0;
+    if (place < 0)
+        return;
+    copyTogether(team, children.row(row, kept.dimensions), kept[place].data);
+    if (!team.leads())
+        return;
+    const Evaluated& result = admission.results[row];
+    Elite elite{result.score, result.freshScore, 1, {}};
+    memcpy(elite.descriptors, result.measures.descriptors, sizeof(elite.descriptors));
+    admission.elites[place] = elite;
+    admission.holders[cell] = place + 1;
 }
 
 EVO_DEVICE void enterElite(int elite, Span<Elite> elites, double sign, Span<i64> keys, Span<int> ranking)
@@ -145,17 +161,18 @@ GridArchive::GridArchive(Stream& stream, const ArchiveGrid& grid, int dimensions
     : m_stream(stream), m_grid(grid), m_dimensions(dimensions), m_sign(maximize ? 1 : -1),
       m_state(upload(std::vector<ArchiveState>{{.floor = floor}}, stream)), m_elites(stream, grid.size()),
       m_vectors(stream, i64(grid.size()) * dimensions), m_holders(stream, grid.size()), m_claims(stream, grid.size()),
-      m_places(stream, rows), m_gains(stream, rows)
+      m_cells(stream, rows), m_places(stream, rows), m_gains(stream, rows)
 {
 }
 
 void GridArchive::add(Span<float> vectors, Span<Evaluated> results, Retests retests, VarietyStall stall)
 {
     const Admission admission{m_grid,         m_sign,  m_state.data(), view(m_elites), view(m_holders),
-                              view(m_claims), results, view(m_places), view(m_gains)};
+                              view(m_claims), results, view(m_cells),  view(m_places), view(m_gains)};
     forEach<claimCell>(m_stream, results.size, admission, retests);
-    forEachWideBlock<admitChildren>(m_stream, {}, admission, retests.generation, stall);
-    forEachWarp<keepVector>(m_stream, {results.size}, view(m_places), vectors, this->vectors());
+    forEach<challengeElite>(m_stream, results.size, admission);
+    forEachWideBlock<numberElites>(m_stream, {}, admission, retests.generation, stall);
+    forEachWarp<admitChild>(m_stream, {results.size}, admission, vectors, this->vectors());
 }
 
 std::vector<float> GridArchive::describe(Snapshot& snapshot, i64 most, bool hasFreshScores) const

@@ -115,7 +115,8 @@ private:
     DeviceArray<float> m_vectors;
     DeviceArray<int> m_holders; ///< Of each cell: one more than its elite's number, or 0.
     DeviceArray<u64> m_claims;  ///< Of each cell, by the best child that lies there; 0 between generations.
-    DeviceArray<int> m_places;  ///< Of each row: first its cell, and then the elite that it becomes.
+    DeviceArray<int> m_cells;   ///< Of each row; negative if it does not compete for one.
+    DeviceArray<int> m_places;  ///< The elite that each row becomes.
     DeviceArray<double> m_gains;
 };
 

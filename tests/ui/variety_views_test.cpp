@@ -49,6 +49,15 @@ private Q_SLOTS:
         QCOMPARE(Drawn(scene, "front", widget.state()).targets.size(), before.targets.size());
     }
 
+    void aChosenMemberOutlivesThinning()
+    {
+        const Scene scene = sceneOf(setupOf("arm", {}, {{"dimensions", "100"}}), 3);
+        scene.run->pinned = 2;
+        for (i64 generation = 4; generation < 200; ++generation)
+            absorb(*scene.run, {.snapshots = {{generation * 1000, scene.run->snapshots.rbegin()->second}}});
+        QVERIFY(scene.run->snapshots.contains(2) && scene.run->snapshots.size() < 150);
+    }
+
     void aDotLeadsToItsMember()
     {
         const Scene scene = sceneOf(setupOf("zdt1"), 20);

@@ -25,17 +25,6 @@ void paintBentValley(Sketch& sketch, const Theme& theme)
     sketch.dots({{0.3, -0.34}, {0.47, -0.2}, {0.56, -0.29}, {0.68, -0.08}, {0.82, -0.04}}, 2.6, theme.series[1]);
 }
 
-void paintRipples(Sketch& sketch, const Theme& theme)
-{
-    const auto at = [](double x) { return QPointF(x, 0.45 * x * x - 0.62 - 0.24 * std::cos(11 * x)); };
-    for (const double from : {-1.6, 0.0})
-        sketch.curve([&](double t) { return at(from + 1.6 * t); }, theme.accent(), 2);
-    QList<QPointF> members;
-    for (const double x : {-1.13, -0.56, 0.0, 0.56, 1.13})
-        members.append(at(x) + QPointF(0, 0.12));
-    sketch.dots(members, 3.4, theme.series[1]);
-}
-
 void paintTradeOff(Sketch& sketch, const Theme& theme)
 {
     sketch.path({{-1.5, 0.95}, {-1.5, -0.9}, {1.5, -0.9}}, theme.muted, 1.5);
@@ -54,7 +43,11 @@ CardLayout functionLayout(const RunData& run)
     if (!hasVariables(run))
         return {"scores", {{{"fitness"}, {"histogram"}}}};
     return {"function",
-            {{{"landscape"}, {"fitness"}, {"variables"}, {"histogram"}, {"diversity", "population"}}},
+            {{{run.algorithm.keeps == Keeps::Champion ? "landscape" : "variables"},
+              {"fitness"},
+              {"variables"},
+              {"histogram"},
+              {"diversity", "population"}}},
             {"dimensions", "goal"}};
 }
 
@@ -130,13 +123,6 @@ FamilyUi functionUi()
                           "rosenbrock",
                           "cmaes",
                           {{"dimensions", "2"}, {"population", "12"}}},
-                         {"A hundred false floors",
-                          "Differential evolution finds the true minimum.",
-                          paintRipples,
-                          10,
-                          "rastrigin",
-                          "de",
-                          {{"dimensions", "2"}, {"instance", "1"}, {"population", "200"}}},
                          {"Cheap or stiff", "NSGA-II finds every good trade for a welded beam.", paintTradeOff, 10,
                           "welded-beam"}},
             .thumbnail = paintPointThumbnail,

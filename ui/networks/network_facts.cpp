@@ -13,7 +13,7 @@ QString labelOfNeuron(const Task& task, const Genome& genome, u32 id)
 
 Facts neuronFacts(const Task& task, const Genome& genome, const Neuron& neuron)
 {
-    const auto count = [&](u32 Connection::* end) {
+    const auto count = [&](u32 Connection::*end) {
         return QString::number(std::ranges::count_if(
             genome.connections, [&](const Connection& link) { return link.enabled && link.*end == neuron.id; }));
     };
@@ -65,9 +65,12 @@ Facts memberFacts(const Task& task, const Network& network, const Member& member
 {
     if (network.isDense())
         return {{"Weights", formatNumber(double(network.weights.size()))}};
-    return {{"Species", formatNumber(member.group + 1)},
-            {"Hidden neurons", formatNumber(double(network.neurons.size()) - task.inputCount() - task.outputCount())},
-            {"Connections", formatNumber(double(std::ranges::count_if(network.connections, &Connection::enabled)))}};
+    Facts facts{
+        {"Hidden neurons", formatNumber(double(network.neurons.size()) - task.inputCount() - task.outputCount())},
+        {"Connections", formatNumber(double(std::ranges::count_if(network.connections, &Connection::enabled)))}};
+    if (member.group >= 0)
+        facts.insert(facts.begin(), {"Species", formatNumber(member.group + 1)});
+    return facts;
 }
 
 }
