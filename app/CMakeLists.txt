@@ -49,6 +49,14 @@ target_link_libraries(evoscope_library PUBLIC evoscope_experiments evoscope_serv
 get_target_property(folders evoscope_experiments EVOSCOPE_FOLDERS)
 set_target_properties(evoscope_library PROPERTIES EVOSCOPE_FOLDERS "${folders}")
 
+# What other programs link. It shows the classes of its one header, and hides the rest.
+add_library(evoscope_api SHARED api/run.cpp api/search.cpp)
+target_link_libraries(evoscope_api PRIVATE evoscope_library)
+target_link_options(evoscope_api PRIVATE LINKER:--exclude-libs,ALL)
+target_compile_features(evoscope_api INTERFACE cxx_std_20)
+set_target_properties(evoscope_api PROPERTIES OUTPUT_NAME evoscope EXPORT_NAME engine SOVERSION 0 CXX_VISIBILITY_PRESET hidden
+                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 evoscope_layer(evoscope_cli STATIC FOLDER app/cli USES evoscope_library)
 target_link_libraries(evoscope_cli PRIVATE CLI11::CLI11)
 

@@ -2,7 +2,7 @@
 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(api|core/cuda)/")
+list(FILTER sources EXCLUDE REGEX "^core/cuda/")
 
 add_library(evoscope_engine STATIC ${sources})
 find_path(LBFGSPP_INCLUDE_DIR LBFGS.h REQUIRED)
@@ -16,10 +16,3 @@ if(EVOSCOPE_HAS_CUDA)
     target_link_libraries(evoscope_engine PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
     target_compile_definitions(evoscope_engine PRIVATE EVOSCOPE_HAS_CUDA)
 endif()
-
-# What other programs link. It shows one class, and hides the rest.
-add_library(evoscope_api SHARED api/search.cpp)
-target_link_libraries(evoscope_api PRIVATE evoscope_engine)
-target_link_options(evoscope_api PRIVATE LINKER:--exclude-libs,ALL)
-target_compile_features(evoscope_api INTERFACE cxx_std_20)
-set_target_properties(evoscope_api PROPERTIES OUTPUT_NAME evoscope EXPORT_NAME engine SOVERSION 0 CXX_VISIBILITY_PRESET hidden)

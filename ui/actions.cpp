@@ -73,9 +73,9 @@ Actions::Actions(QMainWindow& window)
 
     menu = window.menuBar()->addMenu("&Timeline");
     play = onRun("&Play Back", "Space", "play-circle");
-    first = onRun("&First Picture", "Home", "skip-start");
-    previous = onRun("P&revious Picture", "Left", "chevron-left");
-    next = onRun("&Next Picture", "Right", "chevron-right");
+    first = onRun("&First Snapshot", "Home", "skip-start");
+    previous = onRun("P&revious Snapshot", "Left", "chevron-left");
+    next = onRun("&Next Snapshot", "Right", "chevron-right");
     live = onRun("&Live", "End");
     menu->addSeparator();
     replay = onRun("Play or Pause the &Episode", "P");

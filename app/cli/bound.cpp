@@ -11,7 +11,8 @@ namespace evoscope {
 void requireBound(const Problem& problem)
 {
     if (!problem.lowerBound)
-        throw InputError(fmt::format("--bound needs a shortest tour with symmetric costs and at most {} cities.",
+        throw InputError(fmt::format("--bound needs a shortest tour with symmetric costs and at most {} cities. Costs "
+                                     "by road are seldom symmetric.",
                                      mostCitiesForBound));
 }
 

@@ -94,8 +94,8 @@ bool reportResult(const RunRecord& record, const Path& file, const std::vector<O
     const Problem& problem = record.setup.problem;
     const FamilyIo& family = ioOf(problem);
     const Snapshot* champion = record.snapshots.empty() ? nullptr : record.snapshots.rbegin()->second.get();
-    if (champion && family.review)
-        std::ranges::for_each(family.review(problem, *champion), complain);
+    if (champion)
+        std::ranges::for_each(reviewOf(problem, *champion), complain);
     if (champion && family.requireSolution && !wasInterrupted())
         family.requireSolution(problem, *champion);
     const bool areWritten = writeAll(outputs, record, file);

@@ -94,6 +94,8 @@ private:
         for (Dimension& range : m_study.space)
             fitToParameter(range, findParameter(setup.parameters, range.name));
 
+        if (setup.algorithm().keeps != Keeps::Champion)
+            return seekIndicator(setup);
         const Target::Kind target = plan.rules.target.kind;
         const bool hasTarget =
             target == Target::Kind::Score || (target == Target::Kind::Solved && setup.problem.objective.isSolvable);
@@ -106,6 +108,21 @@ private:
         m_study.wantsEvaluations = countsEvaluations;
         m_study.countsEpisodes = std::ranges::count(m_study.space, "episodes", &Dimension::name) > 0;
         m_study.runsMaximize = setup.problem.objective.maximizes;
+        m_study.rescore();
+    }
+
+    void seekIndicator(const Setup& setup)
+    {
+        const bool isArchive = setup.algorithm().keeps == Keeps::Elites;
+        m_study.objective = isArchive ? Study::Objective::QdScore : Study::Objective::Hypervolume;
+        const std::string& name = objectiveNames[int(m_study.objective)];
+        const std::string origin = isArchive ? "floor" : "reference";
+        if (!m_objective.empty() && m_objective != name)
+            throw InputError("The objective of a study of " + setup.spec.algorithm + " is always " + name + ".");
+        if (setup.spec.settings.at(origin).find("auto") != std::string::npos)
+            throw SettingError(origin, "Set " + origin + ", so that all trials measure their " + name +
+                                           " from the same place. A short run's summary suggests one.");
+        m_study.runsMaximize = true;
         m_study.rescore();
     }
 

@@ -36,6 +36,11 @@ QString viewFor(const Output& output, const Scene& scene, bool isComparison)
         names << driverSheetsName;
     if (output.view.empty() && suitsDrivers && hasDrivers(scene))
         return driverSheetsName;
+    const Keeps kept = scene.run->algorithm.keeps;
+    const auto keepsAlike = [&](const auto& run) { return run->algorithm.keeps == kept; };
+    if (output.view.empty() && !output.against && kept != Keeps::Champion && isComparison &&
+        std::ranges::all_of(scene.runs, keepsAlike))
+        return kept == Keeps::Elites ? "qd-score" : "hypervolume";
     if (output.view.empty() && (isComparison || output.against))
         return "fitness";
     if (output.view.empty())

@@ -49,6 +49,24 @@ std::string typicalProblemFor(const FamilyIo& io, const Algorithm& algorithm)
                                     : std::ranges::find_if(io.builtIns, suits, &BuiltInProblem::name)->name;
 }
 
+std::vector<std::string> reviewOf(const Problem& problem, const Snapshot& snapshot)
+{
+    const auto review = ioOf(problem).review;
+    std::vector<std::string> warnings = review ? review(problem, snapshot) : std::vector<std::string>();
+    const Variety& variety = snapshot.variety;
+    const bool isArchive = !variety.cells.empty();
+    if (variety.isBlank() || !std::isfinite(snapshot.best))
+        return warnings;
+    if (variety.count == 0 && (snapshot.generation > 1 || !isArchive)) // Networks may enter only from the second on.
+        warnings.push_back(fmt::format("The {} is empty. Look for {} that is NaN, or is never written.",
+                                       isArchive ? "archive" : "front", isArchive ? "a descriptor" : "an objective"));
+    else if (variety.count > 0 && variety.indicator == 0)
+        warnings.emplace_back(isArchive
+                                  ? "No elite is better than floor, so the QD score is 0."
+                                  : "No member is better than reference in all objectives, so the hypervolume is 0.");
+    return warnings;
+}
+
 Json familyKeys(const Problem& problem, const Snapshots& snapshots, bool asJson)
 {
     if (snapshots.empty())

@@ -142,10 +142,11 @@ void requireSize(const std::string& name, const char* what, std::size_t bytes, s
 Path findCompanion(const Path& name)
 {
     const Path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    Dl_info code{}; // The Python module is not beside its program.
+    Dl_info code{}; // The C++ library and the Python module are not beside their program.
     dladdr(reinterpret_cast<void*>(&findCompanion), &code);
-    const Path module = extensionOf(code.dli_fname) == ".so" ? Path(code.dli_fname).parent_path() : home;
-    for (const Path& folder : {module, home / "../lib/evoscope"}) {
+    const Path file = code.dli_fname;
+    const Path module = file.filename().string().find(".so") != std::string::npos ? file.parent_path() : home;
+    for (const Path& folder : {module, module / "../lib/evoscope", module / "../evoscope"}) {
         if (exists(folder / name))
             return folder / name;
     }

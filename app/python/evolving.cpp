@@ -93,7 +93,7 @@ public:
         const std::any forInput = lentFor(lent);
         const nb::gil_scoped_release unlock;
         if (resumes) {
-            resume(request, forInput);
+            m_run = Run::resume(request, forInput);
             return;
         }
         if (request.given) {
@@ -134,8 +134,8 @@ public:
         } catch (const std::exception& error) {
             warnings.push_back(messageOf(error) + " The file holds the run as it was earlier.");
         }
-        if (const auto review = ioOf(record.setup.problem).review; review && !record.snapshots.empty())
-            std::ranges::copy(review(record.setup.problem, *record.snapshots.rbegin()->second),
+        if (!record.snapshots.empty())
+            std::ranges::copy(reviewOf(record.setup.problem, *record.snapshots.rbegin()->second),
                               std::back_inserter(warnings));
         return record;
     }
@@ -159,18 +159,6 @@ private:
         return LentFunction([callee = m_callee](i64 count, Span<double> points, Span<double> values) {
             return callee->call([&](const nb::object& function) { copyFrom(function(rowsOf(points, count)), values); });
         });
-    }
-
-    void resume(const Request& request, const std::any& lent)
-    {
-        parseStopRules(request.stop); // A slip is reported before anything is changed.
-        {
-            RunReader reader(request.input);
-            reader.setup().checkedChange(request.settings, reader.manifest().generations);
-        }
-        m_run = Run::resume(request.input, request.device, request.trust, lent);
-        m_run->resumeRules(request.stop);
-        m_run->change(request.settings);
     }
 
     std::shared_ptr<Callee> m_callee;

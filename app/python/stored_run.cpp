@@ -150,8 +150,7 @@ private:
 void bindStoredRun(nb::module_& module)
 {
     using Release = nb::call_guard<nb::gil_scoped_release>;
-    module.def(
-        "load", [](const Path& path) { return RunReader(path).record(); }, Release());
+    module.def("load", [](const Path& path) { return RunReader(path).record(); }, Release());
     module.def("is_picture", isPicturePath);
     nb::class_<RunRecord>(module, "RunRecord")
         .def_prop_ro("family", [](const RunRecord& record) { return record.setup.problem.family->name; })

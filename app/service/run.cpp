@@ -1,5 +1,6 @@
 #include "app/service/run.h"
 
+#include "app/families/request.h"
 #include "app/runs/run_folder.h"
 #include "app/runs/run_link.h"
 #include "gpu/core/algorithms.h"
@@ -123,6 +124,19 @@ std::unique_ptr<Run> Run::resume(const Path& path, const DeviceRequest& device, 
     }
     run->m_recorder = std::make_unique<Recorder>(RunWriter::reopen(path, run->manifest()), path);
     forgetLink(path);
+    return run;
+}
+
+std::unique_ptr<Run> Run::resume(const Request& request, const std::any& lent)
+{
+    parseStopRules(request.stop);
+    {
+        RunReader reader(request.input);
+        reader.setup().checkedChange(request.settings, reader.manifest().generations);
+    }
+    std::unique_ptr<Run> run = resume(request.input, request.device, request.trust, lent);
+    run->resumeRules(request.stop);
+    run->change(request.settings);
     return run;
 }
 

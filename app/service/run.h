@@ -8,6 +8,8 @@
 
 namespace evoscope {
 
+struct Request;
+
 /// A run in progress: an evolution, its clock, its changes of settings and its file. It belongs to one thread.
 class Run {
 public:
@@ -18,6 +20,8 @@ public:
     Run(RunReader& reader, i64 generation, const DeviceRequest& device);
 
     /// Goes on from the end of a stored run, in its own file. `lent` is for Input::lent.
+    /// Resumes the request's input, with its new settings and stopping rules. A slip in those changes nothing.
+    static std::unique_ptr<Run> resume(const Request& request, const std::any& lent = {});
     static std::unique_ptr<Run> resume(const Path& path, const DeviceRequest& device, Trust trust = Trust::Withheld,
                                        const std::any& lent = {});
 

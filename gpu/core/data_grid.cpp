@@ -75,8 +75,7 @@ DataGrid historyGrid(const GridSource& source)
     std::vector<std::string> headings;
     std::vector<Column> columns;
     for (const NamedColumn& column : columnsWith(source.algorithm.columns)) {
-        if (std::ranges::any_of(
-                source.history, [](double value) { return std::isfinite(value); }, column.member)) {
+        if (std::ranges::any_of(source.history, [](double value) { return std::isfinite(value); }, column.member)) {
             headings.emplace_back(column.name);
             columns.push_back(column.member);
         }

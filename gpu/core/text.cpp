@@ -79,8 +79,7 @@ std::string inQuotes(std::string_view text)
     while (length > 0 && length < text.size() && (u8(text[length]) & 0xc0) == 0x80)
         --length; // Not inside a UTF-8 character.
     std::string shown(text.substr(0, length));
-    std::ranges::replace_if(
-        shown, [](char letter) { return u8(letter) < ' '; }, '?');
+    std::ranges::replace_if(shown, [](char letter) { return u8(letter) < ' '; }, '?');
     return "'" + shown + (length < text.size() ? "…'" : "'");
 }
 

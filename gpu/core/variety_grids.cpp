@@ -8,6 +8,14 @@
 namespace evoscope {
 namespace {
 
+/// The user chooses most headings.
+std::string unlike(std::string heading, const std::vector<std::string>& taken)
+{
+    while (std::ranges::count(taken, heading) > 0)
+        heading += '_';
+    return heading;
+}
+
 /// The chosen members' numbers, their `own` cells, and their genomes if those are rows of numbers.
 DataGrid gridOfVariety(const GridSource& source, const std::vector<int>& chosen, const DataGrid& own)
 {
@@ -15,11 +23,8 @@ DataGrid gridOfVariety(const GridSource& source, const std::vector<int>& chosen,
     const DataGrid genomes = genomeGrid ? genomeGrid(source) : DataGrid();
     std::vector<std::string> headings{"member"};
     for (const DataGrid* part : {&own, &genomes}) {
-        for (std::string heading : part->headings) {
-            while (std::ranges::count(headings, heading) > 0) // The user chooses these names.
-                heading += '_';
-            headings.push_back(heading);
-        }
+        for (const std::string& heading : part->headings)
+            headings.push_back(unlike(heading, headings));
     }
     return {headings, std::ssize(chosen), [=](i64 index) {
                 DataGrid::Row row{chosen[index] + 1.0};
@@ -39,7 +44,7 @@ DataGrid archiveGrid(const GridSource& source)
     const std::vector<Descriptor>& descriptors = source.problem.criteria.descriptors;
     DataGrid own;
     for (const Descriptor& descriptor : descriptors)
-        own.headings.push_back(descriptor.name);
+        own.headings.push_back(unlike(descriptor.name, {"cell", "score", "fresh_score"}));
     own.headings.insert(own.headings.end(), {"cell", "score"});
     if (!variety.freshScores.empty())
         own.headings.emplace_back("fresh_score");

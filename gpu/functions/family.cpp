@@ -52,6 +52,9 @@ SnapshotDetails detailsOfPoint(const Snapshot& snapshot, int member)
     chosen.champion.assign(point.begin(), point.end());
     chosen.value = details.memberValues[member];
     chosen.excesses.assign(details.excesses.size(), NAN);
+    for (int axis = 0; axis < snapshot.variety.axes(); ++axis)
+        (snapshot.variety.cells.empty() ? chosen.objectives : chosen.descriptors)
+            .push_back(snapshot.variety.measure(member, axis));
     return chosen;
 }
 

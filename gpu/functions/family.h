@@ -17,6 +17,10 @@ struct FunctionSnapshot {
     std::vector<double> mean;      ///< Of the distribution that the next generation is drawn from, if there is one.
     std::vector<float> covariance; ///< Empty if it is large.
 
+    /// Of a member of an archive or a front that stands in the champion's place. They are not stored.
+    std::vector<float> descriptors;
+    std::vector<float> objectives;
+
     static void fields(auto visit, auto&... self)
     {
         visit("champion", self.champion...);

@@ -36,7 +36,7 @@ EVO_SHARED constexpr const char* constraintsOf()
 template <class Own>
 EVO_SHARED constexpr const char* descriptorsOf()
 {
-    if constexpr (requires(Own own, double* x) { own.describe(x, x), countEntries(Own::descriptors); })
+    if constexpr (requires { Own::descriptors; })
         return Own::descriptors;
     else
         return "";
@@ -45,7 +45,7 @@ EVO_SHARED constexpr const char* descriptorsOf()
 template <class Own>
 EVO_SHARED constexpr const char* objectivesOf()
 {
-    if constexpr (requires(Own own, double* x) { own.measure(x, x), countEntries(Own::objectives); })
+    if constexpr (requires { Own::objectives; })
         return Own::objectives;
     else
         return "";
@@ -68,9 +68,16 @@ template <class Own>
 EVO_SHARED double measureOwn(const double* x, double* excesses, VarietyMeasures& measures)
 {
     constexpr bool hasObjectives = countEntries(objectivesOf<Own>()) > 0;
+    constexpr bool hasDescriptors = countEntries(descriptorsOf<Own>()) > 0;
     static_assert(
-        hasObjectives != requires(Own own) { double(own.value(x)); },
-        "it needs double value(const double* x), or else objectives and void measure(const double* x, double* values)");
+        hasObjectives || requires(Own own) { double(own.value(x)); }, "it needs double value(const double* x)");
+    static_assert(
+        !hasObjectives || requires(Own own) { own.measure(x, excesses); },
+        "the names in objectives go together with void measure(const double* x, double* values)");
+    static_assert(!hasObjectives || !requires(Own own) { own.value(x); }, "with objectives, it must have no value()");
+    static_assert(
+        !hasDescriptors || requires(Own own) { own.describe(x, excesses); },
+        "the names in descriptors go together with void describe(const double* x, double* values)");
     constexpr bool hasConstraints = countEntries(constraintsOf<Own>()) > 0;
     static_assert(
         hasConstraints == requires(Own own) { own.constrain(x, excesses); },
@@ -78,7 +85,7 @@ EVO_SHARED double measureOwn(const double* x, double* excesses, VarietyMeasures&
     Own own{};
     if constexpr (hasConstraints)
         own.constrain(x, excesses);
-    if constexpr (countEntries(descriptorsOf<Own>()) > 0)
+    if constexpr (hasDescriptors)
         fillMeasures(measures.descriptors, [&](double* found) { own.describe(x, found); });
     if constexpr (hasObjectives)
         return fillMeasures(measures.objectives, [&](double* found) { own.measure(x, found); });

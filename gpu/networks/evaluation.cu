@@ -12,13 +12,17 @@ EVO_DEVICE void recallReturn(int episode, Span<float> returns, const int* conten
 }
 
 EVO_DEVICE void averageReturns(int index, Span<float> returns, const Scores<View>& scores, Span<u32> keys,
-                               Span<EpisodeMark> marks, Span<i64> steps)
+                               Span<EpisodeMark> marks, Span<i64> steps, Span<VarietyMeasures> measures)
 {
     const i64 episodes = returns.size / keys.size;
     float sum = 0;
     for (const float value : returns.row(index, episodes))
         sum += value;
     scores.fitness[index] = episodes == 1 ? sum : float(double(sum) / double(episodes));
+    for (const VarietyMeasures& measured : measures.row(index, measures.size / keys.size)) {
+        if (measured.violation != 0)
+            scores.fitness[index] = NAN; // So that it is no contender.
+    }
     scores.ranking[index] = index;
     keys[index] = descendingKey(scores.fitness[index]);
     if (steps.size == 0)
@@ -51,6 +55,13 @@ EVO_DEVICE void averageMeasures(int network, Span<float> returns, Span<VarietyMe
     }
     result.measures.violation = meanOf(0, counted, [&](i64 at) { return measures[at].violation; });
     results[network] = result;
+}
+
+/// The fittest of a generation is its contender even if all are infeasible.
+EVO_DEVICE void disqualifyInfeasible(int, const Scores<View>& scores)
+{
+    if (!isFinite(scores(0)))
+        scores.records[0].latest = {NAN, 0};
 }
 
 EVO_DEVICE void sampleNetwork(int place, int count, const Scores<View>& scores, Span<Sampled> sample)
@@ -92,10 +103,8 @@ Evaluation::Evaluation(const Task& task, const EvaluationOptions& options, Strea
       m_steps(stream, task.steps > 1 ? options.common.population : 0), m_returns(stream, m_marks.size()),
       m_testReturns(stream, task.testEpisodes),
       m_measures(stream, options.keeps == Keeps::Champion || task.data ? 0 : m_marks.size()),
-      m_keys(stream, options.common.population), m_scores{{stream, 2 * m_keys.size()},
-                                                          {stream, 2 * m_keys.size()},
-                                                          {stream, 1},
-                                                          {stream, task.data ? 2 : 0}}
+      m_keys(stream, options.common.population),
+      m_scores{{stream, 2 * m_keys.size()}, {stream, 2 * m_keys.size()}, {stream, 1}, {stream, task.data ? 2 : 0}}
 {
     m_evaluator->prepare(shape);
 }
@@ -127,19 +136,20 @@ void Evaluation::trainAndTest(const DenseNetworks& networks, const DenseNetworks
     m_stream.inParallel([&] { m_evaluator->play(contender, testEpisodes(nullptr, context)); },
                         [&] { m_evaluator->play(networks, trainingEpisodes(context)); });
     rank(context.generation);
-    judge();
+    judge(context.generation);
 }
 
-void Evaluation::judge()
+void Evaluation::judge(i64 generation)
 {
     m_evaluator->judge(view(m_testReturns), &m_scores.records.data()->latest);
     m_evaluator->measure(view(m_testReturns), m_scores.qualities.data());
+    forEach<disqualifyInfeasible>(m_stream, m_measures.size() > 0, scores(generation));
 }
 
 void Evaluation::rank(i64 generation)
 {
     forEach<averageReturns>(m_stream, m_keys.size(), view(m_returns), scores(generation), view(m_keys), view(m_marks),
-                            view(m_steps));
+                            view(m_steps), view(m_measures));
     sortByKeyAsync(m_stream, view(m_keys), scores(generation).ranking);
 }
 

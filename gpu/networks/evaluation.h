@@ -129,7 +129,7 @@ public:
             recallReturns(contender);
         else
             m_evaluator->play(networks, testEpisodes(contender, context));
-        judge();
+        judge(context.generation);
     }
 
     /// Both at once, for a contender that does not depend on the training.
@@ -150,7 +150,7 @@ private:
     Episodes trainingEpisodes(const GenerationContext& context) const;
     Episodes testEpisodes(const int* contender, const GenerationContext& context) const;
     void rank(i64 generation);
-    void judge();
+    void judge(i64 generation);
     void recallReturns(const int* contender);
 
     Stream& m_stream;

@@ -85,8 +85,8 @@ void MapElites::ask(i64 generation, const MapElitesOptions& options)
                             retestsOf(generation, options), vectors());
     if (!hasEmitters())
         return;
-    const std::vector<float> samples = m_emitters.ask(
-        noiseKey, [&](int emitter) { return startOfEmitter(emitter, generation); }, options);
+    const std::vector<float> samples =
+        m_emitters.ask(noiseKey, [&](int emitter) { return startOfEmitter(emitter, generation); }, options);
     m_stream.uploadAsync(m_vectors.data(), samples.data(), bytesOf(samples));
 }
 

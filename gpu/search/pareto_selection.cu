@@ -82,8 +82,31 @@ EVO_DEVICE void measurePart(int index, const ListedFront& front, Span<double> vo
     volumes[index] = Hypervolume::part(front, index);
 }
 
-EVO_DEVICE void sumVolumes(const WideBlock& team, int, Span<double> volumes, const Survivors<View>& survivors,
-                           i64 generation, VarietyStall stall)
+/// Whether an end of the front has advanced by a share of the candidates' spread or, before any is feasible, the least
+/// violation has fallen by that share.
+EVO_DEVICE bool setsRecord(const Fronts& all, int objectives, const Survivors<View>& survivors, double tolerance)
+{
+    FrontState& state = survivors.state[0];
+    if (state.size == 0) {
+        const double violation = survivors.results[0].measures.violation;
+        const bool hasFallen = violation > 0 && violation < state.leastViolation * (1 - tolerance);
+        state.leastViolation = hasFallen ? violation : state.leastViolation;
+        return hasFallen;
+    }
+    bool hasAdvanced = false;
+    for (int objective = 0; objective < objectives; ++objective) {
+        const auto costAt = [&](i64 place) { return all.costs[all.orderBy(objective)[place]].values[objective]; };
+        float& ideal = state.ideal.values[objective];
+        if (ideal - costAt(0) > tolerance * (costAt(state.size - 1) - costAt(0))) {
+            ideal = costAt(0);
+            hasAdvanced = true;
+        }
+    }
+    return hasAdvanced;
+}
+
+EVO_DEVICE void sumVolumes(const WideBlock& team, int, Span<double> volumes, const Fronts& all, int objectives,
+                           const Survivors<View>& survivors, i64 generation, VarietyStall stall)
 {
     double volume = 0;
     for (const int index : team.share(int(volumes.size)))
@@ -93,7 +116,7 @@ EVO_DEVICE void sumVolumes(const WideBlock& team, int, Span<double> volumes, con
         return;
     FrontState& state = survivors.state[0];
     state.progress.extent = double(state.size);
-    stall.update(state.progress, volume, generation);
+    stall.update(state.progress, volume, generation, setsRecord(all, objectives, survivors, stall.tolerance));
 }
 
 }
@@ -103,9 +126,8 @@ ParetoSelection::ParetoSelection(Stream& stream, const ParetoOptions& options, i
       m_candidates(stream, mostCandidates), m_costs(stream, mostCandidates), m_keys(stream, mostCandidates),
       m_ranking(stream, mostCandidates), m_isOnFront(stream, mostCandidates),
       m_front(stream, i64(survivors) * m_objectives),
-      m_volumes(stream, Hypervolume::partCount(m_objectives, survivors)), m_survivors{{stream, survivors},
-                                                                                      {stream, survivors},
-                                                                                      {stream, survivors}}
+      m_volumes(stream, Hypervolume::partCount(m_objectives, survivors)),
+      m_survivors{{stream, survivors}, {stream, survivors}, {stream, survivors}}
 {
     FrontState state{};
     for (int index = 0; const NamedObjective& objective : options.objectives) {
@@ -133,7 +155,7 @@ void ParetoSelection::select(int count, i64 generation, VarietyStall stall)
     forEach<chooseReference>(m_stream, m_objectives, all, state);
     forEachWideBlock<listFront>(m_stream, {m_objectives}, all, view(m_isOnFront), front, state);
     forEach<measurePart>(m_stream, m_volumes.size(), front, view(m_volumes));
-    forEachWideBlock<sumVolumes>(m_stream, {}, view(m_volumes), survivors(), generation, stall);
+    forEachWideBlock<sumVolumes>(m_stream, {}, view(m_volumes), all, m_objectives, survivors(), generation, stall);
 }
 
 std::vector<int> ParetoSelection::describe(Snapshot& snapshot, i64 most, bool maximize) const

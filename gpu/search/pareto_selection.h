@@ -16,11 +16,16 @@ struct ParetoOptions {
 };
 
 struct FrontState {
-    static constexpr const char* layout = "f8,f8,f8,i8,i8,i8,f4,f4,f4,f4";
+    static constexpr const char* layout = "f8,f8,f8,i8,i8,i8,f4,f4,f4,f4,f4,f4,f4,f4,f8,i8";
 
     VarietyProgress progress;
     i64 size = 0;    ///< Of the first front.
     Costs reference; ///< Where none is given, the first generation that has a feasible member chooses it.
+
+    // Records, which show progress also where the hypervolume does not.
+    Costs ideal{{INFINITY, INFINITY, INFINITY, INFINITY}};
+    double leastViolation = INFINITY;
+    i64 padding = 0; ///< Costs are aligned to 16 bytes, and every byte is stored.
 };
 
 /// Those that were selected last, from the best down.

@@ -30,6 +30,7 @@ struct TaskFacts {
     int lanes = 0; ///< Not 0 for a costly task that this many lanes of a GPU step, whatever its network.
     const char* descriptors = "";
     const char* objectives = "";
+    const char* warning = ""; ///< It is no error, because an older task may have such members for a purpose of its own.
 };
 
 template <class Rules>
@@ -57,14 +58,14 @@ constexpr TaskFacts factsOf()
         facts.descriptors = Rules::descriptors;
     if constexpr (NamesObjectives<Rules>)
         facts.objectives = Rules::objectives;
-    facts.hasJudge = requires
-    {
-        Rules::judge;
-    };
-    facts.hasQualifier = requires
-    {
-        Rules::qualifies;
-    };
+    if constexpr (!NamesDescriptors<Rules> && requires { countNames(Rules::descriptors); })
+        facts.warning = "The task's descriptors are ignored, because it has no void describe(float* values).";
+    if constexpr (!NamesObjectives<Rules> && requires { countNames(Rules::objectives); })
+        facts.warning = "The task's objectives are ignored, because it has no void measure(float* values).";
+    if constexpr (!NamesConstraints<Rules> && requires { countNames(Rules::constraints); })
+        facts.warning = "The task's constraints are ignored, because it has no void constrain(float* excess).";
+    facts.hasJudge = requires { Rules::judge; };
+    facts.hasQualifier = requires { Rules::qualifies; };
     facts.stateBytes = sizeof(Rules);
     return facts;
 }
@@ -80,10 +81,8 @@ struct TaskModule {
 template <class Rules>
 constexpr TaskModule moduleOf()
 {
-    static_assert(
-        requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
-    static_assert(
-        requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
+    static_assert(requires(Rules task, Start start) { task.reset(start); }, "it needs void reset(Start& start)");
+    static_assert(requires(Rules task, float* seen) { task.observe(seen); }, "it needs void observe(float* inputs)");
     static_assert(
         requires(Rules task, const float* action) { task.step(action).reward; },
         "it needs Step step(const float* outputs)");

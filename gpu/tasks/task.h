@@ -90,22 +90,14 @@ EVO_SHARED constexpr int countNames(const char* list)
 // Each of these lists of names goes together with a function, which is called at the end of an episode.
 
 template <class Task>
-concept NamesDescriptors = requires(Task task, float* values)
-{
-    countNames(Task::descriptors), task.describe(values);
-};
+concept NamesDescriptors = requires(Task task, float* values) { countNames(Task::descriptors), task.describe(values); };
 
 template <class Task>
-concept NamesObjectives = requires(Task task, float* values)
-{
-    countNames(Task::objectives), task.measure(values);
-};
+concept NamesObjectives = requires(Task task, float* values) { countNames(Task::objectives), task.measure(values); };
 
 template <class Task>
-concept NamesConstraints = requires(Task task, float* values)
-{
-    countNames(Task::constraints), task.constrain(values);
-};
+concept NamesConstraints =
+    requires(Task task, float* values) { countNames(Task::constraints), task.constrain(values); };
 
 template <class Task>
 inline constexpr int inputCount = countNames(Task::inputs);

@@ -29,7 +29,7 @@ struct Trial {
 
 /// A tuning study, as far as it is shown.
 struct StudyData {
-    enum class Objective { Best, Evaluations, Printed, Episodes };
+    enum class Objective { Best, Evaluations, Printed, Episodes, QdScore, Hypervolume };
 
     std::string name;
     SearchSpace space;

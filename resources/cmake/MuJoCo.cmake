@@ -20,6 +20,11 @@ endif()
 if(EXISTS ${mujoco_library})
     file(COPY ${mujoco_library} ${EVOSCOPE_MUJOCO}/mujoco/plugin ${EVOSCOPE_MUJOCO}/mujoco_core-${mujoco_version}.dist-info/licenses
          DESTINATION ${PROJECT_BINARY_DIR}/mujoco)
+    # The plug-ins look for the library in a folder of the computer that built them.
+    file(GLOB plugins ${PROJECT_BINARY_DIR}/mujoco/plugin/*.so)
+    foreach(plugin IN LISTS plugins)
+        file(RPATH_SET FILE ${plugin} NEW_RPATH $ORIGIN/..)
+    endforeach()
     target_include_directories(evoscope_families SYSTEM PRIVATE ${EVOSCOPE_MUJOCO}/mujoco/include)
     target_compile_definitions(evoscope_families PRIVATE EVOSCOPE_MUJOCO_LIBRARY="libmujoco.so.${mujoco_version}")
     install(DIRECTORY ${PROJECT_BINARY_DIR}/mujoco DESTINATION lib/evoscope COMPONENT program)

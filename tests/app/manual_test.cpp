@@ -38,7 +38,7 @@ private Q_SLOTS:
     void theCommandsOnAPageWork_data()
     {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"getting-started", "tours", "networks", "bodies", "tables", "functions",
+        for (const char* name : {"getting-started", "tutorial", "tours", "networks", "bodies", "tables", "functions",
                                  "many-answers", "your-own-task", "exporting-networks", "tuning-and-sweeps"})
             QTest::newRow(name) << name;
     }
@@ -73,6 +73,15 @@ private Q_SLOTS:
         QVERIFY2(outcome.number("best") > 0, qPrintable(outcome.output + outcome.errors));
     }
 
+    void theReferenceOfSettingsIsCurrent()
+    {
+        REQUIRE_MUJOCO();
+        const Outcome written =
+            runCommand("python3", {EVOSCOPE_SOURCE_DIR "/docs/make_settings.py", programPath().toStdString()});
+        QVERIFY2(written.output == pageNamed("settings"),
+                 qPrintable("Run docs/make_settings.py, as its head says. " + written.errors));
+    }
+
     void everyLinkLeadsSomewhere()
     {
         const QDir root(EVOSCOPE_SOURCE_DIR);
@@ -98,6 +107,14 @@ private Q_SLOTS:
         }
         QVERIFY(runCommand(scratchPath("example/round_trip").c_str(), {}).output.endsWith("length 100\n"));
         QVERIFY(!runCommand("ldd", {"example/round_trip"}).output.contains("libQt"));
+
+        for (const std::string input : {"random:30", "deliveries", "cartpole", "zdt1"}) {
+            const Outcome lent = runCommand(scratchPath("example/any_input").c_str(),
+                                            {input, input + ".evo", input == "cartpole" ? "best.onnx" : "best.csv"});
+            QVERIFY2(lent.number("generations") == 20, qPrintable(lent.errors));
+            QCOMPARE(lent.number("best"),
+                     runProgram({"run", input, "--generations", "20", "--target", "none", "--json"}).number("best"));
+        }
 
         const Path program = prefix / "bin/evoscope";
         QCOMPARE(

@@ -44,9 +44,20 @@ REFERENCES = {"zdt1": [1.1] * 2, "zdt2": [1.1] * 2, "zdt3": [1.1] * 2, "dtlz2": 
 def ours(program: str, given: str, generations: int, device: str = "cpu", **settings: object) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sphere.cuh").write_text(SPHERE, encoding="utf-8")
-        command = [program, "run", given, f"--generations={generations}", f"--device={device}", "-o", "run.evo", "--json"]
+        command = [
+            program,
+            "run",
+            given,
+            f"--generations={generations}",
+            f"--device={device}",
+            "-o",
+            "run.evo",
+            "--json",
+        ]
         command += ["--threads=1"] * (device == "cpu") + [f"--set={key}={value}" for key, value in settings.items()]
-        summary: dict[str, Any] = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
+        summary: dict[str, Any] = json.loads(
+            subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+        )
         return summary
 
 
@@ -61,13 +72,14 @@ def arm(x: Any, numbers: Any = np) -> tuple[Any, Any]:
     return 2 - x.std(1), numbers.stack([numbers.cos(headings).mean(1), numbers.sin(headings).mean(1)], 1)
 
 
-def pyribs(name: str, size: int, variation: str, seed: int, batch: int) -> tuple[Callable[[], None], Any]:
+def pyribs(name: str, size: int, variation: str, seed: int, batch: int) -> tuple[Callable[[], object], Any]:
     """Returns what makes a generation, and the archive of results."""
     from ribs.archives import GridArchive
     from ribs.emitters import EvolutionStrategyEmitter, IsoLineEmitter
     from ribs.schedulers import Scheduler
 
-    function, reach, sigma = (sphere, 256, 0.5) if name == "sphere" else (arm, 1, 0.1)
+    function: Callable[[Any], tuple[Any, Any]] = sphere if name == "sphere" else arm
+    reach, sigma = (256, 0.5) if name == "sphere" else (1, 0.1)
     grid = partial(GridArchive, solution_dim=size, dims=[CELLS] * 2, ranges=[(-reach, reach)] * 2, seed=seed)
     results = grid()
     if variation == "iso-line":
@@ -196,7 +208,9 @@ def speed(program: str, _: int) -> None:
         ours(program, "zdt1", 250, "cuda", population=BATCH),
         {
             "pymoo": lambda: milliseconds(pymoo("zdt1", BATCH, 1).next, 3),
-            "pymoo, keeping duplicates": lambda: milliseconds(pymoo("zdt1", BATCH, 1, eliminate_duplicates=False).next, 8),
+            "pymoo, keeping duplicates": lambda: milliseconds(
+                pymoo("zdt1", BATCH, 1, eliminate_duplicates=False).next, 8
+            ),
             "EvoTorch": evotorch_milliseconds,
         },
     )

@@ -31,8 +31,11 @@ class PopulationTest : public QObject {
                 .score(problem.as<FleetProblem>());
         if (problem.is<Task>())
             return problem.as<Task>().replay(alone.as<NetworkSnapshot>().network, 1).frames.back().total;
+        const Function& function = problem.as<Function>();
+        if (!function.criteria.objectives.empty()) // ZDT1's first is its first variable.
+            return alone.as<FunctionSnapshot>().champion.front();
         double squares = 0;
-        for (const double value : problem.as<Function>().valuesAt(alone.as<FunctionSnapshot>().champion))
+        for (const double value : function.valuesAt(alone.as<FunctionSnapshot>().champion))
             squares += value * value;
         return squares;
     }
@@ -48,10 +51,11 @@ private Q_SLOTS:
             const QByteArray name = (algorithm.name + " on " + input).c_str();
             QVERIFY2(snapshot.members.size() >= 8, name);
             QVERIFY2(std::ranges::is_sorted(snapshot.members, {}, &Member::rank), name);
-            VERIFY_NEAR(snapshot.members.front().score, last.top, 1e-5 * last.top);
+            const double top = algorithm.keeps == Keeps::Elites ? last.best : last.top;
+            VERIFY_NEAR(snapshot.members.front().score, top, 1e-5 * std::abs(top));
             for (int place = 0; const Member& member : snapshot.members) {
                 const double score = scoreOf(withChampion(snapshot, place++, setup.problem), setup.problem);
-                QVERIFY2(std::abs(member.score - score) < 2e-3 * (1 + score), name);
+                QVERIFY2(std::abs(member.score - score) < 2e-3 * (1 + std::abs(score)), name);
             }
         }
     }

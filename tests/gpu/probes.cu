@@ -156,9 +156,7 @@ const Probes& backendProbes()
             forEach<markSide>(stream, 1, isGpu.data());
             return download(isGpu, stream).front() == 1;
         },
-        [](Stream& stream, int* keys, i64 count) {
-            return runLengths(stream, Span<int>{keys, count});
-        },
+        [](Stream& stream, int* keys, i64 count) { return runLengths(stream, Span<int>{keys, count}); },
         [](Stream& stream, const std::vector<int>& keys) {
             thrust::device_vector<int> vector(keys.begin(), keys.end());
             return runLengths(stream, Span<int>{thrust::raw_pointer_cast(vector.data()), i64(vector.size())});

@@ -1,5 +1,6 @@
 #include "gpu/functions/family.h"
 #include "gpu/networks/assess.h"
+#include "gpu/tasks/replay.h"
 #include "tests/gpu/probes.h"
 #include "tests/support.h"
 
@@ -258,6 +259,23 @@ private Q_SLOTS:
         QCOMPARE(front.count, 50);
         QVERIFY(std::ranges::max(front.measures) <= 0.8f);
         VERIFY_NEAR(front.indicator, 0.8 - std::pow(0.8, 3) / 3, 0.02);
+    }
+
+    void aChampionKeepsItsTasksConstraints()
+    {
+        for (const char* algorithm : {"map-elites", "nsga2"}) {
+            const Setup setup = setupOf(noisyTask(), algorithm, {{"population", "100"}});
+            const Network champion = resultOf(setup, 30).as<NetworkSnapshot>().network;
+            QVERIFY(setup.problem.as<Task>().replay(champion, 1).frames.front().outputs.front() < 0.801f);
+        }
+    }
+
+    void aFrontThatAdvancesBeyondTheReferenceHasNotConverged()
+    {
+        const auto evolution =
+            evolutionOf(setupOf("zdt1", {}, {{"dimensions", "300"}, {"population", "20"}, {"patience", "30"}}));
+        QCOMPARE(evolve(*evolution, 100).back().*indicatorColumn, 0);
+        QCOMPARE(evolution->progress().bornAt, 1);
     }
 
     void sizeIsTradedAgainstFitness()

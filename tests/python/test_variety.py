@@ -67,6 +67,27 @@ def test_a_row_of_the_wrong_length_is_refused():
         evo.minimize(lambda x: x[0], [(0, 1)], objectives="ab")
 
 
+def test_an_empty_front_is_explained():
+    with pytest.warns(UserWarning, match="objective that is NaN"):
+        evo.minimize(lambda x: (x[0], numpy.nan), [(0, 1)], objectives=["a", "b"], generations=2)
+
+
+def test_a_member_exports_with_its_objectives_and_constraints():
+    run = evo.run("welded-beam", generations=20)
+    row = pandas.DataFrame(run.front()).iloc[5]
+    run.export("fifth.csv", member=row["member"])
+    exported = pandas.read_csv("fifth.csv").iloc[0]
+    assert list(exported[["f1", "f2", "weld"]]) == pytest.approx(list(row[["f1", "f2", "weld"]]))
+    assert exported["weld within width"] == pytest.approx((row["weld"] - row["width"]) / 4.875)
+
+
+def test_a_study_seeks_the_qd_score(program):
+    options = "--vary", "sigma=0.001:0.1:log", "--trials", 3, "--seeds", 1, "--confirm", 1, "--generations", 5
+    result = program("tune", "arm", *options, "-o", "study.evo")
+    assert result["objective"] == "qd_score" and result["best"] > 100
+    assert "Set floor" in program("tune", "sphere", "--algorithm", "map-elites", *options)
+
+
 def test_a_sweep_compares_hypervolumes(program):
     result = program("sweep", "zdt1", "--vary", "mutations=0,1", "--seeds", 6, "--generations", 100, "-o", "sweep")
     without, usual = result["groups"]

@@ -53,9 +53,9 @@ private Q_SLOTS:
     {
         const Scene scene = sceneOf(setupOf("arm", {}, {{"dimensions", "100"}}), 3);
         scene.run->pinned = 2;
-        for (i64 generation = 4; generation < 200; ++generation)
+        for (i64 generation = 4; generation < 900; ++generation)
             absorb(*scene.run, {.snapshots = {{generation * 1000, scene.run->snapshots.rbegin()->second}}});
-        QVERIFY(scene.run->snapshots.contains(2) && scene.run->snapshots.size() < 150);
+        QVERIFY(scene.run->snapshots.contains(2) && scene.run->snapshots.size() < 800);
     }
 
     void aDotLeadsToItsMember()

@@ -81,7 +81,7 @@ std::vector<Example> networkExamples()
              {},
              {{"generations", "60"}, {"target", "none"}}},
             {"Through the maze", "MAP-Elites keeps a robot for every place, and one finds the way.", paintMazeEmblem,
-             15, "maze"}};
+             20, "maze"}};
 }
 
 }

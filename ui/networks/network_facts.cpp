@@ -13,7 +13,7 @@ QString labelOfNeuron(const Task& task, const Genome& genome, u32 id)
 
 Facts neuronFacts(const Task& task, const Genome& genome, const Neuron& neuron)
 {
-    const auto count = [&](u32 Connection::*end) {
+    const auto count = [&](u32 Connection::* end) {
         return QString::number(std::ranges::count_if(
             genome.connections, [&](const Connection& link) { return link.enabled && link.*end == neuron.id; }));
     };

@@ -22,7 +22,8 @@ Axis scoreAxis(const StudyData& study, Range scores, const QString& title)
 
 QString objectiveName(const StudyData& study)
 {
-    constexpr std::array names{"Best score", "Evaluations to the target", "Result", "Episodes to the target"};
+    constexpr std::array names{
+        "Best score", "Evaluations to the target", "Result", "Episodes to the target", "QD score", "Hypervolume"};
     return names[int(study.objective)];
 }
 

@@ -48,9 +48,8 @@ struct ArchiveSide {
 class ArchivePainter {
 public:
     ArchivePainter(Canvas& canvas, const Snapshot& snapshot)
-        : m_canvas(canvas), m_snapshot(snapshot),
-          m_variety(snapshot.variety), m_across{m_variety, canvas.scene.run->problem.criteria.descriptors,
-                                                canvas.state.choices.at(acrossArchive)},
+        : m_canvas(canvas), m_snapshot(snapshot), m_variety(snapshot.variety),
+          m_across{m_variety, canvas.scene.run->problem.criteria.descriptors, canvas.state.choices.at(acrossArchive)},
           m_up{m_variety, m_across.descriptors, canvas.state.choices.at(upArchive)},
           m_isFresh(canvas.isOn(byFreshScores) && !m_variety.freshScores.empty())
     {

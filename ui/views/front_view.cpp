@@ -251,7 +251,7 @@ void paintFront(Canvas& canvas)
     if (!snapshot || snapshot->variety.fronts.empty())
         canvas.message(beforeFirstGeneration);
     else if (std::ranges::count(snapshot->variety.fronts, 0) == 0)
-        canvas.message("No member is feasible yet.");
+        canvas.message("No member is feasible yet, with a number for each objective.");
     else
         FrontPainter(canvas, *snapshot).paint();
 }

@@ -29,10 +29,11 @@ JobResult performRun(const Workload& workload, const Job& job, const DeviceReque
         throwIfCancelled();
         run.advance();
     }
-    run.rest(run.reasonToStop());
+    const Entry last = run.rest(run.reasonToStop());
+    const Variety& variety = last.snapshots.rbegin()->second->variety;
 
     const Manifest manifest = run.manifest();
-    return {.best = manifest.best,
+    return {.best = variety.isBlank() ? manifest.best : variety.indicator,
             .evaluations = manifest.evaluations,
             .episodes = manifest.episodes,
             .seconds = manifest.seconds,

@@ -28,7 +28,7 @@ struct Job {
 struct JobResult {
     int id = 0;
     std::string error; ///< Empty unless it failed.
-    double best = NAN; ///< Or the number that the command printed.
+    double best = NAN; ///< Or the QD score, the hypervolume, or the number that the command printed.
     i64 evaluations = 0;
     double episodes = NAN;
     double seconds = 0;

@@ -55,7 +55,10 @@ void Study::rescore()
     if (!spec.input)
         return;
     const bool countsEvaluations = wantsEvaluations && std::ranges::any_of(trials, &Trial::successes);
-    objective = !countsEvaluations ? Objective::Best : countsEpisodes ? Objective::Episodes : Objective::Evaluations;
+    if (objective != Objective::QdScore && objective != Objective::Hypervolume)
+        objective = !countsEvaluations ? Objective::Best
+                    : countsEpisodes   ? Objective::Episodes
+                                       : Objective::Evaluations;
     maximizes = !countsEvaluations && runsMaximize;
     double slowest = 0;
     for (const Trial& trial : trials)

@@ -50,7 +50,8 @@ struct Study : StudyData {
 };
 
 /// Scripts and study files rely on these words.
-inline const std::vector<std::string> objectiveNames{"best", "evaluations", "printed", "episodes"};
+inline const std::vector<std::string> objectiveNames{"best",     "evaluations", "printed",
+                                                     "episodes", "qd_score",    "hypervolume"};
 
 inline constexpr int mostTrials = 1000;
 inline constexpr int mostSeedsOfTrial = 1000;

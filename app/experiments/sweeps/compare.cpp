@@ -70,7 +70,7 @@ std::vector<double> lossesOfIndicator(const RunGroup& group)
 /// An indicator can be compared only if all runs measure it alike.
 std::string warningOfIndicator(const RunCourses& runs)
 {
-    for (const char* key : {"floor", "reference", "cells"}) {
+    for (const char* key : {"floor", "reference", "cells", "descriptors", "reach"}) {
         const std::string first = settingOf(*runs.front(), key);
         if (first.find("auto") != std::string::npos)
             return fmt::format("Each run has chosen its own {0}, so their {1} may not be comparable. Set {0}.", key,
@@ -168,7 +168,6 @@ Comparison compare(const RunCourses& runs, int baseline)
     const auto sharesIndicator = [&](const auto& run) { return run->indicator == runs.front()->indicator; };
     if (!runs.empty() && !runs.front()->indicator.empty() && std::ranges::all_of(runs, sharesIndicator)) {
         comparison.indicator = runs.front()->indicator;
-        comparison.warning = warningOfIndicator(runs);
     }
     for (auto& [order, group] : groups) {
         if (!comparison.indicator.empty())
@@ -183,6 +182,8 @@ Comparison compare(const RunCourses& runs, int baseline)
 
     comparison.baseline = baseline >= 0 && baseline < int(groups.size()) ? baseline : 0;
     chooseTest(comparison);
+    if (const std::string more = comparison.indicator.empty() ? "" : warningOfIndicator(runs); !more.empty())
+        comparison.warning += (comparison.warning.empty() ? "" : " ") + more;
     testAgainstBaseline(comparison);
     return comparison;
 }

@@ -21,6 +21,29 @@ const FunctionSnapshot& bestPointOf(const Snapshot& snapshot)
     return details;
 }
 
+/// A member's excesses are not stored, and are found again if the function is at hand.
+FunctionSnapshot exportedPointOf(const ExportSource& source)
+{
+    const Function& function = source.setup.problem.as<Function>();
+    FunctionSnapshot point = bestPointOf(source.snapshot);
+    if (!point.excesses.empty() && std::isnan(point.excesses.front()) && function.measure) {
+        std::ranges::fill(point.excesses, 0);
+        function.measure(function.valuesAt(point.champion).data(), point.excesses.data(), nullptr);
+    }
+    return point;
+}
+
+/// By the kind of measure, and then by name.
+Json measuresOf(const Criteria& criteria, const FunctionSnapshot& point)
+{
+    Json json = Json::object();
+    for (int index = 0; const float value : point.objectives)
+        json["objectives"][criteria.objectives[index++].name] = asWritten(value);
+    for (int index = 0; const float value : point.descriptors)
+        json["descriptors"][criteria.descriptors[index++].name] = asWritten(value);
+    return json;
+}
+
 NamedValues valuesInRun(const Path& path)
 {
     RunReader reader(path);
@@ -82,16 +105,17 @@ Json pointKeys(const Function& function, const std::vector<double>& x, FunctionV
 std::string writePointJson(const ExportSource& source)
 {
     const Function& function = source.setup.problem.as<Function>();
-    const FunctionSnapshot& best = bestPointOf(source.snapshot);
+    const FunctionSnapshot best = exportedPointOf(source);
     Json json{{"value", best.value.value}};
     json.update(pointKeys(function, function.valuesAt(best.champion), best.value, best.excesses));
+    json.update(measuresOf(function.criteria, best));
     return toText(json, 2) + '\n';
 }
 
 std::string writePointCsv(const ExportSource& source)
 {
     const Function& function = source.setup.problem.as<Function>();
-    const FunctionSnapshot& best = bestPointOf(source.snapshot);
+    const FunctionSnapshot best = exportedPointOf(source);
     const std::vector<double> x = function.valuesAt(best.champion);
     std::vector<std::string> headings;
     DataGrid::Row row(x.begin(), x.end());
@@ -101,6 +125,12 @@ std::string writePointCsv(const ExportSource& source)
     row.insert(row.end(), {best.value.value, std::string(best.isFeasible() ? "yes" : "no")});
     headings.insert(headings.end(), function.constraints.begin(), function.constraints.end());
     row.insert(row.end(), best.excesses.begin(), best.excesses.end());
+    for (const Json& kind : measuresOf(function.criteria, best)) {
+        for (const auto& [name, value] : kind.items()) {
+            headings.push_back(name);
+            row.emplace_back(value.get<double>());
+        }
+    }
     return gridCsv(gridOfRows(headings, {row}));
 }
 

@@ -63,6 +63,7 @@ OutlinedTask compileTask(const std::string& name, const std::shared_ptr<const So
     TaskLibrary& library = *static_cast<TaskLibrary*>(compileForHost(*source, "evoscopeTask"));
     library.denseLayer = denseLayerOnHost;
     OutlinedTask made = outlinedTask(name, source->name(), library.module.facts);
+    made.warning = library.module.facts.warning;
     std::vector<std::max_align_t> state(library.module.facts.stateBytes / sizeof(std::max_align_t) + 1);
     requireNamedInputs(*source, made.task.inputCount(), [&](float* inputs) {
         Start start;

@@ -42,6 +42,8 @@ Problem readOwnTask(const Reading& reading)
 {
     OutlinedTask own = loadOwnTask(reading.input, reading.declare);
     reading.outline = own.outline;
+    if (!own.warning.empty())
+        reading.warnings.push_back(own.warning);
     Problem problem = taskProblemOf(std::move(own.task), reading);
     problem.needsCpu = reading.input.isProgram();
     problem.isCompiledLate = !problem.needsCpu;
@@ -117,7 +119,8 @@ std::vector<std::string> reviewNetworks(const Problem&, const Snapshot& snapshot
     if (snapshot.as<NetworkSnapshot>().atSizeLimit)
         warnings.emplace_back("Some genomes cannot grow further. To let them, raise max_hidden or max_connections.");
     if (snapshot.generation > 0 && !std::isfinite(snapshot.best))
-        warnings.emplace_back("No network had a finite score. Look for a NaN in the task's rewards or inputs.");
+        warnings.emplace_back("No network had a finite score. Look for a NaN in the task's rewards or inputs, or for a "
+                              "constraint that none keeps.");
     return warnings;
 }
 

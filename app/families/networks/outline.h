@@ -9,6 +9,7 @@ namespace evoscope {
 struct OutlinedTask {
     Task task;
     std::string outline;
+    std::string warning;
 };
 
 /// The task has no evaluator yet. Errors name `origin`.

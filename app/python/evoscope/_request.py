@@ -100,7 +100,9 @@ def variables_of(bounds: Any, key: str = "bounds", prefix: str = "x") -> str:
     entries = []
     for name, limits in named:
         if isinstance(limits, str) or not hasattr(limits, "__len__") or len(limits) not in (2, 3):
-            raise ValueError(f"{key} needs (low, high) for each {'variable' if key == 'bounds' else 'one'}, and {name} has {limits!r}.")
+            raise ValueError(
+                f"{key} needs (low, high) for each {'variable' if key == 'bounds' else 'one'}, and {name} has {limits!r}."
+            )
         if set(str(name)) & set(",=:"):
             raise ValueError(f"A name in {key} cannot hold a comma, a colon or an equals sign, as {name!r} does.")
         entries.append(f"{name}=" + ":".join(text_of(key, each) for each in limits))

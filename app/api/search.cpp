@@ -1,4 +1,4 @@
-#include "gpu/api/evoscope/search.h"
+#include "app/api/evoscope/search.h"
 
 #include "gpu/core/algorithms.h"
 #include "gpu/core/text.h"
