@@ -29,6 +29,14 @@ install(FILES app/api/evoscope/search.h DESTINATION ${CMAKE_INSTALL_DOCDIR}/app/
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
+# Debian wants an address and a changelog in every package. The project has no address, so a packager gives their own.
+set(EVOSCOPE_MAINTAINER "The Evoscope project <nobody@evoscope.invalid>" CACHE STRING "Of the .deb, as Name <address>")
+string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE ${PROJECT_BINARY_DIR}/changelog "evoscope (${PROJECT_VERSION}) unstable; urgency=medium\n\n"
+           "  * The source's git history lists the changes.\n\n -- ${EVOSCOPE_MAINTAINER}  ${now}\n")
+execute_process(COMMAND gzip -9nf changelog WORKING_DIRECTORY ${PROJECT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${PROJECT_BINARY_DIR}/changelog.gz TYPE DOC)
+
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME engine)
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/Evoscope)
 install(TARGETS evoscope_api EXPORT Evoscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -39,9 +47,9 @@ install(FILES ${PROJECT_BINARY_DIR}/EvoscopeConfigVersion.cmake DESTINATION ${co
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME evoscope)
-set(CPACK_PACKAGE_CONTACT "The Evoscope project" CACHE STRING "Who maintains the package, as Name <address>")
-set(CPACK_PACKAGE_DESCRIPTION "Evoscope evolves tours and neural networks, for your own stops, tables and
-simulators, on an NVIDIA GPU or the CPU, and shows them live. Runs can be
+set(CPACK_PACKAGE_CONTACT ${EVOSCOPE_MAINTAINER})
+set(CPACK_PACKAGE_DESCRIPTION "Evoscope evolves tours, plans for fleets, neural networks and the variables
+of functions, on an NVIDIA GPU or the CPU, and shows them live. Runs can be
 saved, rewound, compared, tuned and exported.")
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Evoscope;program;/")
 set(CPACK_STRIP_FILES ON)

@@ -78,7 +78,7 @@ def pyribs(name: str, size: int, variation: str, seed: int, batch: int) -> tuple
     from ribs.emitters import EvolutionStrategyEmitter, IsoLineEmitter
     from ribs.schedulers import Scheduler
 
-    function: Callable[[Any], tuple[Any, Any]] = sphere if name == "sphere" else arm
+    function: Any = sphere if name == "sphere" else arm
     reach, sigma = (256, 0.5) if name == "sphere" else (1, 0.1)
     grid = partial(GridArchive, solution_dim=size, dims=[CELLS] * 2, ranges=[(-reach, reach)] * 2, seed=seed)
     results = grid()
