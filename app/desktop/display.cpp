@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QLoggingCategory>
+#include <filesystem>
 
 namespace evoscope {
 
@@ -17,8 +18,10 @@ bool startWidgets(bool wantsScreen)
                                                                                          : "offscreen");
         QLoggingCategory::setFilterRules("default.warning=false\nqt.qpa.*=false\nqt.core.locale=false");
         static int count = 1;
-        static char name[] = "evoscope";
-        static char* arguments[] = {name, nullptr};
+        // Later versions of Qt find the program's folder through this.
+        static std::string program = std::filesystem::read_symlink("/proc/self/exe");
+        static char* arguments[] = {program.data(), nullptr};
+        QCoreApplication::setApplicationName("evoscope");
         new QApplication(count, arguments);
         QGuiApplication::setDesktopFileName("evoscope");
     }

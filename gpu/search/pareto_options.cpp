@@ -13,6 +13,7 @@ void ParetoOptions::declare(Declarations& declare, int population)
     stall.declare(declare, "hypervolume");
 
     std::vector<std::string> values;
+    values.reserve(objectives.size());
     for (const NamedObjective& objective : objectives)
         values.push_back(std::isnan(objective.reference) ? "auto" : toText(objective.reference));
     std::string reference = joined(values, ",");

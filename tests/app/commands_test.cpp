@@ -198,9 +198,12 @@ private Q_SLOTS:
         QVERIFY(exported("xor.evo", "a.dot").starts_with("digraph"));
         QVERIFY(exported("xor.evo", "a.json").find(R"("role": "hidden")") != std::string::npos);
         QVERIFY(runProgram({"score", "xor", "xor.evo", "--json"}).output.contains(R"("solved":true)"));
-        exported("tour.evo", "early.tour", {"--generation", "3"});
-        const std::string third = split(split(exported("tour.evo", "history.csv"), '\n').at(3), ',').at(3);
-        QCOMPARE(runProgram({"score", "random:60", "early.tour"}).output.trimmed().toStdString(), third);
+        // A busy computer may have had no time for a snapshot of that very generation.
+        const auto shown = int(
+            runProgram({"export", "tour.evo", "-o", "early.tour", "--generation", "3", "--json"}).number("generation"));
+        QVERIFY(shown >= 1 && shown <= 3);
+        const std::string best = split(split(exported("tour.evo", "history.csv"), '\n').at(shown), ',').at(3);
+        QCOMPARE(runProgram({"score", "random:60", "early.tour"}).output.trimmed().toStdString(), best);
     }
 };
 

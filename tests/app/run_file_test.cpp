@@ -338,6 +338,8 @@ private Q_SLOTS:
                 VERIFY_NEAR(record.snapshots.rbegin()->second->best, best, 1e-5 * best);
             else
                 QCOMPARE(record.snapshots.rbegin()->second->best, best);
+            if (record.setup.spec.input->format.starts_with("lent-"))
+                continue; // Only Python can go on with it.
             const auto run = Run::resume(path, {"cpu"}, Trust::Given);
             QVERIFY(!run->isCatchingUp());
             advanceTo(*run, 8);

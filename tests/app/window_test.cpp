@@ -158,7 +158,7 @@ private Q_SLOTS:
     {
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(scratchFile("bad.tsp", "DIMENSION: <b>").c_str())});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, {}, {});
+        QDragEnterEvent enter(QPoint(9, 9), Qt::CopyAction, &data, {}, {});
         QDropEvent drop({9, 9}, Qt::CopyAction, &data, {}, {});
         QApplication::sendEvent(&window(), &enter);
         QApplication::sendEvent(&window(), &drop);
