@@ -199,7 +199,8 @@ private:
         const i64 generation = progress().generation;
         if (generation == 0)
             return;
-        for (const auto& [name, plans] : {std::pair("plans", &m_plans[generation % 2]), {"champion", &m_champion}}) {
+        for (const auto& [name, plans] :
+             {std::pair("plans", &m_plans[generation % 2]), std::pair("champion", &m_champion)}) {
             *plans = uploadLike(*plans, archive, name, queue());
             const auto stored = loaded<PlanGenomes<Host>>(archive, name);
             for (i64 index = 0; index < plans->totals.size(); ++index)
