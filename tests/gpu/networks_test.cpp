@@ -186,6 +186,21 @@ private Q_SLOTS:
                        "not a network with 4 inputs");
     }
 
+    void aWarmStartKeepsItsScalingOfTheInputs()
+    {
+        runProgram({"run", "pendulum", "--algorithm", "es", "--set", "population=16", "--set", "normalise=on",
+                    "--generations", "4", "-o", "scaled.evo"});
+        const Setup setup = setupOf(
+            "pendulum", "es", {{"population", "16"}, {"normalise", "on"}, {"warm_start", scratchPath("scaled.evo")}});
+        const Network& start = setup.problem.as<Task>().warmStart;
+        QCOMPARE(start.inputScales.size(), 3);
+        const auto evolution = evolutionOf(setup);
+        evolve(*evolution, 3);
+        const Network member = withChampion(evolution->snapshot(), 0, setup.problem).as<NetworkSnapshot>().network;
+        QCOMPARE(member.inputMeans, start.inputMeans);
+        QCOMPARE(member.inputScales, start.inputScales);
+    }
+
     void neatPythonFilesMeanTheSame()
     {
         REQUIRE_REFERENCE_DATA();
