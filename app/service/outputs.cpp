@@ -99,7 +99,7 @@ private:
     i64 save(const std::string& bytes, i64 generation) const
     {
         if (m_output.generation && generation != m_output.generation)
-            m_output.warn(fmt::format("The run has no picture of generation {}; this is generation {}.",
+            m_output.warn(fmt::format("The run has no snapshot of generation {}; this is generation {}.",
                                       *m_output.generation, generation));
         writeFile(m_output.path, bytes);
         return generation;

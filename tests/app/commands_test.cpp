@@ -48,6 +48,8 @@ private Q_SLOTS:
         QVERIFY(outcome.number("evaluations") >= 20);
         QVERIFY(outcome.number("seconds") > 0);
         QCOMPARE(runProgram({"score", "random:50", "best.tour", "--json"}).number("score"), outcome.number("best"));
+        runProgram({"export", outcome.text("file").toStdString(), "--view", "tour", "-o", "route.csv"});
+        QVERIFY(runProgram({"score", "random:50", "route.csv"}).errors.contains("or a .tour file"));
         QCOMPARE(runProgram({"score", "random:50", outcome.text("file").toStdString(), "--json"}).number("score"),
                  outcome.number("best"));
         QVERIFY(runProgram({"score", "random:50", "best.tour", "--set", "instance=2", "--json"}).number("score") >
