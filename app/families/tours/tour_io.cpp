@@ -59,11 +59,13 @@ std::string timeZoneText()
 std::vector<int> readRoute(const Path& path, const Problem& problem)
 {
     const int cities = problem.as<TourProblem>().size();
-    // Its rows may have been sorted or edited since, so their numbers need not be this problem's.
-    if (extensionOf(path) == ".csv" && lowercase(decodeText(path, readFile(path))).starts_with("order"))
-        throw InputError(path, 0, "a route is not read back from a table. Give the run (.evo), or a .tour file.");
-    if (!isRunPath(path))
-        return readTour(path, decodeText(path, readFile(path)), cities);
+    if (!isRunPath(path)) {
+        const std::string text = decodeText(path, readFile(path));
+        // An exported table's rows may have been sorted or edited since, so their numbers need not be this problem's.
+        if (extensionOf(path) == ".csv" && lowercase(text).starts_with("order"))
+            throw InputError(path, 0, "a route is not read back from a table. Give the run (.evo), or a .tour file.");
+        return readTour(path, text, cities);
+    }
     std::vector<int> route = storedChampion<TourProblem, TourSnapshot>(path).route;
     if (int(route.size()) != cities)
         throw InputError(path, 0, "its champion is not a route through " + std::to_string(cities) + " cities.");
