@@ -114,7 +114,7 @@ Shape loadedOrDefault(Archive archive, const std::string& name)
     return loaded<Shape>(archive, name);
 }
 
-/// Of a plain value, an array or a shape in host memory.
+/// Of an array, or of a shape's arrays, in host memory. A plain value counts as 0.
 template <class T>
 i64 bytesOf(const T& value)
 {

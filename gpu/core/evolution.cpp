@@ -92,6 +92,8 @@ Archive Evolution::checkpoint()
     store(archive, "progress", m_progress);
     store(archive, "steps", m_steps);
     save(archive);
+    for (const StoredPart& part : m_parts)
+        part.save(archive);
     if (m_lineage && m_progress.generation > 0)
         m_lineage->save(archive, m_progress.generation);
     return archive;
@@ -109,6 +111,8 @@ void Evolution::restore(const Archive& checkpoint)
     ++m_attempt;
     m_isResumed = false;
     load(checkpoint);
+    for (const StoredPart& part : m_parts)
+        part.load(checkpoint);
     if (m_lineage)
         m_lineage->load(checkpoint, m_progress.generation);
 }

@@ -6,6 +6,7 @@
 #include "gpu/core/progress.h"
 #include "gpu/core/snapshot.h"
 
+#include <functional>
 #include <memory>
 
 namespace evoscope {
@@ -50,6 +51,12 @@ protected:
     void keepAncestry(std::unique_ptr<Lineage> lineage) { m_lineage = std::move(lineage); }
     BirthRecords births() const { return m_lineage ? m_lineage->records() : BirthRecords(); }
 
+    /// Checkpoints then hold what the part's save() stores. Its load() is called after the algorithm's own.
+    void keepInCheckpoints(auto& part)
+    {
+        m_parts.push_back({[&part](Archive& to) { part.save(to); }, [&part](const Archive& from) { part.load(from); }});
+    }
+
     /// Waits for the device, and says whether an earlier generation has ended the batch. An algorithm that works on
     /// the host and asks this first may be batched like any other.
     bool isHalted();
@@ -77,12 +84,18 @@ private:
         StreamGate gate;
     };
 
+    struct StoredPart {
+        std::function<void(Archive&)> save;
+        std::function<void(const Archive&)> load;
+    };
+
     std::unique_ptr<Stream> m_stream;
     bool m_maximize;
     Progress m_progress;
     DeviceArray<Shared> m_shared;
     DeviceArray<Statistics> m_rows;
     std::unique_ptr<Lineage> m_lineage;
+    std::vector<StoredPart> m_parts;
     i64 m_batch = 1;
     double m_steps = 0;
     u32 m_attempt = 1; ///< At the next generation.

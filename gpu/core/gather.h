@@ -4,6 +4,13 @@
 
 namespace evoscope::inline EVO_BACKEND {
 
+/// A kernel, because a closed gate must stop the copy too.
+template <class From, class To = From>
+EVO_DEVICE void copyCell(i64 cell, Span<From> from, Span<To> to)
+{
+    to[cell] = from[cell];
+}
+
 /// A kernel, for each cell of `to`, which gets the `chosen` rows of `from`.
 template <class T>
 EVO_DEVICE void gatherCell(i64 cell, Span<T> from, Span<int> chosen, Span<T> to)

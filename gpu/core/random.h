@@ -10,6 +10,12 @@
 
 namespace evoscope {
 
+/// From 0, and below 1.
+EVO_SHARED inline double uniformFrom(u64 bits)
+{
+    return double(bits >> 11) * 0x1p-53;
+}
+
 /// Stored runs depend on these numbers: add new purposes at the end.
 enum class Purpose : u32 {
     Check,

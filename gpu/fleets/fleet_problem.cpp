@@ -86,6 +86,12 @@ double FleetProblem::penalty() const
     return least > 0 ? std::pow(10, std::ceil(std::log10(least))) : 1;
 }
 
+TimeWindow FleetProblem::shiftWithinDepots(const VehicleType& type) const
+{
+    return {std::max(type.shift.opens, sites[type.start].window.opens),
+            std::min(type.shift.closes, sites[type.end.value_or(type.start)].window.closes)};
+}
+
 void FleetProblem::addVehicles(const VehicleType& type, int count)
 {
     const auto index = std::ranges::find(types, type) - types.begin();

@@ -121,6 +121,9 @@ struct FleetProblem {
     /// What a score adds for a required stop that could be served and is not. It outweighs any detour.
     double penalty() const;
 
+    /// The part of its shift in which its depots are open.
+    TimeWindow shiftWithinDepots(const VehicleType& type) const;
+
     /// Adds that many, of an earlier type if one is the same.
     void addVehicles(const VehicleType& type, int count);
 

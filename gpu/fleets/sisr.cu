@@ -126,14 +126,14 @@ private:
         const Cooling cooling(generation, m_options.firstCycle);
         const double cooled = double(cooling.step + 1) / double(cooling.length);
         const double stretch = double(cooling.length) / m_options.firstCycle;
-        // A short cooling could not rebuild all that the full heat melts.
-        const double hot =
+        // A short cooling starts cooler, because it has too few moves to recover from the full temperature.
+        const double startInLegs =
             m_options.startTemperature * (stretch > 1 ? std::min(std::sqrt(std::sqrt(stretch)) / 2, 1.0) : 1);
-        const double legs =
-            cooling.ends() ? 0 : std::pow(hot, 1 - cooled) * std::pow(double(m_options.endTemperature), cooled);
+        const double temperatureInLegs =
+            cooling.ends() ? 0 : std::pow(startInLegs, 1 - cooled) * std::pow(double(m_options.endTemperature), cooled);
         const int batch = m_options.movesAtOnce();
         MoveOptions move = m_options.move;
-        move.pressure = cooled < 0.5 ? i64(legs * m_model.typicalLeg / 64) : 0;
+        move.pressure = cooled < 0.5 ? i64(temperatureInLegs * m_model.typicalLeg / 64) : 0;
         const AnnealingJob job{breeding.model,
                                breeding.children,
                                move,
@@ -141,7 +141,7 @@ private:
                                generation,
                                batch,
                                (m_options.moves + batch - 1) / batch,
-                               i64(legs * m_model.typicalLeg)};
+                               i64(temperatureInLegs * m_model.typicalLeg)};
         breeding.mating = float(m_options.crossover / std::sqrt(stretch));
         breeding.endsCooling = cooling.ends();
         breeding.moves = job.rounds * batch;

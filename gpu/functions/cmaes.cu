@@ -70,8 +70,7 @@ private:
         std::vector<double> centre = warmStartOf(generation);
         for (int index = int(centre.size()); index < dimensions(); ++index)
             centre.push_back(0.1 +
-                             0.8 * double(drawOnHost(m_options.common.seed, generation, index, Purpose::Birth) >> 11) *
-                                 0x1p-53);
+                             0.8 * uniformFrom(drawOnHost(m_options.common.seed, generation, index, Purpose::Birth)));
         return Cma::around(std::move(centre), m_options.sigma);
     }
 
@@ -89,7 +88,7 @@ private:
         std::vector<double> within = samples;
         for (double& coordinate : within)
             coordinate = clip(coordinate, 0.0, 1.0);
-        queue().uploadAsync(trials(count).coordinates.data, within.data(), i64(within.size() * sizeof(double)));
+        queue().uploadAsync(trials(count).coordinates.data, within.data(), bytesOf(within));
         if (!evaluate(count, context))
             return false;
         acceptAll(count);

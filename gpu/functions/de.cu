@@ -51,9 +51,10 @@ public:
     }
 
     FunctionDe(const Problem& problem, const FunctionDeOptions& options, std::unique_ptr<Stream> stream)
-        : FunctionEvolution(problem, options.common.population, std::move(stream)), m_options(options),
-          m_search(queue(), options.common.population, options.common.seed)
+        : FunctionEvolution(problem, options.common.population, std::move(stream), options.common.population),
+          m_options(options), m_search(queue(), options.common.population, options.common.seed)
     {
+        keepInCheckpoints(m_search);
     }
 
 private:
@@ -68,7 +69,7 @@ private:
         else
             m_search.ask(context.generation, members().coordinates, ranking(), asked.coordinates, m_options.variation);
         if (const std::vector<double> warm = warmStartOf(context.generation); !warm.empty())
-            queue().uploadAsync(asked.coordinates.data, warm.data(), i64(warm.size() * sizeof(double)));
+            queue().uploadAsync(asked.coordinates.data, warm.data(), bytesOf(warm));
         if (!evaluate(count, context))
             return false;
         acceptValues(count, context.isFirst);
@@ -76,19 +77,6 @@ private:
         rank();
         conclude(context, {.stall = m_options.stall, .isElitist = true});
         return true;
-    }
-
-    void save(Archive& archive) override
-    {
-        FunctionEvolution::save(archive);
-        m_search.save(archive);
-    }
-
-    void load(const Archive& archive) override
-    {
-        FunctionEvolution::load(archive);
-        requireSound(ranking().size == 0 || ranking().size == m_options.common.population, "members");
-        m_search.load(archive);
     }
 
     FunctionDeOptions m_options;

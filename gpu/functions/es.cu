@@ -25,8 +25,7 @@ struct FunctionEsOptions {
         declare.real("learning_rate", strategy.learningRate, 0, 1,
                      "About the furthest that a variable moves at first, as such a share.");
         declare.real("decay", decay, 0.5, 1, "Each generation multiplies the noise and the learning rate by this.");
-        if (common.population % 2 != 0)
-            throw SettingError("population", "population must be even for es, which samples in mirrored pairs.");
+        requireEvenPopulation(common.population);
     }
 
     StrategyOptions strategyAt(i64 age) const
@@ -66,8 +65,8 @@ public:
     }
 
     FunctionEs(const Problem& problem, const FunctionEsOptions& options, std::unique_ptr<Stream> stream)
-        : FunctionEvolution(problem, options.common.population, std::move(stream)), m_options(options),
-          m_strategy(queue(), options.common.population, dimensions(), options.common.seed),
+        : FunctionEvolution(problem, options.common.population, std::move(stream), options.common.population),
+          m_options(options), m_strategy(queue(), options.common.population, dimensions(), options.common.seed),
           m_centres{{{queue(), dimensions()}, {queue(), dimensions()}}}, m_fitness(queue(), options.common.population)
     {
     }
@@ -88,7 +87,7 @@ private:
             std::vector<float> given;
             std::ranges::copy(warmStartOf(generation), std::back_inserter(given));
             if (!given.empty())
-                queue().uploadAsync(centre(generation).data, given.data(), i64(given.size() * sizeof(float)));
+                queue().uploadAsync(centre(generation).data, given.data(), bytesOf(given));
         } else {
             forEach<fitnessFromRank>(queue(), count, rankedCosts(), ranking(), view(m_fitness));
             m_strategy.tell(generation - 1, age, {view(m_fitness), ranking()}, centre(generation - 1),
@@ -116,7 +115,6 @@ private:
     void load(const Archive& archive) override
     {
         FunctionEvolution::load(archive);
-        requireSound(ranking().size == 0 || ranking().size == m_options.common.population, "members");
         for (DeviceArray<float>& each : m_centres)
             each = uploadLike(each, archive, "centre", queue());
         m_strategy.load(archive);

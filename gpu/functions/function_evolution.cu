@@ -176,12 +176,14 @@ double FunctionEvolution::bytesNeeded(const Function& function, int largestPopul
     return largestPopulation * (16 * dimensions + 128) + 8 * dimensions * dimensions;
 }
 
-FunctionEvolution::FunctionEvolution(const Problem& problem, int largestPopulation, std::unique_ptr<Stream> stream)
+FunctionEvolution::FunctionEvolution(const Problem& problem, int largestPopulation, std::unique_ptr<Stream> stream,
+                                     int fixedMembers)
     : Evolution(std::move(stream), problem.objective.maximizes), m_function(problem.share<Function>()),
       m_evaluator(m_function->makeEvaluator(queue())), m_bounds(upload(m_function->bounds(), queue())),
       m_trials(allocatePoints(queue(), largestPopulation, dimensions())),
       m_members(allocatePoints(queue(), largestPopulation, dimensions())), m_ranking(queue(), largestPopulation),
-      m_rankedCosts(queue(), largestPopulation), m_champion(queue(), dimensions()), m_records(queue(), 1)
+      m_rankedCosts(queue(), largestPopulation), m_champion(queue(), dimensions()), m_records(queue(), 1),
+      m_fixedMembers(fixedMembers)
 {
 }
 
@@ -290,7 +292,8 @@ void FunctionEvolution::load(const Archive& archive)
     const auto coordinates = loaded<std::vector<double>>(archive, "members");
     const auto values = loaded<std::vector<FunctionValue>>(archive, "values");
     requireSound(i64(values.size()) <= m_ranking.size() && coordinates.size() == values.size() * dimensions() &&
-                     values.empty() == (progress().generation == 0),
+                     values.empty() == (progress().generation == 0) &&
+                     (values.empty() || m_fixedMembers == 0 || std::ssize(values) == m_fixedMembers),
                  "members");
     m_champion = uploadLike(m_champion, archive, "champion", queue());
     m_records = uploadLike(m_records, archive, "records", queue());
@@ -298,8 +301,8 @@ void FunctionEvolution::load(const Archive& archive)
     m_size = int(values.size());
     if (m_size == 0)
         return;
-    queue().uploadAsync(m_members.coordinates.data(), coordinates.data(), i64(coordinates.size() * sizeof(double)));
-    queue().uploadAsync(m_members.values.data(), values.data(), i64(values.size() * sizeof(FunctionValue)));
+    queue().uploadAsync(m_members.coordinates.data(), coordinates.data(), bytesOf(coordinates));
+    queue().uploadAsync(m_members.values.data(), values.data(), bytesOf(values));
     forEach<ratePoint>(queue(), m_size, members(), maximizes());
     rank();
 }

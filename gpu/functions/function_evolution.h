@@ -68,7 +68,9 @@ public:
     double shareDone() override { return m_evaluator->shareDone(); }
 
 protected:
-    FunctionEvolution(const Problem& problem, int largestPopulation, std::unique_ptr<Stream> stream);
+    /// `fixedMembers` is the number that every generation leaves, or 0 if that varies.
+    FunctionEvolution(const Problem& problem, int largestPopulation, std::unique_ptr<Stream> stream,
+                      int fixedMembers = 0);
 
     int dimensions() const { return m_function->dimensions(); }
     RatedPoints<View> trials(int count) const { return firstOf(m_trials, count); }
@@ -122,6 +124,7 @@ private:
     DeviceArray<double> m_champion;
     DeviceArray<FunctionRecords> m_records;
     DeviceArray<VarietyMeasures> m_measures;
+    int m_fixedMembers;
     int m_size = 0;
 };
 

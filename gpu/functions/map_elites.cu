@@ -1,4 +1,5 @@
 #include "gpu/core/algorithm.h"
+#include "gpu/core/gather.h"
 #include "gpu/core/launch.h"
 #include "gpu/functions/function_evolution.h"
 #include "gpu/search/map_elites.h"
@@ -24,11 +25,6 @@ struct FunctionElitesOptions {
     }
 };
 
-EVO_DEVICE void widenCoordinate(i64 cell, Span<float> vectors, Span<double> coordinates)
-{
-    coordinates[cell] = vectors[cell];
-}
-
 class FunctionElites final : public FunctionEvolution {
 public:
     static double bytesNeeded(const Problem& problem, const FunctionElitesOptions& options)
@@ -46,6 +42,7 @@ public:
         : FunctionEvolution(problem, options.common.population, std::move(stream)), m_options(options),
           m_search(queue(), options.search, space(), options.common.population, options.common.seed, maximizes())
     {
+        keepInCheckpoints(m_search);
     }
 
 private:
@@ -63,7 +60,8 @@ private:
             return true;
         const int count = m_options.common.population;
         m_search.ask(context.generation, m_options.search);
-        forEach<widenCoordinate>(queue(), m_search.vectors().size, m_search.vectors(), trials(count).coordinates);
+        forEach<copyCell<float, double>>(queue(), m_search.vectors().size, m_search.vectors(),
+                                         trials(count).coordinates);
         if (!evaluate(count, context, m_search.results()))
             return false;
         m_search.tell(context.generation, m_options.search);
@@ -80,18 +78,6 @@ private:
         details.members.assign(vectors.begin(), vectors.end());
         for (const Member& member : snapshot.members)
             details.memberValues.push_back({member.score, 0});
-    }
-
-    void save(Archive& archive) override
-    {
-        FunctionEvolution::save(archive);
-        m_search.save(archive);
-    }
-
-    void load(const Archive& archive) override
-    {
-        FunctionEvolution::load(archive);
-        m_search.load(archive);
     }
 
     FunctionElitesOptions m_options;

@@ -96,9 +96,11 @@ public:
     }
 
     FunctionNsga(const Problem& problem, const FunctionNsgaOptions& options, std::unique_ptr<Stream> stream)
-        : FunctionEvolution(problem, 2 * options.common.population, std::move(stream)), m_options(options),
+        : FunctionEvolution(problem, 2 * options.common.population, std::move(stream), options.common.population),
+          m_options(options),
           m_selection(queue(), options.selection, 2 * options.common.population, options.common.population)
     {
+        keepInCheckpoints(m_selection);
     }
 
 private:
@@ -133,19 +135,6 @@ private:
         details.members = downloadRows(queue(), members().coordinates, dimensions(), chosen);
         details.memberValues = downloadRows(queue(), members().values, 1, chosen);
         snapshot.histogram = histogram();
-    }
-
-    void save(Archive& archive) override
-    {
-        FunctionEvolution::save(archive);
-        m_selection.save(archive);
-    }
-
-    void load(const Archive& archive) override
-    {
-        FunctionEvolution::load(archive);
-        requireSound(ranking().size == 0 || ranking().size == m_options.common.population, "members");
-        m_selection.load(archive);
     }
 
     FunctionNsgaOptions m_options;

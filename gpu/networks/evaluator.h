@@ -60,7 +60,7 @@ struct Task {
     Criteria criteria;
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeEvaluator;
 
-    /// For a task whose descriptors cost time, and so are left out by the other.
+    /// For a task whose descriptors cost time, and so are left out by makeEvaluator.
     std::function<std::unique_ptr<Evaluator>(Stream&)> makeDescribingEvaluator;
     std::function<Replay(const Network&, u64 key)> replay;
 

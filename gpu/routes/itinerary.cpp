@@ -25,7 +25,7 @@ public:
         for (const Trip& trip : trips) {
             for (int order = 0; const Call& call : trip.calls) {
                 const bool isEnd = &call == &trip.calls.back() && order > trip.stops - int(!m_itinerary.isFleet);
-                addRow(trip.name, call, order + int(!m_itinerary.isFleet), order == 0 ? "start" : isEnd ? "end" : "");
+                addRow(trip.name, call, m_itinerary.numberOf(order), order == 0 ? "start" : isEnd ? "end" : "");
                 ++order;
             }
         }

@@ -20,6 +20,9 @@ struct Call {
     double closes = INFINITY;
     std::vector<double> demand; ///< In each measure.
     std::vector<double> aboard; ///< On leaving.
+
+    /// Of arrival or, at the start, of leaving.
+    double time() const { return std::isnan(arrives) ? leaves : arrives; }
 };
 
 struct Trip {
@@ -46,6 +49,9 @@ struct Itinerary {
     TableColumns columns;
     std::optional<int> rowColumn;
     std::shared_ptr<const Travel> travel; ///< May be null.
+
+    /// As drivers count: a fleet's depot is 0, and a tour's first stop is 1.
+    int numberOf(int call) const { return call + int(!isFleet); }
 
     double length() const;
     double minutes() const;

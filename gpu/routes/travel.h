@@ -76,6 +76,10 @@ struct TableColumns {
     int written = 0;                  ///< Any further columns were added in reading it.
     std::vector<int> planned;         ///< Those that hold demands and times.
     std::vector<std::string> leftOut; ///< A sentence for each row that could not be read, and is no stop.
+    std::vector<int> keptRows;        ///< Each stop's row. It may be empty if none was left out.
+
+    /// By which settings name it. Rows that were left out still count.
+    int numberOf(int stop) const { return 1 + (keptRows.empty() ? stop : keptRows[stop]); }
 
     bool identifies(int column) const { return column == across || column == up || column == name; }
     bool isRemark(int column) const { return !identifies(column) && std::ranges::count(planned, column) == 0; }

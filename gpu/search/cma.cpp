@@ -149,19 +149,19 @@ void Cma::tell(const std::vector<double>& samples, const std::vector<int>& ranki
     const VectorXd whitened = whiten(*this, step);
     asVector(sigmaPath) = (1 - cSigma) * asVector(sigmaPath) + std::sqrt(cSigma * (2 - cSigma) * mu) * whitened;
     const double norm = asVector(sigmaPath).norm();
-    const bool isCalm =
+    const bool hSigma =
         norm / std::sqrt(1 - std::pow(1 - cSigma, 2.0 * double(++age))) < (1.4 + 2 / (n + 1)) * expectedNorm;
     asVector(covariancePath) =
-        (1 - cPath) * asVector(covariancePath) + isCalm * std::sqrt(cPath * (2 - cPath) * mu) * step;
+        (1 - cPath) * asVector(covariancePath) + hSigma * std::sqrt(cPath * (2 - cPath) * mu) * step;
 
-    MatrixXd news(size, parents + 1);
-    news << steps * (cMu * weights).cwiseSqrt().asDiagonal(), std::sqrt(cOne) * asVector(covariancePath);
+    MatrixXd updateVectors(size, parents + 1);
+    updateVectors << steps * (cMu * weights).cwiseSqrt().asDiagonal(), std::sqrt(cOne) * asVector(covariancePath);
     const VectorXd penalties = constants.penalties(count);
     const VectorXd squares = whiten(*this, worseSteps).colwise().squaredNorm();
     worseSteps *= (cMu * n * penalties.cwiseQuotient(squares.cwiseMax(1e-300))).cwiseSqrt().asDiagonal();
     auto matrix = asSquare(covariance, size);
-    matrix *= 1 - cOne - cMu + !isCalm * cOne * cPath * (2 - cPath) + cMu * penalties.sum();
-    matrix.selfadjointView<Eigen::Lower>().rankUpdate(news).rankUpdate(worseSteps, -1);
+    matrix *= 1 - cOne - cMu + !hSigma * cOne * cPath * (2 - cPath) + cMu * penalties.sum();
+    matrix.selfadjointView<Eigen::Lower>().rankUpdate(updateVectors).rankUpdate(worseSteps, -1);
     matrix.triangularView<Eigen::StrictlyUpper>() = matrix.transpose();
     sigma *= std::exp(std::min(1.0, cSigma / damping * (norm / expectedNorm - 1)));
 

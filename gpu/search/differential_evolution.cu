@@ -9,7 +9,7 @@ namespace {
 /// In [0, 1). Any lane can compute it for any coordinate.
 EVO_DEVICE double uniformAt(u64 key, int coordinate)
 {
-    return double(scramble(key + u64(coordinate) * 0x9e3779b97f4a7c15UL) >> 11) * 0x1p-53;
+    return uniformFrom(scramble(key + u64(coordinate) * 0x9e3779b97f4a7c15UL));
 }
 
 struct Variation {

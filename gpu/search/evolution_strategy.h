@@ -13,6 +13,12 @@ struct StrategyOptions {
     float weightDecay = 0;
 };
 
+inline void requireEvenPopulation(int population)
+{
+    if (population % 2 != 0)
+        throw SettingError("population", "population must be even for es, which samples in mirrored pairs.");
+}
+
 /// How samples have done. Higher is better, and what is not finite comes last.
 struct RankedFitness {
     Span<float> fitness;

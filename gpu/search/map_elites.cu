@@ -72,7 +72,7 @@ std::vector<double> MapElites::startOfEmitter(int emitter, i64 generation) const
         elites > 0 ? download(m_archive.vectors()[int(bits % elites)], m_stream) : m_space.centre;
     std::vector<double> start(known.begin(), known.end());
     while (std::ssize(start) < m_space.dimensions)
-        start.push_back(0.1 + 0.8 * double(scramble(bits + start.size()) >> 11) * 0x1p-53);
+        start.push_back(0.1 + 0.8 * uniformFrom(scramble(bits + start.size())));
     return start;
 }
 

@@ -8,7 +8,7 @@
 namespace evoscope::inline EVO_BACKEND {
 namespace {
 
-/// What one generation teaches. The factor learns the product of `normals`, transposed, and `lessons`.
+/// One generation's update. The factor gains the product of `normals`, transposed, and `weightedSteps`.
 struct Adaptation {
     SearchDistribution<View> distribution;
     AdaptationRates rates;
@@ -17,7 +17,7 @@ struct Adaptation {
     Span<float> weights;
     Span<float> steps;
     Span<float> normals;
-    Span<float> lessons;
+    Span<float> weightedSteps;
 
     EVO_SHARED i64 dimensions() const { return distribution.mean.size; }
     EVO_SHARED float keep() const { return 1 - (rates.rankOne + rates.rankMu) / 2; }
@@ -38,7 +38,8 @@ EVO_DEVICE void takeStep(i64 cell, const SearchDistribution<View>& distribution,
                                         : float(distribution.mean[axis] + distribution.stepSize[0].next * steps[cell]);
 }
 
-EVO_DEVICE void makeRound(i64 cell, const SearchDistribution<View>& distribution, const MatrixAdaptation::Start& start)
+EVO_DEVICE void resetDistribution(i64 cell, const SearchDistribution<View>& distribution,
+                                  const MatrixAdaptation::Start& start)
 {
     const i64 dimensions = distribution.mean.size;
     distribution.factor[cell] = distribution.factor.size == dimensions || cell % (dimensions + 1) == 0 ? 1 : 0;
@@ -66,7 +67,7 @@ EVO_DEVICE void moveMean(const Warp& team, int axis, const Adaptation& adaptatio
         meanNormal += weight * normal;
         meanStep += weight * step;
         adaptation.normals[rank * adaptation.dimensions() + axis] = normal;
-        adaptation.lessons[rank * adaptation.dimensions() + axis] = rates.rankMu / 2 * weight * step;
+        adaptation.weightedSteps[rank * adaptation.dimensions() + axis] = rates.rankMu / 2 * weight * step;
     }
     meanNormal = team.sum(meanNormal);
     meanStep = team.sum(meanStep);
@@ -76,15 +77,16 @@ EVO_DEVICE void moveMean(const Warp& team, int axis, const Adaptation& adaptatio
     distribution.normalPath[axis] = (1 - rates.path) * distribution.normalPath[axis] + rates.pathWeight * meanNormal;
     distribution.stepPath[axis] = (1 - rates.path) * distribution.stepPath[axis] + rates.pathWeight * meanStep;
     adaptation.normals[parents * adaptation.dimensions() + axis] = distribution.normalPath[axis];
-    adaptation.lessons[parents * adaptation.dimensions() + axis] = rates.rankOne / 2 * distribution.stepPath[axis];
+    adaptation.weightedSteps[parents * adaptation.dimensions() + axis] =
+        rates.rankOne / 2 * distribution.stepPath[axis];
 }
 
 EVO_DEVICE void adaptDiagonal(i64 axis, const Adaptation& adaptation)
 {
     float& factor = adaptation.distribution.factor[axis];
     factor *= adaptation.keep();
-    for (i64 cell = axis; cell < adaptation.lessons.size; cell += adaptation.dimensions())
-        factor += adaptation.normals[cell] * adaptation.lessons[cell];
+    for (i64 cell = axis; cell < adaptation.weightedSteps.size; cell += adaptation.dimensions())
+        factor += adaptation.normals[cell] * adaptation.weightedSteps[cell];
 }
 
 EVO_DEVICE void adaptStepSize(const Block& team, int, const Adaptation& adaptation)
@@ -140,15 +142,15 @@ MatrixAdaptation::MatrixAdaptation(Stream& stream, int population, int dimension
                                                        {stream, dimensions},
                                                        {stream, 1}},
       m_normals(stream, i64(population) * dimensions), m_steps(stream, m_normals.size()),
-      m_samples(stream, m_normals.size()), m_lessons(stream, i64(population / 2 + 1) * dimensions)
+      m_samples(stream, m_normals.size()), m_weightedSteps(stream, i64(population / 2 + 1) * dimensions)
 {
     const auto [weights, mu, path, damping, expectedNorm] = CmaSelection(dimensions, population);
     m_weights = upload(std::vector<float>(weights.begin(), weights.end()), stream);
 
     const double n = dimensions;
-    const double haste = shape == Shape::Diagonal ? (n + 2) / 3 : 1;
-    const double rankOne = haste * 2 / ((n + 1.3) * (n + 1.3) + mu);
-    const double rankMu = std::min(1 - rankOne, haste * 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
+    const double diagonalSpeedUp = shape == Shape::Diagonal ? (n + 2) / 3 : 1;
+    const double rankOne = diagonalSpeedUp * 2 / ((n + 1.3) * (n + 1.3) + mu);
+    const double rankMu = std::min(1 - rankOne, diagonalSpeedUp * 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
     m_rates = {.path = float(path),
                .pathWeight = float(std::sqrt(path * (2 - path) * mu)),
                .rankOne = float(rankOne),
@@ -177,17 +179,17 @@ void MatrixAdaptation::tell(u64 noiseKey, const Start& start, Span<int> ranking)
                                 ranking,
                                 view(m_weights),
                                 view(m_steps),
-                                view(m_normals).slice(0, m_lessons.size()),
-                                view(m_lessons)};
+                                view(m_normals).slice(0, m_weightedSteps.size()),
+                                view(m_weightedSteps)};
     if (start.mean.size > 0)
-        forEach<makeRound>(m_stream, m_distribution.factor.size(), view(m_distribution), start);
+        forEach<resetDistribution>(m_stream, m_distribution.factor.size(), view(m_distribution), start);
     forEachWarp<moveMean>(m_stream, {mean().size}, adaptation);
     if (m_shape == Shape::Diagonal)
         forEach<adaptDiagonal>(m_stream, mean().size, adaptation);
     else
         multiplyAsync(m_stream, {.result = view(m_distribution.factor),
                                  .left = adaptation.normals,
-                                 .right = adaptation.lessons,
+                                 .right = adaptation.weightedSteps,
                                  .columns = int(mean().size),
                                  .isLeftTransposed = true,
                                  .keep = adaptation.keep()});

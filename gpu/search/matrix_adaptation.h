@@ -47,6 +47,8 @@ inline namespace EVO_BACKEND {
 /// covariance, so it needs only products of matrices and no decomposition.
 class MatrixAdaptation {
 public:
+    static constexpr int mostDimensionsInFull = 5000;
+
     enum class Shape { Full, Diagonal };
 
     /// A round distribution, with which a search begins.
@@ -87,7 +89,7 @@ private:
     DeviceArray<float> m_normals;
     DeviceArray<float> m_steps;
     DeviceArray<float> m_samples;
-    DeviceArray<float> m_lessons; ///< The weighted steps of the better half, and then the weighted path.
+    DeviceArray<float> m_weightedSteps; ///< The weighted steps of the better half, and then the weighted path.
 };
 
 }

@@ -48,7 +48,7 @@ struct Survivors {
 inline namespace EVO_BACKEND {
 
 /// The selection of NSGA-II (Deb and others, 2002), whatever the genomes are. Candidates rank by their front, and then
-/// by how lonely they are in it. Infeasible ones follow, by their violation. It queues all its work on the device.
+/// by their crowding distance in it. Infeasible ones follow, by their violation. It queues all its work on the device.
 class ParetoSelection {
 public:
     static double bytesNeeded(int candidates) { return FrontSorter::bytesNeeded(candidates) + 200.0 * candidates; }

@@ -14,8 +14,8 @@ EVO_DEVICE inline double crossBinary(double first, double second, double index, 
         return first;
     const bool isLower = random.chance(0.5f);
     const double room = 1 + 2 * (isLower ? low : 1 - high) / (high - low);
-    const double luck = random.uniform() * (2 - pow(room, -(index + 1)));
-    const double spread = pow(luck <= 1 ? luck : 1 / (2 - luck), 1 / (index + 1));
+    const double draw = random.uniform() * (2 - pow(room, -(index + 1)));
+    const double spread = pow(draw <= 1 ? draw : 1 / (2 - draw), 1 / (index + 1));
     return clip((low + high + (isLower ? -spread : spread) * (high - low)) / 2, 0.0, 1.0);
 }
 
@@ -23,8 +23,8 @@ EVO_DEVICE inline double crossBinary(double first, double second, double index, 
 EVO_DEVICE inline double mutatePolynomially(double value, double index, Random& random)
 {
     const bool isDown = random.chance(0.5f);
-    const double luck = random.uniform();
-    const double step = 1 - pow(luck + (1 - luck) * pow(isDown ? 1 - value : value, index + 1), 1 / (index + 1));
+    const double draw = random.uniform();
+    const double step = 1 - pow(draw + (1 - draw) * pow(isDown ? 1 - value : value, index + 1), 1 / (index + 1));
     return clip(value + (isDown ? -step : step), 0.0, 1.0);
 }
 

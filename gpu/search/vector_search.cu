@@ -1,6 +1,7 @@
 #include "gpu/search/vector_search.h"
 
 #include "gpu/core/common_options.h"
+#include "gpu/core/gather.h"
 #include "gpu/core/launch.h"
 #include "gpu/core/primitives.h"
 #include "gpu/core/random.h"
@@ -32,8 +33,7 @@ struct VectorSearchOptions {
         declare.real("learning_rate", strategy.learningRate, 0, 1e9,
                      "About the furthest that a variable moves at once.");
         declare.real("weight_decay", strategy.weightDecay, 0, 1, "Pulls the variables towards zero.");
-        if (common.population % 2 != 0)
-            throw SettingError("population", "population must be even for es, which samples in mirrored pairs.");
+        requireEvenPopulation(common.population);
     }
 };
 
@@ -53,11 +53,6 @@ EVO_DEVICE void writePair(i64 cell, const MirroredSamples& mirrored, Span<float>
     const float offset = mirrored.offset(first, axis);
     samples[first * width + axis] = mirrored.centre[axis] + offset;
     samples[(first + 1) * width + axis] = mirrored.centre[axis] - offset;
-}
-
-EVO_DEVICE void copySample(i64 cell, Span<float> from, Span<float> to)
-{
-    to[cell] = from[cell];
 }
 
 class RankingSearch : public VectorSearch {
@@ -118,7 +113,7 @@ public:
     void ask(Span<float> samples) override
     {
         m_adaptation.ask(noiseKey(), start());
-        forEach<copySample>(stream, samples.size, m_adaptation.samples(), samples);
+        forEach<copyCell<float>>(stream, samples.size, m_adaptation.samples(), samples);
     }
 
     void tell(Span<float> losses) override
@@ -130,14 +125,13 @@ public:
     Span<float> mean() const override { return generation == 1 ? view(centre) : m_adaptation.mean(); }
 
 private:
-    static constexpr int mostDimensionsInFull = 5000;
-
     u64 noiseKey() const { return drawOnHost(options.common.seed, generation, 0, Purpose::Noise); }
     MatrixAdaptation::Start start() const { return {generation == 1 ? mean() : Span<float>(), options.strategy.sigma}; }
 
     MatrixAdaptation m_adaptation{stream, options.common.population, int(centre.size()),
-                                  centre.size() <= mostDimensionsInFull ? MatrixAdaptation::Shape::Full
-                                                                        : MatrixAdaptation::Shape::Diagonal};
+                                  centre.size() <= MatrixAdaptation::mostDimensionsInFull
+                                      ? MatrixAdaptation::Shape::Full
+                                      : MatrixAdaptation::Shape::Diagonal};
 };
 
 }

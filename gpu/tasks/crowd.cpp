@@ -58,11 +58,16 @@ std::vector<Stroke> figureIn(const Drawing& drawing, const Replay& champion)
     return moving;
 }
 
+int stepsShown(const Task& task)
+{
+    return std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
+}
+
 /// Large networks play in a smaller crowd, so that the answer comes within a second or so.
 int affordableCrowd(const NetworkSnapshot& details, const Task& task)
 {
     const double weights = double(details.network.weights.size() + 8 * details.network.connections.size());
-    const int steps = std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
+    const int steps = stepsShown(task);
     return std::min({details.memberCount(), task.largestCrowd,
                      int(clip(2e9 / ((weights + 1) * (steps + 200)), 8.0, 2.0 * fullSample))});
 }
@@ -70,7 +75,7 @@ int affordableCrowd(const NetworkSnapshot& details, const Task& task)
 Crowd crowdOfDrawings(const Task& task, const Network& champion, const std::vector<Network>& networks)
 {
     const Replay lead = task.replay(champion, 1);
-    const int steps = std::min(task.steps == 1 ? task.episodes : task.steps, Replay::mostFrames);
+    const int steps = stepsShown(task);
     Crowd crowd{.stride = (steps - 1) / mostKeyFrames + 1};
     for (const Network& network : networks) {
         throwIfCancelled();

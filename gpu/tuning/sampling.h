@@ -32,8 +32,8 @@ struct Sampling {
 EVO_DEVICE inline void drawNormal(i64 index, Span<double> normals, i64 samples, u64 seed)
 {
     Random random(seed, index % samples, u32(index / samples), Purpose::Sampling);
-    const double radius = sqrt(-2 * log(1 - double(random.wideBits() >> 11) * 0x1p-53));
-    normals[index] = radius * cos(6.283185307179586 * 0x1p-53 * double(random.wideBits() >> 11));
+    const double radius = sqrt(-2 * log(1 - uniformFrom(random.wideBits())));
+    normals[index] = radius * cos(6.283185307179586 * uniformFrom(random.wideBits()));
 }
 
 /// Each lane keeps the factor and its own sums in registers.

@@ -39,7 +39,7 @@ std::vector<UnitPoint> randomPoints(const Study& study, int count)
     for (int index = 0; index < count; ++index) {
         for (u32 axis = 0; axis < study.space.size(); ++axis)
             points[index][axis] =
-                double(drawOnHost(study.seed, i64(study.trials.size()) + index, axis, Purpose::Birth) >> 11) * 0x1p-53;
+                uniformFrom(drawOnHost(study.seed, i64(study.trials.size()) + index, axis, Purpose::Birth));
     }
     return points;
 }

@@ -1,4 +1,5 @@
 #include "gpu/core/algorithm.h"
+#include "gpu/core/gather.h"
 #include "gpu/core/launch.h"
 #include "gpu/core/random.h"
 #include "gpu/networks/dense/dense_evolution.h"
@@ -9,8 +10,6 @@ namespace {
 
 struct CmaesOptions {
     enum class Covariance { Automatic, Full, Diagonal };
-
-    static constexpr int mostWeightsInFull = 5000;
 
     DenseOptions dense;
     float sigma = 0.5f;
@@ -40,23 +39,20 @@ struct CmaesOptions {
                        "Learn how the weights depend on each other, or only the scale of each. auto is full for up to "
                        "5,000 weights.");
         if (const int weights = dense.shape.weightCount();
-            covariance == Covariance::Full && weights > mostWeightsInFull)
-            throw SettingError("hidden", "A full covariance takes at most " + std::to_string(mostWeightsInFull) +
+            covariance == Covariance::Full && weights > MatrixAdaptation::mostDimensionsInFull)
+            throw SettingError("hidden", "A full covariance takes at most " +
+                                             std::to_string(MatrixAdaptation::mostDimensionsInFull) +
                                              " weights, and this network has " + std::to_string(weights) +
                                              ". Lower hidden, or set covariance=diagonal.");
     }
 
     MatrixAdaptation::Shape shape() const
     {
-        const bool isFull = covariance != Covariance::Diagonal && dense.shape.weightCount() <= mostWeightsInFull;
+        const bool isFull =
+            covariance != Covariance::Diagonal && dense.shape.weightCount() <= MatrixAdaptation::mostDimensionsInFull;
         return isFull ? MatrixAdaptation::Shape::Full : MatrixAdaptation::Shape::Diagonal;
     }
 };
-
-EVO_DEVICE void centreOnMean(int index, Span<float> mean, Span<float> centre)
-{
-    centre[index] = mean[index];
-}
 
 class Cmaes final : public DenseEvolution {
 public:
@@ -81,6 +77,7 @@ public:
           m_options(options),
           m_search(queue(), options.dense.evaluation.common.population, weightCount(), options.shape())
     {
+        keepInCheckpoints(m_search);
     }
 
 private:
@@ -94,7 +91,7 @@ private:
         if (context.isFirst)
             initialiseCentre(generation);
         else
-            forEach<centreOnMean>(queue(), weightCount(), m_search.mean(), centre(generation));
+            forEach<copyCell<float>>(queue(), weightCount(), m_search.mean(), centre(generation));
         if (!context.slice.isResumed)
             m_search.ask(noiseKey, start);
 
@@ -103,18 +100,6 @@ private:
         m_search.tell(noiseKey, start, scores(generation).ranking);
         conclude(networks, context, m_options.dense.evaluation.restarts, m_search.stepSize());
         return true;
-    }
-
-    void save(Archive& archive) override
-    {
-        DenseEvolution::save(archive);
-        m_search.save(archive);
-    }
-
-    void load(const Archive& archive) override
-    {
-        DenseEvolution::load(archive);
-        m_search.load(archive);
     }
 
     CmaesOptions m_options;

@@ -1,5 +1,6 @@
 #include "gpu/networks/dense/dense_evolution.h"
 
+#include "gpu/core/gather.h"
 #include "gpu/core/launch.h"
 #include "gpu/core/random.h"
 
@@ -58,11 +59,6 @@ EVO_DEVICE void keepPlayed(const Block& team, const DenseNetworks& networks, con
         played.sigma[0] = networks.sigma;
         played.noiseKey[0] = networks.noiseKey;
     }
-}
-
-EVO_DEVICE void keepPlayedWeight(i64 index, Span<float> weights, Span<float> kept)
-{
-    kept[index] = weights[index];
 }
 
 EVO_DEVICE void gatherSampledWeight(i64 cell, Span<Sampled> sample, Span<float> rows, Span<float> gathered)
@@ -167,8 +163,8 @@ void DenseEvolution::play(DenseNetworks networks, const GenerationContext& conte
 void DenseEvolution::conclude(const DenseNetworks& networks, const GenerationContext& context, RestartOptions restarts,
                               const StepSize* stepSize)
 {
-    forEach<keepPlayedWeight>(queue(), m_played.networks.weights.size(), networks.weights,
-                              view(m_played.networks.weights));
+    forEach<copyCell<float>>(queue(), m_played.networks.weights.size(), networks.weights,
+                             view(m_played.networks.weights));
     forEachBlock<concludeDense>(queue(), {}, view(m_state), networks, view(m_played), view(m_contender),
                                 observedIn(context.generation), scores(context.generation), m_evaluation.effort(),
                                 context, stepSize, restarts);

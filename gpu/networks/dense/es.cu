@@ -1,4 +1,3 @@
-
 #include "gpu/core/algorithm.h"
 #include "gpu/networks/dense/dense_evolution.h"
 #include "gpu/search/evolution_strategy.h"
@@ -26,8 +25,7 @@ struct EsOptions {
                      "About the furthest that a weight moves in a generation.");
         declare.real("weight_decay", strategy.weightDecay, 0, 1,
                      "Pulls the weights towards zero, in units of the learning rate.");
-        if (dense.evaluation.common.population % 2 != 0)
-            throw SettingError("population", "population must be even for es, which samples in mirrored pairs.");
+        requireEvenPopulation(dense.evaluation.common.population);
     }
 };
 

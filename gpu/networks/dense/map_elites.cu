@@ -65,7 +65,7 @@ public:
 
     static double checkpointBytes(const Problem&, const DenseElitesOptions& options)
     {
-        return options.search.checkpointBytes(0, options.dense.shape.weightCount());
+        return options.search.checkpointBytes(options.population(), options.dense.shape.weightCount());
     }
 
     DenseElites(const Problem& problem, const DenseElitesOptions& options, std::unique_ptr<Stream> stream)
@@ -74,6 +74,7 @@ public:
           m_search(queue(), options.search, spaceOfWeights(problem.as<Task>(), options.dense), options.population(),
                    options.dense.evaluation.common.seed, true)
     {
+        keepInCheckpoints(m_search);
     }
 
 private:
@@ -109,18 +110,6 @@ private:
         details.dense.numbers.resize(snapshot.members.size());
         std::iota(details.dense.numbers.begin(), details.dense.numbers.end(), 0);
         snapshot.details = std::move(details);
-    }
-
-    void save(Archive& archive) override
-    {
-        DenseEvolution::save(archive);
-        m_search.save(archive);
-    }
-
-    void load(const Archive& archive) override
-    {
-        DenseEvolution::load(archive);
-        m_search.load(archive);
     }
 
     DenseElitesOptions m_options;

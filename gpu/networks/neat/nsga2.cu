@@ -88,6 +88,7 @@ public:
           m_tradesSize(problem.as<Task>().criteria.objectives.empty()),
           m_selection(queue(), options.selection, population(), population() / 2), m_largest(queue(), 1)
     {
+        keepInCheckpoints(m_selection);
     }
 
 private:
@@ -111,7 +112,12 @@ private:
         return true;
     }
 
-    void settle() override { makeRoom(download(m_largest, queue()).front()); }
+    void settle() override
+    {
+        // After a load it is zero, until a generation has ended.
+        if (const GenomeSize largest = download(m_largest, queue()).front(); largest.neurons > 0)
+            makeRoom(largest);
+    }
 
     void fillSnapshot(Snapshot& snapshot, int mostMembers) override
     {
@@ -123,18 +129,6 @@ private:
         NetworkSnapshot details = championDetails();
         details.graphs = genomesAt(downloadRows(queue(), m_selection.survivors().candidates, 1, places));
         snapshot.details = std::move(details);
-    }
-
-    void save(Archive& archive) override
-    {
-        GraphEvolution::save(archive);
-        m_selection.save(archive);
-    }
-
-    void load(const Archive& archive) override
-    {
-        GraphEvolution::load(archive);
-        m_selection.load(archive);
     }
 
     GraphNsgaOptions m_options;
