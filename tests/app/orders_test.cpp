@@ -115,6 +115,43 @@ private Q_SLOTS:
         QVERIFY(joined(setup.warnings).find("4 rows are left out") != std::string::npos);
     }
 
+    void aNumberNamesTheSameRowWhenOthersAreLeftOut()
+    {
+        const std::string text = "Name,x,y,Weight\nLost,,0,1\nMill,1,0,2\nYard,0,0,\nFarm,2,0,3\n";
+        const FleetProblem fleet = fleetWith(text, {{"bad_rows", "skip"}, {"start", "#3"}, {"pins", "#4: 2"}});
+        QCOMPARE(fleet.nameOf(fleet.typeOf(0).start), "Yard");
+        QCOMPARE(fleet.sites[2].vehicle, 1);
+        const Setup tour = setupOf(scratchFile("tour.csv", text), {}, {{"bad_rows", "skip"}, {"start", "#2"}});
+        QCOMPARE(tour.problem.as<TourProblem>().start, 0);
+        VERIFY_REFUSED(setupOf(scratchPath("tour.csv"), {}, {{"bad_rows", "skip"}, {"start", "#1"}}), "is left out");
+    }
+
+    void doubtfulVehiclesAreRefused()
+    {
+        const auto with = [](const std::string& table, const std::string& text = orders, Settings more = {}) {
+            more["vehicles"] = scratchFile("doubtful.csv", table);
+            return fleetWith(text, more);
+        };
+        for (const std::string heading : {"Cost per h", "Cost per mi", "Cost per stop", "Running cost ($/mile)",
+                                          "Cost per 100 km", "Range (miles)", "Max distance (m)"})
+            VERIFY_REFUSED(with("Name," + heading + "\nVan,2\n"), "must be about kilometres");
+        QCOMPARE(with("Name,Running cost ($/km),Range (km)\nVan,2,90\n").typeOf(0).distanceCost, 2);
+
+        VERIFY_REFUSED(with("Name,Start,End\nVan,1,2\n"), "may hold depots or hours");
+        QCOMPARE(with("Name,Start depot,End depot\nVan,1,2\n").typeOf(0).end, 1);
+        QVERIFY(with("Name,Shift start,Shift end\nVan,8,17\n").typeOf(0).shift == (TimeWindow{480, 1020}));
+        QVERIFY(with("Name,Start,End\nVan,8:00,17:00\n").typeOf(0).shift == (TimeWindow{480, 1020}));
+        for (const char* shift : {"1-5", "1:00-5:00", "by 5"})
+            VERIFY_REFUSED(setupWith(orders, {{"shift", shift}}), "shift must be like");
+        QVERIFY(fleetWith(orders, {{"shift", "22-6"}}).typeOf(0).shift == (TimeWindow{1320, 1800}));
+
+        const FleetProblem crates =
+            with("Name,Crates,Boxes\nVan,7,9\n", "Name,x,y,Boxes,Crates\nDepot,0,0,,\nA,1,0,1,2\n",
+                 {{"demand", "Boxes,Crates"}});
+        QVERIFY(crates.typeOf(0).capacity == (Load{9, 7, INFINITY}));
+        QCOMPARE(with("Name;Capacity\nVan;1.200\n", orders, {{"decimal", "comma"}}).typeOf(0).capacity[0], 1200);
+    }
+
     void aTableOfVehiclesIsKeptWithTheRun()
     {
         const Path vans = scratchFile(

@@ -72,7 +72,7 @@ public:
                                 m_table.titleOf(*column), *column + 1, *column + 1));
         noteColumns(m_table, columns, m_reading.declare);
 
-        const StopNames names{stops.names, stops.size(), m_reading.warnings};
+        const StopNames names{stops.names, stops.size(), m_reading.warnings, stops.columns};
         names.suggestFor(m_reading.declare);
         for (const VehicleRow& row : vehicles)
             addVehicles(row, names);
@@ -141,7 +141,7 @@ private:
             usual.count = std::stoi(count.canonical(m_keys.vehicles));
             rows = {usual};
         } else {
-            Table table = namedTable("vehicles", m_keys.vehicles, m_reading);
+            Table table = namedTable("vehicles", m_keys.vehicles, m_table.options().decimal, m_reading);
             rows = readVehicleTable(table, usual, m_fleet.measureNames, m_keys.travel.minimisesTime());
             if (!(m_keys.capacity + m_keys.shift).empty())
                 table.warn(-1, "its own values win, and the settings capacity and shift only fill in its blanks.");
@@ -190,12 +190,12 @@ private:
     std::set<long> depotLines(const std::vector<VehicleRow>& vehicles, const StopColumns& columns) const
     {
         std::vector<std::string> all;
-        std::vector<std::string> unheard;
+        std::vector<std::string> ignoredNotes;
         for (int row = 0; row < m_table.rows() && columns.name >= 0; ++row)
             all.emplace_back(m_table.cell(row, columns.name));
         std::set<long> lines;
         for (const VehicleRow& row : vehicles) {
-            const auto [start, end] = depotsOf(row, {all, m_table.rows(), unheard});
+            const auto [start, end] = depotsOf(row, {all, m_table.rows(), ignoredNotes});
             lines.insert({m_table.line(start), m_table.line(end.value_or(start))});
         }
         return lines;
@@ -216,8 +216,7 @@ private:
             if (std::exchange(site.demand, {}) != Load())
                 m_table.warn(depot, inQuotes(site.name) + " is a depot, so its demand is not planned for.");
         }
-        type.shift = {std::max(type.shift.opens, m_fleet.sites[type.start].window.opens),
-                      std::min(type.shift.closes, m_fleet.sites[type.end.value_or(type.start)].window.closes)};
+        type.shift = m_fleet.shiftWithinDepots(type);
         if (std::ssize(m_fleet.vehicles) + row.count > mostVehicles)
             throw InputError(fmt::format("There may be at most {} vehicles.", mostVehicles));
         if (row.count > 0)

@@ -68,7 +68,7 @@ FleetPlan readSolution(const std::string& name, std::string_view text, const Fle
             words.fail("a line of stops must begin as in Route #1: 4 2 7.");
     }
     if (plan.empty() && !hasCost)
-        throw InputError(name, 0, "it has no line such as Route #1: 4 2 7.");
+        throw InputError(name, 0, "it has no line such as Route #1: 4 2 7. Give a plan as .sol, or its run as .evo.");
     assignVehicles(plan, name, problem);
     return plan;
 }

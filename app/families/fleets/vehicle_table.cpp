@@ -2,6 +2,7 @@
 
 #include "app/families/fleets/order_columns.h"
 #include "app/families/routes/headings.h"
+#include "app/io/pattern.h"
 #include "app/io/times_of_day.h"
 #include "gpu/core/text.h"
 
@@ -53,6 +54,14 @@ VehicleRole vehicleRoleOf(std::string_view text)
     return heading.has("name type vehicle van vans truck trucks driver fahrzeug id plate") ? Name : None;
 }
 
+/// A running cost and a range are reckoned in the unit of the legs.
+bool namesOtherUnit(const std::string& heading)
+{
+    static const Pattern other(R"((?:^|[^a-z])(?:m|mi|miles?|met(?:er|re)s?|ft|h|hrs?|hours?|mins?|minutes?|stops?|)"
+                               R"(drops?|orders?|trips?|kg|t|pallets?|\d+ ?km)(?:$|[^a-z]))");
+    return other.find(lowercase(heading)).has_value();
+}
+
 class VehicleTableReader {
 public:
     VehicleTableReader(Table& table, const std::vector<std::string>& measures, bool minimisesTime) : m_table(table)
@@ -74,10 +83,12 @@ public:
                 throw table.error(
                     -1, table.titleOf(m_columns[role]) +
                             " is about distance, but time is minimised. Set cost=distance, or delete the column.");
+            if (m_columns.contains(role) && namesOtherUnit(table.header()[m_columns[role]]))
+                throw table.error(
+                    -1, table.titleOf(m_columns[role]) +
+                            " must be about kilometres or, for x and y, their own unit. Convert it, and head it " +
+                            (role == VehicleRole::Rate ? "Cost per km." : "Max km."));
         }
-        if (m_columns.contains(VehicleRole::Rate) &&
-            ColumnHeading(table.header()[m_columns[VehicleRole::Rate]]).has("hour minute mile"))
-            throw table.error(-1, "a running cost must be for each kilometre, or each of the table's own units.");
         if (!capacities.empty())
             matchCapacities(capacities, measures);
     }
@@ -147,12 +158,20 @@ private:
     VehicleRole roleOfColumn(int column) const
     {
         const VehicleRole role = vehicleRoleOf(m_table.header()[column]);
+        if (!ColumnHeading(m_table.header()[column]).is("start end"))
+            return role;
         bool holdsTimes = false;
-        for (int row = 0; row < m_table.rows(); ++row)
-            holdsTimes |= parseTimes(m_table.cell(row, column)).has_value();
-        if (holdsTimes && ColumnHeading(m_table.header()[column]).is("start end"))
-            return role == VehicleRole::Start ? VehicleRole::ShiftStart : VehicleRole::ShiftEnd;
-        return role;
+        bool holdsOnlyNumbers = true;
+        for (int row = 0; row < m_table.rows(); ++row) {
+            const std::string_view cell = m_table.cell(row, column);
+            holdsTimes |= parseTimes(cell).has_value();
+            holdsOnlyNumbers &= parseInteger(cell) || !parseTimes(cell);
+        }
+        if (holdsTimes && holdsOnlyNumbers)
+            throw m_table.error(-1, fmt::format("{0} may hold depots or hours. Head it {1} depot, or Shift {2}.",
+                                                m_table.titleOf(column), m_table.header()[column],
+                                                lowercase(m_table.header()[column])));
+        return !holdsTimes ? role : role == VehicleRole::Start ? VehicleRole::ShiftStart : VehicleRole::ShiftEnd;
     }
 
     void matchCapacities(const std::vector<int>& columns, const std::vector<std::string>& measures)
@@ -160,10 +179,13 @@ private:
         for (const std::string& measure : measures) {
             const std::string unit = lowercase(ColumnHeading(measure).unit);
             const auto unitOf = [&](int column) { return lowercase(ColumnHeading(m_table.header()[column]).unit); };
-            auto match = std::ranges::find_if(columns, [&](int column) {
-                return orderRoleOf(m_table.header()[column]) == orderRoleOf(measure) ||
-                       (!unit.empty() && unitOf(column) == unit);
-            });
+            auto match = std::ranges::find(columns, lowercase(measure),
+                                           [&](int column) { return lowercase(m_table.header()[column]); });
+            if (match == columns.end())
+                match = std::ranges::find_if(columns, [&](int column) {
+                    return orderRoleOf(m_table.header()[column]) == orderRoleOf(measure) ||
+                           (!unit.empty() && unitOf(column) == unit);
+                });
             if (match == columns.end() && columns.size() + measures.size() == 2 &&
                 orderRoleOf(m_table.header()[columns[0]]) >= OrderRole::Demand)
                 match = columns.begin();
@@ -198,6 +220,8 @@ std::optional<TimeWindow> parseShift(std::string_view text)
         return std::nullopt;
     TimeWindow shift{times->from.value_or(0), times->to.value_or(INFINITY)};
     if (shift.closes <= shift.opens && shift.opens < 12 * 60) // 9-5 is no shift of twenty hours.
+        return std::nullopt;
+    if (times->mayMeanAfternoon && times->to && shift.closes > shift.opens) // Nor is 1-5 surely at night.
         return std::nullopt;
     shift.closes += shift.closes <= shift.opens ? 24 * 60 : 0;
     return shift;

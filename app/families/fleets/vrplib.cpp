@@ -211,8 +211,7 @@ private:
                 fmt::format("{}: there is no VEHICLES_DEPOT_SECTION, so all vehicles start at node {}.",
                             m_fields.name(), *m_depots.begin() + 1));
         for (VehicleType& type : vehicles) {
-            type.shift = {std::max(type.shift.opens, m_problem.sites[type.start].window.opens),
-                          std::min(type.shift.closes, m_problem.sites[type.end.value_or(type.start)].window.closes)};
+            type.shift = m_problem.shiftWithinDepots(type);
             m_problem.addVehicles(type, isCounted ? 1 : m_problem.stopCount());
             if (std::ssize(m_problem.types) > mostVehicleTypes)
                 m_fields.at(countKey).fail(fmt::format("there may be at most {} types of vehicle.", mostVehicleTypes));

@@ -32,16 +32,20 @@ std::optional<int> StopNames::find(const std::string& key, const std::string& te
                              [&](int stop) { return names[stop].size() == text.size(); });
     if (stops.size() > 1)
         throw InputError(fmt::format("{0}={1} names both stop {2} and stop {3}. Give a number, as in {0}=#{2}.", key,
-                                     inQuotes(text), stops[0] + 1, stops[1] + 1));
+                                     inQuotes(text), columns.numberOf(stops[0]), columns.numberOf(stops[1])));
     if (stops.size() == 1)
         return stops.front();
 
     const auto number = parseOrdinal(text);
-    if (number && *number >= 1 && *number <= count)
-        return int(*number - 1);
+    for (int stop = 0; number && stop < count; ++stop) {
+        if (columns.numberOf(stop) == *number)
+            return stop;
+    }
+    if (number && *number >= 1 && !columns.leftOut.empty() && *number <= count + std::ssize(columns.leftOut))
+        throw InputError(fmt::format("{} names row {}, which could not be read and is left out.", key, *number));
     if (number || partly.empty())
-        throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key, count,
-                                     inQuotes(text), suggestion(text, names)));
+        throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key,
+                                     count + std::ssize(columns.leftOut), inQuotes(text), suggestion(text, names)));
     if (partly.size() > 1)
         throw InputError(fmt::format("{} is part of {} names. For {}, did you mean {} or {}?", inQuotes(text),
                                      partly.size(), key, inQuotes(names[partly[0]]), inQuotes(names[partly[1]])));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/parameters.h"
+#include "gpu/routes/travel.h"
 
 #include <optional>
 
@@ -11,9 +12,10 @@ struct StopNames {
     const std::vector<std::string>& names; ///< Empty if stops have only numbers.
     int count;
     std::vector<std::string>& notes;
+    TableColumns columns; ///< For the numbers, where rows were left out.
 
-    /// By name, by number, or by a part of one name, which gets a note. "#3" is always the third stop, even where stops
-    /// have numbers for names. Empty for an empty text.
+    /// By name, by number, or by a part of one name, which gets a note. "#3" is always the table's third row, even
+    /// where stops have numbers for names. Empty for an empty text.
     std::optional<int> find(const std::string& key, const std::string& text) const;
 
     /// Those whose names hold `part`, in any case of letters.

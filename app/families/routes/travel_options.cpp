@@ -99,7 +99,7 @@ std::vector<int> rowsInMatrix(const TourProblem& matrix, const TourProblem& stop
 std::function<double(int, int)> readOwnMatrix(const TourProblem& stops, const TravelKeys& keys, const Table& table,
                                               const Reading& reading)
 {
-    Table cells = namedTable("matrix", keys.matrix, reading);
+    Table cells = namedTable("matrix", keys.matrix, table.options().decimal, reading);
     const auto matrix = std::make_shared<const TourProblem>(readCostMatrix(cells, {}));
     std::ranges::copy(cells.warnings(), std::back_inserter(reading.warnings));
     if (std::ranges::min(matrix->distances.matrix) < 0)
@@ -169,12 +169,12 @@ std::vector<double> tabulateLegs(int stops, const std::function<double(int, int)
     return legs;
 }
 
-Table namedTable(const std::string& key, const std::string& name, const Reading& reading)
+Table namedTable(const std::string& key, const std::string& name, Decimal decimal, const Reading& reading)
 {
     if (std::optional<Table> sheet = findSheet(reading.input.name, reading.input.content, name))
         return std::move(*sheet);
     try {
-        return readTable(name, reading.attachments.file(name), {});
+        return readTable(name, reading.attachments.file(name), {.decimal = decimal});
     } catch (const InputError& error) {
         throw SettingError(
             key, fmt::format("{} names no sheet of the input, and as a file it cannot be read. {}", key, error.what()));

@@ -36,6 +36,6 @@ std::shared_ptr<const Travel> readTravel(const TourProblem& stops, const TravelK
 std::vector<double> tabulateLegs(int stops, const std::function<double(int, int)>& measure);
 
 /// The table that the setting `key` names: a sheet of the input, or another file.
-Table namedTable(const std::string& key, const std::string& name, const Reading& reading);
+Table namedTable(const std::string& key, const std::string& name, Decimal decimal, const Reading& reading);
 
 }

@@ -49,14 +49,14 @@ void shapeRoute(TourProblem& problem, Declarations& declare, std::vector<std::st
     declare.text("optimum", optimum, "The best possible length, if you know it. The plots show the gap.");
     declare.text("warm_start", warmStart, "A route to begin from: a tour file, an earlier run, or stop numbers.");
 
-    const StopNames stops{problem.names, problem.size(), notes};
+    const StopNames stops{problem.names, problem.size(), notes, problem.columns};
     stops.suggestFor(declare);
     problem.start = stops.find("start", start);
     problem.end = stops.find("end", end);
     problem.warmStart = warmRoute(warmStart, problem.size());
     problem.optimum = parseReal(optimum);
     if (!optimum.empty() && !problem.optimum)
-        throw InputError("optimum must be a number, not " + inQuotes(optimum) + ".");
+        throw SettingError("optimum", "optimum must be a number, not " + inQuotes(optimum) + ".");
     if (problem.end && !problem.isOpen && problem.end != problem.start) {
         problem.isOpen = true;
         declare.noteDetected("path", "open");

@@ -63,9 +63,9 @@ void placeInPlane(TourProblem& problem, const Table& table, const StopColumns& c
         problem.unit = lowercase(unit);
 }
 
-/// Returns why any rows are left out.
-std::vector<std::string> screenStops(Table& table, StopColumns& columns, bool leavesOut,
-                                     const std::function<void(int row)>& checkRest)
+/// Leaves out the rows that cannot be read, or refuses them.
+TableColumns screenStops(Table& table, StopColumns& columns, bool leavesOut,
+                         const std::function<void(int row)>& checkRest)
 {
     const Decimal mark =
         columns.isGeographic ? Decimal::Auto : table.decimalMark(std::array{columns.across, columns.up});
@@ -89,7 +89,13 @@ std::vector<std::string> screenStops(Table& table, StopColumns& columns, bool le
     }
     for (std::string& cause : causes)
         cause = cause.starts_with(table.name() + ":") ? "Line " + cause.substr(table.name().size() + 1) : cause;
-    return causes;
+    return {columns.across,
+            columns.up,
+            columns.name,
+            table.writtenColumns(),
+            {},
+            causes,
+            causes.empty() ? std::vector<int>() : kept};
 }
 
 double quantileOf(std::vector<double> values, double share)
@@ -251,9 +257,8 @@ TourProblem readStops(Table& table, StopColumns columns, bool leavesOutBadRows,
                           fmt::format("stops times columns may be at most {}. Delete the columns that you do not need.",
                                       mostStopCells));
     refuseTotals(table, columns);
-    const std::vector<std::string> leftOut = screenStops(table, columns, leavesOutBadRows, checkRest);
-    TourProblem problem{.rowColumn = columns.row,
-                        .columns = {columns.across, columns.up, columns.name, table.writtenColumns(), {}, leftOut}};
+    TourProblem problem{.columns = screenStops(table, columns, leavesOutBadRows, checkRest)};
+    problem.rowColumn = columns.row;
     (columns.isGeographic ? placeOnEarth : placeInPlane)(problem, table, columns);
 
     std::vector<std::string> header = table.header();
@@ -268,7 +273,8 @@ TourProblem readStops(Table& table, StopColumns columns, bool leavesOutBadRows,
         for (int column = 0; column < table.columns(); ++column)
             record.emplace_back(table.cell(row, column));
         if (columns.name >= 0)
-            problem.names.push_back(record[columns.name].empty() ? std::to_string(row + 1) : record[columns.name]);
+            problem.names.push_back(record[columns.name].empty() ? std::to_string(problem.columns.numberOf(row))
+                                                                 : record[columns.name]);
     }
 
     if (!columns.isGeographic)
