@@ -2,6 +2,8 @@
 
 #include "app/io/table_numbers.h"
 
+#include <algorithm>
+
 namespace evoscope {
 
 std::string csvCell(std::string_view text)
@@ -23,6 +25,11 @@ std::string csvCell(double number)
 std::string csvLine(const std::vector<std::string>& cells)
 {
     return joined(cells, ",") + '\n';
+}
+
+std::string markedAsUtf8(const std::string& csv)
+{
+    return std::ranges::all_of(csv, [](char byte) { return byte > 0; }) ? csv : "\xef\xbb\xbf" + csv;
 }
 
 std::string gridCsv(const DataGrid& grid)

@@ -3,8 +3,6 @@
 #include "gpu/core/data_grid.h"
 #include "gpu/core/text.h"
 
-#include <span>
-
 namespace evoscope {
 
 /// Quoted where it must be. Text that a spreadsheet would run as a formula gets an apostrophe in front.
@@ -14,6 +12,9 @@ std::string csvCell(std::string_view text);
 std::string csvCell(double number);
 
 std::string csvLine(const std::vector<std::string>& cells);
+
+/// With the mark without which Excel would misread every letter beyond ASCII.
+std::string markedAsUtf8(const std::string& csv);
 
 std::string gridCsv(const DataGrid& grid);
 

@@ -49,11 +49,34 @@ private Q_SLOTS:
         QVERIFY(outcome.number("seconds") > 0);
         QCOMPARE(runProgram({"score", "random:50", "best.tour", "--json"}).number("score"), outcome.number("best"));
         runProgram({"export", outcome.text("file").toStdString(), "--view", "tour", "-o", "route.csv"});
-        QVERIFY(runProgram({"score", "random:50", "route.csv"}).errors.contains("or a .tour file"));
+        QCOMPARE(runProgram({"score", "random:50", "route.csv", "--json"}).number("score"), outcome.number("best"));
+        QCOMPARE(runProgram({"score", "random:50", "route.csv", "--set", "instance=2"}).status, 2);
         QCOMPARE(runProgram({"score", "random:50", outcome.text("file").toStdString(), "--json"}).number("score"),
                  outcome.number("best"));
         QVERIFY(runProgram({"score", "random:50", "best.tour", "--set", "instance=2", "--json"}).number("score") >
                 outcome.number("best"));
+    }
+
+    void anExportedRouteIsScoredAsTheUserLeftIt()
+    {
+        scratchFile("yard.csv", "name,x,y\nÅ,0,0\n=B,3,4\nC,3,0\nD,0,4\n");
+        const auto score = [](const std::string& table) {
+            return runProgram({"score", "yard.csv", scratchFile("edited.csv", table), "--json"});
+        };
+        QCOMPARE(run({"yard.csv", "--best", "yard-route.csv"}).number("best"), 14);
+        QCOMPARE(score(readFile(scratchPath("yard-route.csv"))).number("score"), 14);
+        QCOMPARE(score("row;name;x\r\n1;Å;0,0\r\n2;'=B;3,0\r\n3;C;3,0\r\n4;D;0,0\r\n").number("score"), 18);
+        QVERIFY(score("order,row\n1,1\n3,2\n2,3\n4,4\n").errors.contains("edited.csv:3: the column order disagrees"));
+        QVERIFY(score("row,name\n1,Å\n3,D\n2,'=B\n4,C\n").errors.contains("edited.csv:3: 'name' is 'D' here"));
+        QVERIFY(score("row\n1\n2\n2\n4\n").errors.contains("edited.csv:4: row '2' appears twice"));
+        QVERIFY(score("row\n1\n2\n4\n").errors.contains("row 3 is missing"));
+
+        scratchFile("day.csv", "name,lat,lon\nA,50,8\nB,north,8\nC,50.1,8.1\nD,50,8.1\nE,50.1,8\n");
+        const Outcome day = run({"day.csv", "--set", "speed=30", "--set", "bad_rows=skip", "--best", "day-route.csv"});
+        QCOMPARE(
+            runProgram({"score", "day.csv", "day-route.csv", "--set", "speed=30", "--set", "bad_rows=skip", "--json"})
+                .number("score"),
+            day.number("best"));
     }
 
     void eachRuleStopsARun()

@@ -16,6 +16,7 @@
 #include "app/families/networks/simulator.h"
 #include "app/families/roads/extract.h"
 #include "app/families/roads/road_legs.h"
+#include "app/families/tours/route_files.h"
 #include "app/families/tours/route_options.h"
 #include "app/families/tours/tour_file.h"
 #include "app/service/remote/update_reader.h"
@@ -124,6 +125,8 @@ void fuzzStops(const Sample& sample)
     std::vector<int> route(setup.problem.as<TourProblem>().size());
     std::iota(route.begin(), route.end(), 0);
     exportChampion(setup, {.details = TourSnapshot{route}});
+    const TourProblem& tour = setup.problem.as<TourProblem>();
+    readRouteCsv("route", decodeText("route", sample[2].empty() ? writeRouteCsv(tour, route) : sample[2]), tour);
 }
 
 void fuzzLearning(const Sample& sample)

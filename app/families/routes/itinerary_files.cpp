@@ -116,9 +116,4 @@ Json travelKeysOf(const Itinerary& itinerary)
     return keys;
 }
 
-std::string markedAsUtf8(const std::string& csv)
-{
-    return std::ranges::all_of(csv, [](char byte) { return byte > 0; }) ? csv : "\xef\xbb\xbf" + csv;
-}
-
 }

@@ -17,7 +17,4 @@ std::string writeItineraryWorkbook(const ExportSource& source);
 /// The keys `minutes` and `kilometres`, as far as those are known, and `left_out` if any rows are.
 Json travelKeysOf(const Itinerary& itinerary);
 
-/// With the mark without which Excel would misread every letter beyond ASCII.
-std::string markedAsUtf8(const std::string& csv);
-
 }

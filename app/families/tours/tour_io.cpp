@@ -9,6 +9,7 @@
 #include "app/families/tours/time_zones.h"
 #include "app/families/tours/tour_file.h"
 #include "app/families/tours/tsplib.h"
+#include "app/io/pattern.h"
 #include "gpu/tours/family.h"
 
 namespace evoscope {
@@ -55,16 +56,14 @@ std::string timeZoneText()
     return readFile(timeZoneTable);
 }
 
-/// From a tour file, or a run's champion.
+/// From a tour file, an exported table, or a run's champion.
 std::vector<int> readRoute(const Path& path, const Problem& problem)
 {
     const int cities = problem.as<TourProblem>().size();
     if (!isRunPath(path)) {
         const std::string text = decodeText(path, readFile(path));
-        // An exported table's rows may have been sorted or edited since, so their numbers need not be this problem's.
-        if (extensionOf(path) == ".csv" && lowercase(text).starts_with("order"))
-            throw InputError(path, 0, "a route is not read back from a table. Give the run (.evo), or a .tour file.");
-        return readTour(path, text, cities);
+        const bool isTable = extensionOf(path) == ".csv" && Pattern(R"(^[^\n]*\b[Rr]ow\b)").find(text);
+        return isTable ? readRouteCsv(path, text, problem.as<TourProblem>()) : readTour(path, text, cities);
     }
     std::vector<int> route = storedChampion<TourProblem, TourSnapshot>(path).route;
     if (int(route.size()) != cities)
