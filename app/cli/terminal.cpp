@@ -16,6 +16,15 @@ std::atomic<std::time_t> firstInterrupt = 0;
 
 constexpr const char* clearLine = "\r\033[K";
 
+/// A person sees seven digits of a fraction, and a script that reads the output gets all of them.
+std::string textOfValue(const Json& value)
+{
+    if (value.is_number_float() && std::isfinite(value.get<double>()) && isatty(STDOUT_FILENO))
+        return std::abs(value.get<double>()) < 1e6 ? fmt::format("{:.7g}", value.get<double>())
+                                                   : toText(std::round(10 * value.get<double>()) / 10);
+    return value.is_string() ? value.get<std::string>() : toText(value);
+}
+
 }
 
 void printError(const std::string& text)
@@ -105,7 +114,7 @@ void printKeys(const Json& keys, bool asJson)
         fmt::print("{}\n", toText(keys));
     } else {
         for (const auto& [key, value] : keys.items())
-            fmt::print("{:<12} {}\n", key, value.is_string() ? value.get<std::string>() : toText(value));
+            fmt::print("{:<12} {}\n", key, textOfValue(value));
     }
     std::fflush(stdout);
 }

@@ -19,6 +19,8 @@ public:
     /// The bytes of a file: as it is now if that may be read, and otherwise as it was.
     const std::string& file(const Path& path);
 
+    bool mayFetch() const { return m_fetching == Fetching::Allowed; }
+
     std::map<std::string, std::string> takeUsed() { return std::move(m_used); }
 
 private:

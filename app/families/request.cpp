@@ -4,8 +4,6 @@
 #include "app/families/inputs.h"
 #include "app/families/run_reader.h"
 
-#include <fmt/format.h>
-
 namespace evoscope {
 namespace {
 
@@ -64,7 +62,8 @@ void include(SettingsFile& base, const Path& path)
     base.stop = file.stop.empty() ? base.stop : file.stop;
     base.settings = overridden(base.settings, file.settings);
     base.places = overridden(base.places, file.places);
-    base.changes.merge(file.changes);
+    for (const auto& [generation, change] : file.changes)
+        base.changes[generation] = overridden(base.changes[generation], change);
     base.review = file.review;
     base.warnings.insert(base.warnings.end(), file.warnings.begin(), file.warnings.end());
 }

@@ -61,12 +61,16 @@ std::optional<RulesFile> chooseRulesFile(const Reading& reading)
                                                beside.filename().string()));
     if (name.empty())
         return std::nullopt;
-    const auto read = [&] {
-        const Path nearModel = beside.parent_path() / name;
-        std::error_code ignored;
-        return decodeText(name, readFile(is_regular_file(nearModel, ignored) ? nearModel : Path(name)));
-    };
-    return RulesFile{name, reading.attachments.get(Input::codeAttachment, name, read)};
+    std::error_code ignored;
+    const Path nearModel = beside.parent_path() / name;
+    const Path path = is_regular_file(nearModel, ignored) ? nearModel : Path(name);
+    const auto read = [&] { return decodeText(name, readFile(path)); };
+    const std::string& text = reading.attachments.get(Input::codeAttachment, name, read);
+    // Agreeing to the stored code says nothing about the file as it is now.
+    if (reading.attachments.mayFetch() && is_regular_file(path, ignored) && read() != text)
+        reading.warnings.push_back(
+            name + " has changed, but this run uses its stored copy. To use the file, open the model again.");
+    return RulesFile{name, text};
 }
 
 /// Rules that the user has not agreed to run are known only by their outline: the names of their inputs.

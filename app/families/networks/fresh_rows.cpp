@@ -119,8 +119,8 @@ FreshRows readFreshRows(const Dataset& learnt, const std::string& name, std::str
     if (wantsLabels)
         rows = readFreshLabels(table, learnt, prepareColumn(learnt.label), fresh.labels);
     fresh.values = readFeatures(table, features, rows, notes);
-    if (const auto strangers = std::ranges::count(fresh.labels, -1); strangers > 0 && learnt.hasClasses())
-        notes.push_back(fmt::format("Rows of a class that was not learnt count as wrong: {}.", strangers));
+    if (const auto unknownLabels = std::ranges::count(fresh.labels, -1); unknownLabels > 0 && learnt.hasClasses())
+        notes.push_back(fmt::format("Rows of a class that was not learnt count as wrong: {}.", unknownLabels));
     if (!wantsLabels)
         insertBlankRows(table, learnt, fresh.values, notes);
     return fresh;

@@ -14,6 +14,8 @@
 #include "gpu/networks/family.h"
 #include "gpu/tasks/built_in.h"
 
+#include <fmt/format.h>
+
 namespace evoscope {
 namespace {
 
@@ -93,6 +95,13 @@ Json scoreNetwork(const Scoring& scoring, const Setup& setup)
     const Verdict verdict = assess(task, network, episodes, std::stoul(settings.at("seed")),
                                    *openDevice(deviceFor(setup.problem, scoring.device)).stream);
     const bool isSolved = task.mark && !task.hasFixedEpisodes ? verdict.score >= *task.mark : verdict.solved != 0;
+    scoring.warn(fmt::format("This is the champion's score on {} {}.{}", episodes,
+                             task.hasFixedEpisodes ? "cases"
+                             : episodes == 1       ? "episode"
+                                                   : "episodes",
+                             !task.isSolvable ? ""
+                             : isSolved       ? " It solves the task."
+                                              : " It does not solve the task."));
     return {{"score", numberOf(verdict.score)},
             {"episodes", episodes},
             {"solved", task.isSolvable ? Json(isSolved) : Json()}};
