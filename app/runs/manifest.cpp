@@ -24,10 +24,8 @@ StoredManifest storedManifestFrom(const StoredJson& json)
     if (const auto kind = json.at("kind").get<std::string>(); kind != "run")
         throw InputError("this file holds a " + inQuotes(kind) + ", not a run");
 
-    const StoredJson& input = json.at("input");
-    Manifest manifest{.spec = {std::make_shared<Input>(input.at("name"), input.at("format"), "",
-                                                       input.value("outline", ""), false, input.value("edition", 0)),
-                               json.at("algorithm"), json.at("settings").get<Settings>()},
+    Manifest manifest{.spec = {std::make_shared<Input>(describedInput(json.at("input"))), json.at("algorithm"),
+                               json.at("settings").get<Settings>()},
                       .generations = json.at("generations"),
                       .evaluations = json.at("evaluations"),
                       .seconds = json.at("seconds"),
@@ -51,6 +49,11 @@ StoredManifest storedManifestFrom(const StoredJson& json)
     return {manifest, generationsIn(json.at("pictures")), generationsIn(json.at("checkpoints"))};
 }
 
+}
+
+Input describedInput(const StoredJson& json)
+{
+    return {json.at("name"), json.at("format"), {}, json.value("outline", ""), false, json.value("edition", 0)};
 }
 
 std::string toJson(const StoredManifest& stored)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/json.h"
 #include "app/runs/run_spec.h"
 #include "gpu/core/progress.h"
 
@@ -37,6 +38,9 @@ struct StoredManifest {
     std::vector<i64> snapshots; ///< Their generations, in order.
     std::vector<i64> checkpoints;
 };
+
+/// From a manifest's entry for it, so without its content, and untrusted.
+Input describedInput(const StoredJson& json);
 
 /// The input's content is not part of it.
 std::string toJson(const StoredManifest& stored);

@@ -62,13 +62,7 @@ Input storedInput(const Path& path)
         return readJson(tables.readManifestText(), "the manifest", [&](const StoredJson& json) {
             if (!json.contains("input"))
                 throw InputError("this study tunes a program, and holds no problem");
-            const StoredJson& input = json.at("input");
-            return tables.readInput({input.at("name"),
-                                     input.at("format"),
-                                     {},
-                                     input.value("outline", ""),
-                                     false,
-                                     input.value("edition", 0)});
+            return tables.readInput(describedInput(json.at("input")));
         });
     });
 }

@@ -149,20 +149,17 @@ Input RunTables::readInput(Input described)
     return described;
 }
 
-i64 RunTables::writeArchive(std::string_view kind, i64 generation, const Archive& archive)
+void RunTables::writeArchive(std::string_view kind, i64 generation, const Archive& archive)
 {
     eraseArchive(kind, generation);
     const FlatArchive flat(archive);
     const auto parts = i64(flat.size() / partBytes + 1);
-    i64 size = 0;
     for (i64 part = 0; part < parts; ++part) {
         const std::string data = compressed(flat.substr(part * partBytes, partBytes));
         const i64 checksum = checksumOf({fmt::format("{} {} {} {}", kind, generation, part, parts), data});
         m_database.run("INSERT INTO archives VALUES(?, ?, ?, ?, ?, ?)",
                        {kind, generation, part, parts, checksum, Database::Blob{data}});
-        size += i64(data.size());
     }
-    return size;
 }
 
 Archive RunTables::readArchive(std::string_view kind, i64 generation)

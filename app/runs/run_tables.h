@@ -34,8 +34,8 @@ public:
     /// Completes what the manifest says of it.
     Input readInput(Input described);
 
-    /// `kind` is input, attachments, picture (a snapshot) or checkpoint. Returns the bytes that it takes.
-    i64 writeArchive(std::string_view kind, i64 generation, const Archive& archive);
+    /// `kind` is input, attachments, picture (a snapshot) or checkpoint.
+    void writeArchive(std::string_view kind, i64 generation, const Archive& archive);
     Archive readArchive(std::string_view kind, i64 generation);
     void eraseArchive(std::string_view kind, i64 generation);
     i64 checksumOfArchive(std::string_view kind);

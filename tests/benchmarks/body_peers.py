@@ -94,7 +94,7 @@ def measure(arguments: argparse.Namespace, task: str, folder: str) -> dict[str, 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("evoscope", type=Path)
+    parser.add_argument("evoscope")
     parser.add_argument("tasks", nargs="*", default=list(SECONDS))
     parser.add_argument("--device", choices=["cpu", "cuda"], required=True)
     parser.add_argument("--seconds", type=float, help="of each run; by default from 5 to 60, as the task needs")

@@ -121,13 +121,11 @@ Study readStudy(const Path& path, Trust trust)
         RunTables tables = openForReading(path);
         return readJson(tables.readManifestText(), "the manifest", [&](const StoredJson& json) {
             Study study = studyFrom(json);
-            if (const auto input = json.find("input"); input != json.end())
-                study.spec.input = std::make_shared<Input>(tables.readInput({input->at("name"),
-                                                                             input->at("format"),
-                                                                             {},
-                                                                             input->at("outline"),
-                                                                             trust == Trust::Given,
-                                                                             input->value("edition", 0)}));
+            if (const auto input = json.find("input"); input != json.end()) {
+                Input described = describedInput(*input);
+                described.isTrusted = trust == Trust::Given;
+                study.spec.input = std::make_shared<Input>(tables.readInput(std::move(described)));
+            }
             requireSensible(study);
             study.name = study.input().title(); // Older files name a program only by its script.
             return study;

@@ -12,9 +12,9 @@
 namespace evoscope {
 namespace {
 
-class OsrmSurvey {
+class OsrmClient {
 public:
-    OsrmSurvey(std::string server, const std::vector<Point>& places, TravelMode mode, double patienceSeconds)
+    OsrmClient(std::string server, const std::vector<Point>& places, TravelMode mode, double patienceSeconds)
         : m_server(std::move(server)), m_places(places), m_count(int(places.size())),
           m_profile(std::array{"driving", "cycling", "walking"}[int(mode)]), m_client(patienceSeconds)
     {
@@ -25,7 +25,7 @@ public:
         std::iota(m_legs.pieces.ends.begin(), m_legs.pieces.ends.end(), 1);
     }
 
-    RoadLegs take()
+    RoadLegs fetchLegs()
     {
         while (!askForAllTables())
             m_block = halved(m_block, 1);
@@ -192,7 +192,7 @@ RoadLegs askOsrm(std::string server, const std::vector<Point>& places, TravelMod
     const Activity activity("Asking the server for the roads");
     while (server.ends_with('/'))
         server.pop_back();
-    return OsrmSurvey(std::move(server), places, mode, patienceSeconds).take();
+    return OsrmClient(std::move(server), places, mode, patienceSeconds).fetchLegs();
 }
 
 }

@@ -121,7 +121,7 @@ std::string writeGeoJson(const ExportSource& source)
             add(lines.size() > 1 ? "MultiLineString" : "LineString", lines.size() > 1 ? lines : lines.front(),
                 tripProperties(itinerary, trip));
         for (int order = 0; order < (itinerary.isFleet ? std::ssize(trip.calls) : trip.stops); ++order) {
-            Json properties{{"order", order + int(!itinerary.isFleet)}};
+            Json properties{{"order", itinerary.numberOf(order)}};
             if (itinerary.isFleet)
                 properties["vehicle"] = trip.name;
             if (itinerary.hasClock && std::isfinite(trip.calls[order].arrives))

@@ -72,6 +72,20 @@ std::vector<Sheet> SheetBuilder::take()
     return std::move(m_sheets);
 }
 
+SheetCell numberCell(double value, int leastDigits, int leastDecimals)
+{
+    const std::string exact = fmt::format("{:.15g}", value); // Further digits are noise, which no spreadsheet shows.
+    const std::string shown = fmt::format("{:0{}.{}f}", value, leastDecimals > 0 ? 0 : leastDigits, leastDecimals);
+    return {parseReal(shown) == parseReal(exact) && std::abs(value) < 1e15 ? shown : exact, true};
+}
+
+std::string timeCellText(double seconds)
+{
+    const i64 whole = std::llround(seconds);
+    return fmt::format("{:02}:{:02}", whole / 3600, whole / 60 % 60) +
+           (whole % 60 > 0 ? fmt::format(":{:02}", whole % 60) : "");
+}
+
 bool holdsSheets(const std::string& name, std::string_view bytes)
 {
     if (bytes.starts_with(zipSignature) || bytes.starts_with(oldOfficeSignature))

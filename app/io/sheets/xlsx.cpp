@@ -13,8 +13,7 @@ namespace {
 
 /// A date is a number too, and only its format gives it away.
 struct CellFormat {
-    bool hasDate = false;
-    bool hasTime = false;
+    bool isDateOrTime = false;
     int digits = 0;
     int decimals = 0;
 };
@@ -24,7 +23,7 @@ CellFormat formatOfCode(const std::string& code)
     static const Pattern literals(R"("[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|;.*)");
     static const Pattern zeros(R"(^(0{1,20})(?:\.(0{1,20}))?$)");
     const std::string bare = literals.replace(lowercase(code), "");
-    CellFormat format{bare.find_first_of("yd") != std::string::npos, bare.find_first_of("hs") != std::string::npos};
+    CellFormat format{bare.find_first_of("ydhs") != std::string::npos};
     if (const auto match = zeros.find(bare)) {
         format.digits = int((*match)[1].size());
         format.decimals = int((*match)[2].size());
@@ -38,9 +37,9 @@ std::vector<CellFormat> readCellFormats(const ZipFile& zip)
         return {};
     std::map<int, CellFormat> byNumber{{2, {.decimals = 2}}};
     for (const int date : {14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58})
-        byNumber[date].hasDate = true;
+        byNumber[date].isDateOrTime = true;
     for (const int time : {18, 19, 20, 21, 32, 33, 45, 46, 47})
-        byNumber[time].hasTime = true;
+        byNumber[time].isDateOrTime = true;
     const pugi::xml_document styles = zip.xml("xl/styles.xml");
     for (const pugi::xml_node own : styles.document_element().child("numFmts").children("numFmt"))
         byNumber[own.attribute("numFmtId").as_int()] = formatOfCode(own.attribute("formatCode").value());
@@ -137,7 +136,7 @@ private:
             return {value};
         const unsigned style = cell.attribute("s").as_uint();
         const CellFormat format = style < m_formats.size() ? m_formats[style] : CellFormat();
-        if ((format.hasDate || format.hasTime) && *number >= 0 && *number < 3e6)
+        if (format.isDateOrTime && *number >= 0 && *number < 3e6)
             return {momentOf(*number)};
         return numberCell(*number, format.digits, format.decimals);
     }
@@ -162,20 +161,6 @@ private:
     bool m_countsFrom1904 = false;
 };
 
-}
-
-SheetCell numberCell(double value, int leastDigits, int leastDecimals)
-{
-    const std::string exact = fmt::format("{:.15g}", value); // Further digits are noise, which no spreadsheet shows.
-    const std::string shown = fmt::format("{:0{}.{}f}", value, leastDecimals > 0 ? 0 : leastDigits, leastDecimals);
-    return {parseReal(shown) == parseReal(exact) && std::abs(value) < 1e15 ? shown : exact, true};
-}
-
-std::string timeCellText(double seconds)
-{
-    const i64 whole = std::llround(seconds);
-    return fmt::format("{:02}:{:02}", whole / 3600, whole / 60 % 60) +
-           (whole % 60 > 0 ? fmt::format(":{:02}", whole % 60) : "");
 }
 
 void readXlsx(const ZipFile& zip, SheetBuilder& sheets)
