@@ -6,13 +6,13 @@
 
 namespace evoscope {
 
-Answers::Patience::Patience(const Scene& scene) : m_answers(scene.run ? scene.run->answers : nullptr)
+Answers::BlockingScope::BlockingScope(const Scene& scene) : m_answers(scene.run ? scene.run->answers : nullptr)
 {
     if (m_answers)
         ++m_answers->m_waiters;
 }
 
-Answers::Patience::~Patience()
+Answers::BlockingScope::~BlockingScope()
 {
     if (m_answers)
         --m_answers->m_waiters;

@@ -22,12 +22,12 @@ public:
     };
 
     /// While one lives, replies are waited for, as an export needs.
-    class Patience {
+    class BlockingScope {
     public:
-        explicit Patience(const Scene& scene);
-        Patience(const Patience&) = delete;
-        Patience& operator=(const Patience&) = delete;
-        ~Patience();
+        explicit BlockingScope(const Scene& scene);
+        BlockingScope(const BlockingScope&) = delete;
+        BlockingScope& operator=(const BlockingScope&) = delete;
+        ~BlockingScope();
 
     private:
         std::shared_ptr<Answers> m_answers;

@@ -61,7 +61,7 @@ void paintFigure(QPainter& painter, Scene scene, const Figure& figure)
 {
     scene.theme = figure.theme;
     scene.playing = nullptr;
-    const Answers::Patience patience(scene);
+    const Answers::BlockingScope blocking(scene);
     const ViewKind* kind = figure.paint ? nullptr : findView(*scene.run, figure.view);
     if (!kind && !figure.paint) {
         paintWindow(painter, scene, figure);

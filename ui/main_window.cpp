@@ -72,10 +72,10 @@ QWidget* MainWindow::buildWatch()
 void MainWindow::placeBanner()
 {
     const QWidget& stage = m_cards->stage();
-    const bool isOnStage = stage.isVisible();
+    const bool isOnStage = stage.isVisible() && !m_scene.editor; // An editor needs all of the stage.
     const QRect room =
         isOnStage ? QRect(stage.mapTo(centralWidget(), QPoint()), stage.size()) : centralWidget()->rect();
-    m_banner->floatWithin(room.adjusted(0, 0, 0, isOnStage ? -36 : -12));
+    m_banner->floatWithin(room.adjusted(0, 0, 0, isOnStage ? -36 : 0));
 }
 
 bool MainWindow::eventFilter(QObject*, QEvent* event)
@@ -162,11 +162,7 @@ void MainWindow::connectViewActions()
         m_playhead.endReview();
         choose({});
     });
-    on(m_actions.numbers, [this] {
-        m_playhead.endReview();
-        const ViewKind& kind = *m_cards->activeView().kind();
-        showGrid(this, m_scene.run->name + " – " + kind.title, gridOf(m_scene, kind));
-    });
+    on(m_actions.numbers, [this] { showNumbers(); });
     on(m_actions.palette, [this] { showCommandPalette(*this); });
     on(m_actions.editCities, [this](bool isOn) { setEditing(isOn); });
     on(m_actions.undo, [this] {
@@ -200,6 +196,18 @@ void MainWindow::connectViewActions()
     connect(m_welcome, &Welcome::recentChosen, this, &MainWindow::fileChosen);
     connect(m_cards, &CardGrid::erased, this, &MainWindow::describeDraft);
     connect(m_cards, &CardGrid::focusChosen, this, &MainWindow::choose);
+}
+
+void MainWindow::showNumbers()
+try {
+    m_playhead.endReview();
+    const ViewKind& kind = *m_cards->activeView().kind();
+    if (m_scene.snapshot())
+        showGrid(this, m_scene.run->name + " – " + kind.title, gridOf(m_scene, kind));
+    else
+        m_banner->present({beforeFirstGeneration});
+} catch (const std::exception& error) {
+    m_banner->present({error.what(), true});
 }
 
 void MainWindow::connectExperimentActions()
@@ -317,6 +325,7 @@ void MainWindow::setEditing(bool isEditing)
     if (isEditing)
         m_cards->stage().view().setFocus();
     m_scene.editor = isEditing ? uiOf(*m_scene.run).edit(m_scene) : nullptr;
+    placeBanner();
     isEditing ? describeDraft() : m_banner->withdraw(m_editingNotice);
     m_cards->refresh();
 }

@@ -82,6 +82,7 @@ private:
     void buildToolBar();
     void connectViewActions();
     void connectExperimentActions();
+    void showNumbers();
     void enableActions();
     void setEditing(bool isEditing);
     void describeDraft();

@@ -8,7 +8,7 @@ namespace evoscope {
 QColor groupColour(const Scene& scene, int group);
 
 /// By species if it has one and `byScore` is false, and otherwise from the best of the sample to the worst.
-QColor memberColour(const Scene& scene, const Snapshot& snapshot, int member, bool byScore = false);
+QColor memberColour(const Scene& scene, const Snapshot& snapshot, int member, bool byScore);
 
 /// Such as "Member 12", "Species 3" and its score.
 QStringList memberDescription(const Scene& scene, const Snapshot& snapshot, int member);

@@ -17,6 +17,11 @@ inline QString formatNumber(double value, int digits = 5)
     return QLocale().toString(value, 'f', decimals);
 }
 
+inline QString formatWithUnit(double value, const std::string& unit)
+{
+    return formatNumber(value) + QString::fromStdString(unit.empty() ? "" : " " + unit);
+}
+
 /// As the user would write a load: 22.5, and never 22.500, which some read as thousands.
 inline QString formatAmount(double value)
 {
@@ -25,9 +30,20 @@ inline QString formatAmount(double value)
     return locale.toString(value, 'g', 10);
 }
 
+inline QString formatPercent(double share, int decimals)
+{
+    return std::isfinite(share) ? QLocale().toString(100 * share, 'f', decimals) + "%" : formatNumber(share);
+}
+
 inline QString formatPercent(double share)
 {
-    return QLocale().toString(100 * share, 'f', std::abs(share) < 0.1 ? 2 : 0) + "%";
+    return formatPercent(share, std::abs(share) < 0.1 ? 2 : 0);
+}
+
+/// Such as "1 route" and "12 routes".
+inline QString counted(double count, const QString& noun)
+{
+    return formatNumber(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 inline QString formatDuration(double seconds)

@@ -39,9 +39,7 @@ Facts varietyHeadline(const RunData& run, const Statistics& shown)
 {
     const double extent = shown.*extentColumn;
     if (keeps<Keeps::Elites>(run))
-        return {
-            {"Coverage", std::isnan(extent) ? formatNumber(extent) : QLocale().toString(100 * extent, 'f', 1) + "%"},
-            {"QD score", formatNumber(shown.*indicatorColumn)}};
+        return {{"Coverage", formatPercent(extent, 1)}, {"QD score", formatNumber(shown.*indicatorColumn)}};
     if (keeps<Keeps::Front>(run))
         return {{"On the front", formatNumber(extent)}, {"Hypervolume", formatNumber(shown.*indicatorColumn)}};
     return {};

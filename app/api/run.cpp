@@ -16,7 +16,7 @@ struct api::Run::Parts {
     const RunRecord& record()
     {
         if (const std::unique_ptr<evoscope::Run> ending = std::move(evolving)) {
-            ending->rest(ending->reasonToStop().empty() ? stopped::interrupted : ending->reasonToStop());
+            ending->finish();
             ended = ending->record();
             ending->recorder()->flush();
         }

@@ -11,7 +11,7 @@
 namespace evoscope {
 namespace {
 
-std::string evolve(Run& run)
+void evolve(Run& run)
 {
     ProgressBar bar(run.rules());
     bool hasWarned = false;
@@ -24,7 +24,6 @@ std::string evolve(Run& run)
         if (const std::string failure = run.recorder()->failure(); !failure.empty() && !std::exchange(hasWarned, true))
             complain("The run goes on, but is not being saved. " + failure);
     }
-    return run.reasonToStop().empty() ? stopped::interrupted : run.reasonToStop();
 }
 
 /// If its file cannot be completed, the run goes to the user's data folder. Returns whether that was needed.
@@ -66,9 +65,8 @@ int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wan
 {
     if (!run->whyNotGpu().empty())
         complain("Using the CPU. " + run->whyNotGpu());
-    std::string reason;
     try {
-        reason = evolve(*run);
+        evolve(*run);
     } catch (const DeviceError& error) {
         const Path& file = run->recorder()->path();
         if (file.empty())
@@ -76,7 +74,7 @@ int drive(std::unique_ptr<Run> run, const std::vector<Output>& outputs, bool wan
         throw DeviceError(fmt::format("{}\nThe run is saved up to its last checkpoint. To go on: evoscope resume '{}'",
                                       error.what(), file.string()));
     }
-    const Entry last = run->rest(reason);
+    const Entry last = run->finish();
     const bool wasRescued = needsRescue(*run);
     const Path file = run->recorder()->path();
     const RunRecord record =
@@ -94,8 +92,7 @@ bool reportResult(const RunRecord& record, const Path& file, const std::vector<O
     const Problem& problem = record.setup.problem;
     const FamilyIo& family = ioOf(problem);
     const Snapshot* champion = record.snapshots.empty() ? nullptr : record.snapshots.rbegin()->second.get();
-    if (champion)
-        std::ranges::for_each(reviewOf(problem, *champion), complain);
+    std::ranges::for_each(reviewOf(problem, record.snapshots), complain);
     if (champion && family.requireSolution && !wasInterrupted())
         family.requireSolution(problem, *champion);
     const bool areWritten = writeAll(outputs, record, file);

@@ -141,12 +141,11 @@ private:
 
 }
 
-QDialog* pickColumns(QWidget* parent, const QString& cause, const TablePreview& preview, const Settings& given,
-                     std::function<void(const Settings&)> onChosen)
+void pickColumns(QWidget* parent, const QString& cause, const TablePreview& preview, const Settings& given,
+                 std::function<void(const Settings&)> onChosen)
 {
     auto* picker = new ColumnPicker(parent, cause, preview, given);
     openDialog(picker, [picker, use = std::move(onChosen)] { use(picker->settings()); });
-    return picker;
 }
 
 }

@@ -127,7 +127,7 @@ Session& Controller::addSession(const QString& name, double pace, std::optional<
         });
     });
     const int uses = ++m_namesUsed[name];
-    session->data->name = uses > 1 ? QString("%1 (%2)").arg(name).arg(uses) : name;
+    session->data->name = uses > 1 ? name + QString(" (%1)").arg(uses) : name;
     session->data->pace = pace;
     while (std::ranges::count(m_window.scene().runs, session->data->colour, &RunData::colour) > 0)
         ++session->data->colour;
@@ -195,7 +195,7 @@ void Controller::evolveDraft(const std::any& draft)
 try {
     restart(ioOf(m_front->setup->problem).specOfDraft(*m_front->setup, draft));
 } catch (const std::exception& error) {
-    m_window.banner().present({QString::fromStdString(messageOf(error)), true});
+    showError(error);
 }
 
 void Controller::branch(i64 generation, const Settings& settings)
@@ -205,9 +205,9 @@ void Controller::branch(i64 generation, const Settings& settings)
         const command::Branch command{trunk.status.path, generation, settings,
                                       Trust(trunk.setup && trunk.setup->spec.input->isTrusted)};
         releaseAll();
-        m_branches.push_back(
-            {trunk.data, addSession(QString("%1 from %2").arg(trunk.data->name).arg(generation), trunk.data->pace).data,
-             command});
+        m_branches.push_back({trunk.data,
+                              addSession(trunk.data->name + QString(" from %1").arg(generation), trunk.data->pace).data,
+                              command});
     });
 }
 
@@ -227,6 +227,11 @@ void Controller::remark(const QString& text)
 {
     m_front->remark = text;
     m_window.banner().present({text});
+}
+
+void Controller::showError(const std::exception& error)
+{
+    m_window.banner().present({QString::fromStdString(messageOf(error)), true});
 }
 
 void Controller::bringToFront(Session* session)
@@ -284,7 +289,7 @@ void Controller::receiveFrom(Session& session)
     const QString name = session.data->name;
     const QString remark = session.setup ? QString() : session.remark;
     const RunState before = session.status.state;
-    const std::vector<UserMessage> messages = session.receive();
+    std::vector<UserMessage> messages = session.receive();
     constexpr double tooBriefToWatch = 2;
     const bool hasEnded = session.status.state == RunState::Finished && before <= RunState::Running;
     const bool wasBrief =
@@ -292,6 +297,10 @@ void Controller::receiveFrom(Session& session)
     if (hasEnded && wasBrief && &session == m_front && session.openedFrom.empty() &&
         (session.data->pace == 0 || double(session.data->history.generations()) / session.data->pace < tooBriefToWatch))
         m_window.playhead().review();
+    if (hasEnded && &session == m_front) {
+        for (std::string& warning : reviewOf(session.data->problem, session.data->snapshots))
+            messages.push_back({UserMessage::Kind::Note, std::move(warning)});
+    }
     m_notices->present(session, messages, remark);
 
     if (session.status.state == RunState::Failed && !session.setup && !session.isClosed) {

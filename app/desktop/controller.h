@@ -47,6 +47,8 @@ public:
     /// Says something about the start of the run in front.
     void remark(const QString& text);
 
+    void showError(const std::exception& error);
+
     /// Does `work` for the run in front at once or, if it holds code from a file, once the user has agreed.
     void withConsent(const std::function<void()>& work);
 

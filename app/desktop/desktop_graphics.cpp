@@ -34,7 +34,7 @@ QString viewFor(const Output& output, const Scene& scene, bool isComparison)
     QStringList names = figureNames(*scene.run);
     if (suitsDrivers && scene.snapshot() && scene.run->problem.family->itineraryOf)
         names << driverSheetsName;
-    if (output.view.empty() && suitsDrivers && hasDrivers(scene))
+    if (output.view.empty() && suitsDrivers && suitsDriverSheets(scene))
         return driverSheetsName;
     const Keeps kept = scene.run->algorithm.keeps;
     const auto keepsAlike = [&](const auto& run) { return run->algorithm.keeps == kept; };
@@ -48,8 +48,10 @@ QString viewFor(const Output& output, const Scene& scene, bool isComparison)
     if (!names.contains(QString::fromStdString(output.view)))
         throw InputError(fmt::format("For this run, --view must be one of {}, not {}.", names.join(", ").toStdString(),
                                      inQuotes(output.view)));
-    if (isComparison && output.view != "fitness" && output.view != "diversity" && output.view != "window")
-        throw InputError("For several runs, --view must be fitness, diversity or window.");
+    static const QStringList overlays{"fitness", "diversity", "coverage", "qd-score", "hypervolume", "window"};
+    names.removeIf([](const QString& name) { return !overlays.contains(name); });
+    if (isComparison && !names.contains(QString::fromStdString(output.view)))
+        throw InputError("For these runs together, --view must be one of " + names.join(", ").toStdString() + ".");
     return QString::fromStdString(output.view);
 }
 

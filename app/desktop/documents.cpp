@@ -8,7 +8,6 @@
 #include "ui/panels/computer_dialog.h"
 #include "ui/panels/settings_dialog.h"
 
-#include <QCoreApplication>
 #include <QDateTime>
 #include <QFileDialog>
 #include <QMessageBox>

@@ -1,6 +1,7 @@
 #include "app/desktop/experiment_controller.h"
 
 #include "app/desktop/documents.h"
+#include "app/desktop/exports.h"
 #include "app/desktop/picture_files.h"
 #include "app/families/data_formats.h"
 #include "ui/labels.h"
@@ -68,7 +69,7 @@ void ExperimentController::shutDown()
     m_reading = {};
 }
 
-bool ExperimentController::objectsAsBusy() const
+bool ExperimentController::warnIfBusy() const
 {
     if (isRunning())
         m_controller.window().banner().present({"Stop the one that is running first. It can go on later.", true});
@@ -78,7 +79,7 @@ bool ExperimentController::objectsAsBusy() const
 void ExperimentController::open(const Path& path)
 {
     m_controller.window().showWorkspace(m_workspace);
-    if (absolute(path) != m_path && objectsAsBusy())
+    if (absolute(path) != m_path && warnIfBusy())
         return;
     if (absolute(path) != m_path)
         m_workspace.plots().fit();
@@ -135,7 +136,7 @@ void ExperimentController::askToStart()
 {
     MainWindow& window = m_controller.window();
     const Session* front = m_controller.front();
-    if (objectsAsBusy())
+    if (warnIfBusy())
         return;
     if (!front || !front->setup || front->status.path.empty()) {
         window.banner().present({"Under Watch, first start or open a run of the problem."});
@@ -215,10 +216,10 @@ void ExperimentController::exportFile()
         const bool isData = dataFilters().join(' ').contains(QString::fromStdString("*" + extension + ")"));
         if (!isData && (!isPicturePath(output) || isAnimationPath(output)))
             throw InputError(output, 0, "choose one of the listed kinds of file.");
-        writeFile(output, isData ? dataFor(extension, chosen - 3) : renderPicture(extension, {}, figure));
-        window.statusBar()->showMessage(QString::fromStdString("Wrote " + output.string()), 5000);
+        writeExport(m_controller, output,
+                    isData ? dataFor(extension, chosen - 3) : renderPicture(extension, {}, figure));
     } catch (const std::exception& error) {
-        window.banner().present({QString::fromStdString(messageOf(error)), true});
+        m_controller.showError(error);
     }
 }
 

@@ -43,7 +43,7 @@ protected:
     const Path& path() const { return m_path; }
 
 private:
-    bool objectsAsBusy() const;
+    bool warnIfBusy() const;
     void askToStart();
     void begin(const ExperimentPlan& plan, const QStringList& problem);
     void commandEnded(int status);

@@ -33,19 +33,6 @@ void copyFigure(MainWindow& window, const Figure& figure)
     window.statusBar()->showMessage("Copied to the clipboard", 3000);
 }
 
-/// `what` is like "the champion of generation 5"; empty if that goes without saying.
-QString write(Controller& controller, const Path& path, const std::string& bytes, const QString& what = {})
-{
-    if (isRunPath(path))
-        throw InputError(path, 0, "an export never replaces a run file.");
-    for (const auto& session : controller.sessions())
-        requireWritable(path, session->setup ? session->setup->spec.input->name : "");
-    writeFile(path, bytes);
-    QString report = "Wrote " + (what.isEmpty() ? "" : what + " to ") + QString::fromStdString(path.filename());
-    controller.window().statusBar()->showMessage(shortened(report, 100), 8000);
-    return report;
-}
-
 void exportPicture(Controller& controller)
 {
     MainWindow& window = controller.window();
@@ -71,7 +58,7 @@ void exportPicture(Controller& controller)
         return !progress.wasCanceled();
     });
     if (!bytes.empty())
-        write(controller, path, bytes);
+        writeExport(controller, path, bytes);
 }
 
 /// Of a long run, only the file has every generation. It may be a moment behind the window.
@@ -141,7 +128,7 @@ void exportData(Controller& controller)
     if (path.empty())
         return;
     if (hasRoutes && extensionOf(path) == ".pdf") {
-        write(controller, path, renderPicture(".pdf", frozen, {driverSheetsName}), shown.individual());
+        writeExport(controller, path, renderPicture(".pdf", frozen, {driverSheetsName}), shown.individual());
         return;
     }
     const DataFormat& listed = formats[chosen > 0 && chosen < std::ssize(formats) ? chosen : 0];
@@ -150,10 +137,10 @@ void exportData(Controller& controller)
                                   : chooseDataFormat(path, session.data->problem, listed.isChampion);
     const std::vector<Statistics> history = historyUpTo(session, format.isChampion ? 0 : shown.generation);
     const QString report =
-        write(controller, path,
-              format.write({*session.setup, history, format.view.empty() ? shown.selection.snapshot : shown.whole,
-                            session.status.path}),
-              shown.contentOf(format));
+        writeExport(controller, path,
+                    format.write({*session.setup, history, format.view.empty() ? shown.selection.snapshot : shown.whole,
+                                  session.status.path}),
+                    shown.contentOf(format));
     if (!shown.isLatestChampion) // That is easily overlooked.
         controller.window().banner().present(
             {report +
@@ -162,7 +149,7 @@ void exportData(Controller& controller)
 
 std::string screenshotOf(MainWindow& window)
 {
-    const Answers::Patience patience(window.scene());
+    const Answers::BlockingScope blocking(window.scene());
     QBuffer buffer;
     window.grab().save(&buffer, "PNG");
     return buffer.data().toStdString();
@@ -173,7 +160,7 @@ void askForScreenshot(Controller& controller)
     const std::string bytes = screenshotOf(controller.window());
     if (const Path path = askForOutput(&controller.window(), "Save Screenshot", "evoscope", {"PNG image (*.png)"});
         !path.empty())
-        write(controller, path, bytes);
+        writeExport(controller, path, bytes);
 }
 
 }
@@ -186,7 +173,7 @@ void connectExports(Controller& controller)
                 controller.window().playhead().endReview();
                 work(controller);
             } catch (const std::exception& error) {
-                controller.window().banner().present({QString::fromStdString(messageOf(error)), true});
+                controller.showError(error);
             }
         });
     };
@@ -195,6 +182,18 @@ void connectExports(Controller& controller)
     on(actions.exportData, exportData);
     on(actions.screenshot, askForScreenshot);
     on(actions.copyView, [](Controller& owner) { copyFigure(owner.window(), activeFigure(owner.window())); });
+}
+
+QString writeExport(Controller& controller, const Path& path, const std::string& bytes, const QString& what)
+{
+    if (isRunPath(path))
+        throw InputError(path, 0, "an export never replaces a run file.");
+    for (const auto& session : controller.sessions())
+        requireWritable(path, session->setup ? session->setup->spec.input->name : "");
+    writeFile(path, bytes);
+    QString report = "Wrote " + (what.isEmpty() ? "" : what + " to ") + QString::fromStdString(path.filename());
+    controller.window().statusBar()->showMessage(shortened(report, 100), 8000);
+    return report;
 }
 
 void saveScreenshot(MainWindow& window, const Path& path)

@@ -63,7 +63,7 @@ void writePdf(QIODevice& device, const Scene& scene, const Figure& figure)
 std::string renderPicture(const std::string& extension, const Scene& scene, const Figure& figure,
                           const std::function<bool(double)>& proceed)
 {
-    const Answers::Patience patience(scene);
+    const Answers::BlockingScope blocking(scene);
     if (isAnimationPath("picture" + extension))
         return renderAnimation(extension, scene, figure, proceed);
     QBuffer buffer;

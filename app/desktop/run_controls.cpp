@@ -25,7 +25,7 @@ public:
         connect(actions.run, &QAction::triggered, this, &RunControls::runOrPause);
         connect(actions.step, &QAction::triggered, this, [this] { goOn(command::Step()); });
         connect(actions.restart, &QAction::triggered, this, [this] {
-            if (takeInForm())
+            if (commitForm())
                 restart(front().data->algorithm.name, m_window.sidePanel().settings());
         });
         connect(actions.startFromSelection, &QAction::triggered, this, &RunControls::startFromSelection);
@@ -35,7 +35,7 @@ public:
         connect(&m_window.sidePanel(), &SidePanel::algorithmChosen, this, &RunControls::switchAlgorithm);
         connect(&m_window.sidePanel(), &SidePanel::settingChanged, this, &RunControls::change);
         connect(&m_window.cards(), &CardGrid::settingsChosen, this, [this](const Settings& chosen) {
-            if (takeInForm()) // A solution to start from would not suit the changed problem.
+            if (commitForm()) // A solution to start from would not suit the changed problem.
                 restart(front().data->algorithm.name,
                         overridden(overridden(m_window.sidePanel().settings(), {{"warm_start", ""}}), chosen));
         });
@@ -60,11 +60,23 @@ private:
     {
         m_window.sidePanel().form().commit();
         m_window.playhead().moveTo({});
-        m_controller.withConsent([=, this] { front().send(command); });
+        m_controller.withConsent([=, this] {
+            if (beginsAnew())
+                m_controller.remark("The population had converged, so a new one begins. The champion is kept.");
+            front().send(command);
+        });
+    }
+
+    /// An archive or a front is never given up.
+    bool beginsAnew() const
+    {
+        const Session& session = front();
+        return session.status.state == RunState::Finished && session.manifest &&
+               session.manifest->stopped == stopped::converged && session.data->algorithm.keeps == Keeps::Champion;
     }
 
     /// False, after saying why, if the form holds a value that is not valid.
-    bool takeInForm()
+    bool commitForm()
     {
         ParameterForm& form = m_window.sidePanel().form();
         form.commit();
@@ -149,7 +161,7 @@ private:
     {
         m_window.playhead().endReview();
         const Scene& scene = m_window.scene();
-        if (!scene.snapshot() || scene.snapshot()->generation == 0 || !takeInForm())
+        if (!scene.snapshot() || scene.snapshot()->generation == 0 || !commitForm())
             return;
         const Problem& problem = scene.run->problem;
         Settings settings = m_window.sidePanel().settings();
@@ -159,7 +171,7 @@ private:
 
     void switchAlgorithm(const std::string& name)
     {
-        if (!takeInForm())
+        if (!commitForm())
             return;
         Settings kept;
         for (const Parameter& parameter : front().data->parameters) {

@@ -54,7 +54,7 @@ void Session::setDevice(const Computer& computer, const DeviceRequest& device)
         send(command::Continue());
 }
 
-void Session::arrive()
+void Session::finishMove()
 {
     m_isMoving = status.hasEnded = false;
     status.commandsDone = 0;
@@ -101,7 +101,7 @@ std::vector<UserMessage> Session::receive()
     if (event.status && (event.status->state != RunState::Loading || status.state == RunState::Loading))
         adopt(*event.status, event.messages);
     if (m_isMoving && status.hasEnded)
-        arrive();
+        finishMove();
     return event.messages;
 }
 

@@ -49,7 +49,7 @@ public:
 
 private:
     void connect();
-    void arrive();
+    void finishMove();
     void fetch();
     void adopt(const RunStatus& latest, std::vector<UserMessage>& messages);
 

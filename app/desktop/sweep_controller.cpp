@@ -5,6 +5,7 @@
 #include "gpu/core/text.h"
 #include "ui/compare/compare_workspace.h"
 #include "ui/labels.h"
+#include "ui/numbers.h"
 
 #include <QFileDialog>
 
@@ -56,7 +57,7 @@ private:
                                 : compare(m_runs, int(baseline - comparison.groups.begin())));
         const bool isShort = std::ssize(m_runs) < m_planned;
         showStatus(isShort ? QString("%1 of %2 runs").arg(m_runs.size()).arg(m_planned)
-                           : QString(m_runs.size() == 1 ? "%1 run" : "%1 runs").arg(m_runs.size()),
+                           : counted(double(m_runs.size()), "run"),
                    !isShort || m_isBusy);
     }
 
@@ -67,7 +68,7 @@ private:
     } catch (const UntrustedCode& refusal) {
         resumeAfterConsent(refusal.code);
     } catch (const std::exception& error) {
-        controller().window().banner().present({QString::fromStdString(messageOf(error)), true});
+        controller().showError(error);
     }
 
     QString askWhatToOpen() override { return QFileDialog::getExistingDirectory(&m_workspace, "Open Sweep"); }

@@ -19,7 +19,7 @@ void startFromTemplate(Controller& controller)
     try {
         writeFile(path, embeddedFiles().at("resources/tasks/template.cuh"));
     } catch (const std::exception& error) {
-        controller.window().banner().present({QString::fromStdString(messageOf(error)), true});
+        controller.showError(error);
         return;
     }
     controller.open(path);
@@ -54,7 +54,7 @@ private:
     void watch(const Request& request)
     {
         const Path path = absolute(Path(request.input));
-        if (extensionOf(path) != ".cuh" || !exists(path))
+        if (std::error_code ignored; extensionOf(path) != ".cuh" || !exists(path, ignored))
             return;
         m_tasks[path] = {request, contentOrNothing(path)};
         m_tasks[path].request.output.clear();

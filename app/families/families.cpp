@@ -49,8 +49,11 @@ std::string typicalProblemFor(const FamilyIo& io, const Algorithm& algorithm)
                                     : std::ranges::find_if(io.builtIns, suits, &BuiltInProblem::name)->name;
 }
 
-std::vector<std::string> reviewOf(const Problem& problem, const Snapshot& snapshot)
+std::vector<std::string> reviewOf(const Problem& problem, const Snapshots& snapshots)
 {
+    if (snapshots.empty())
+        return {};
+    const Snapshot& snapshot = *snapshots.rbegin()->second;
     const auto review = ioOf(problem).review;
     std::vector<std::string> warnings = review ? review(problem, snapshot) : std::vector<std::string>();
     const Variety& variety = snapshot.variety;

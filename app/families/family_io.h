@@ -91,8 +91,8 @@ const FamilyIo& ioOf(const Problem& problem);
 /// The family's typical problem or, if the algorithm needs more than that has, its first built-in one that suits.
 std::string typicalProblemFor(const FamilyIo& io, const Algorithm& algorithm);
 
-/// What the user should know of a run that has ended with this snapshot.
-std::vector<std::string> reviewOf(const Problem& problem, const Snapshot& snapshot);
+/// What the user should know of a run that has ended with the last of these snapshots.
+std::vector<std::string> reviewOf(const Problem& problem, const Snapshots& snapshots);
 
 /// Of the family, and of an archive or a front. Empty unless the run has a snapshot.
 Json familyKeys(const Problem& problem, const Snapshots& snapshots, bool asJson);

@@ -127,16 +127,14 @@ public:
     {
         const nb::gil_scoped_release unlock;
         const std::unique_ptr<Run> ending = std::move(m_run);
-        ending->rest(ending->reasonToStop().empty() ? stopped::interrupted : ending->reasonToStop());
+        ending->finish();
         RunRecord record = ending->record();
         try {
             ending->recorder()->flush();
         } catch (const std::exception& error) {
             warnings.push_back(messageOf(error) + " The file holds the run as it was earlier.");
         }
-        if (!record.snapshots.empty())
-            std::ranges::copy(reviewOf(record.setup.problem, *record.snapshots.rbegin()->second),
-                              std::back_inserter(warnings));
+        std::ranges::copy(reviewOf(record.setup.problem, record.snapshots), std::back_inserter(warnings));
         return record;
     }
 

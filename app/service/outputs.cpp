@@ -124,7 +124,7 @@ private:
                              fmt::format("a {} file cannot hold the view {}. Leave out --view, or name a picture{}.",
                                          format.extension, name, view ? " or a .csv" : ""));
         if (m_runs.size() > 1)
-            throw InputError("For several runs, --view must be fitness, diversity or window.");
+            throw InputError("A table of several runs holds their history. Leave out --view, or name one run.");
 
         const DataGrid grid = view->make({setup().problem,
                                           setup().algorithm(),

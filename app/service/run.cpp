@@ -360,6 +360,12 @@ Entry Run::rest(const std::string& reason)
     return publish(std::move(entry));
 }
 
+Entry Run::finish()
+{
+    const std::string reason = reasonToStop();
+    return rest(reason.empty() ? stopped::interrupted : reason);
+}
+
 Entry Run::publish(Entry entry)
 {
     entry.manifest = manifest();

@@ -73,6 +73,9 @@ public:
     /// Saves a snapshot and a checkpoint of this moment, with the reason for resting, and returns them.
     Entry rest(const std::string& reason);
 
+    /// Rests for the rule that has been met, or else as interrupted.
+    Entry finish();
+
 private:
     void start(const DeviceRequest& device);
     void recordTo(const Path& file);

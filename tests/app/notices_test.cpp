@@ -158,6 +158,32 @@ private Q_SLOTS:
         QVERIFY(!notice().contains("deleted the start"));
     }
 
+    void theEditorsNoticeLeavesTheMapFree()
+    {
+        m_controller->start({.input = "random:6"}, 0);
+        QVERIFY(finishes("random:6"));
+        press("E");
+        const QWidget& map = window().cards().activeView();
+        QVERIFY(notice().contains("Click to add"));
+        QVERIFY(window().banner().mapToGlobal(QPoint()).y() >= map.mapToGlobal(map.rect().bottomLeft()).y());
+    }
+
+    void goingOnAfterConvergenceIsSaid()
+    {
+        m_controller->start({.input = "random:30"}, 0);
+        QVERIFY(finishes("random:30"));
+        window().commands().step->trigger();
+        QVERIFY(notice().contains("a new one begins"));
+    }
+
+    void stopsThatNobodyServesAreNamed()
+    {
+        const Path sheet = scratchFile("heavy.csv", "name,x,y,weight\nDepot,0,0,0\nPiano,1,1,50\nLamp,2,0,1\n");
+        m_controller->start({.input = sheet, .settings = {{"vehicles", "1"}, {"capacity", "10"}}}, 0);
+        QVERIFY(finishes("heavy"));
+        QVERIFY2(notice().contains("Piano is not served"), qPrintable(notice()));
+    }
+
     void pauseWorksUnderCompareAndTune()
     {
         m_controller->start(endless("random:20"), 20);

@@ -6,7 +6,6 @@
 namespace evoscope {
 namespace {
 
-const QString showBodies = "The whole population";
 const QString raceEarlier = "Race earlier generations";
 
 /// Its own type keeps it apart from the population's crowd, among the answers.
@@ -77,7 +76,7 @@ public:
 private:
     void findCrowd()
     {
-        if (m_canvas.isOn(showBodies))
+        if (m_canvas.isOn(showCrowd))
             std::tie(m_crowd, m_members) = knownCrowdOf(m_scene);
     }
 
@@ -209,10 +208,6 @@ private:
 
     void drawCaption()
     {
-        const QRectF area = m_canvas.area;
-        const QLineF track(area.bottomLeft() + QPointF(12, -26), area.bottomRight() + QPointF(-12, -26));
-        m_canvas.lines({track}, area, m_canvas.theme.grid, 2);
-        m_canvas.lines({{track.p1(), track.pointAt((m_step + 1) / m_steps)}}, area, m_canvas.theme.muted, 2);
         const Frame& frame = m_lead.frames[std::min(std::size_t(m_step), m_lead.frames.size() - 1)];
         const auto seconds = [&](double steps) { return QLocale().toString(steps / m_lead.stepsPerSecond, 'f', 1); };
         QStringList parts{"Generation " + formatNumber(double(m_scene.episodeSnapshot()->generation)),
@@ -220,11 +215,8 @@ private:
                           std::isfinite(frame.total) ? "return " + formatNumber(std::round(frame.total))
                                                      : "it has blown up"};
         if (!m_canvas.isExport)
-            parts << "drag to turn" << "P plays or pauses";
-        const bool hasKey = m_members && area.width() > 560;
-        m_canvas.caption(parts, hasKey ? 12 + drawMemberKey(m_canvas, area.bottomRight() - QPointF(12, 12), *m_members,
-                                                            m_canvas.isOn(colourByScore))
-                                       : 0);
+            parts << "drag to turn";
+        drawReplayFooter(m_canvas, (m_step + 1) / m_steps, parts, m_members);
     }
 
     Canvas& m_canvas;
@@ -258,7 +250,7 @@ ViewKind bodyReplayView()
                         BodyPainter(canvas, *replay).paint();
                 },
             .suits = [](const RunData& run) { return bodyOf(run) != nullptr; },
-            .options = {{showBodies, [](const RunData&) { return true; }}, {raceEarlier}, {colourByScore}},
+            .options = {{showCrowd, always}, {raceEarlier}, {colourByScore}},
             .movesWithReplay = true,
             .isEpisode = true};
 }

@@ -77,7 +77,8 @@ Facts fleetHeadline(const RunData& run, const Statistics& shown)
         const FleetProblem& fleet = run.problem.as<FleetProblem>();
         const Snapshot& snapshot = *snapshotAt(run.snapshots, i64(shown.generation))->second;
         if (const PlanAudit audit = auditPlan(fleet, snapshot.as<FleetSnapshot>().plan()); audit.missingCount() > 0) {
-            facts.emplace_back("Best", formatNumber(audit.cost)); // Without the penalties.
+            facts.emplace_back("Best",
+                               formatWithUnit(audit.cost, run.problem.objective.unit)); // Without the penalties.
             return facts;
         }
     }

@@ -239,7 +239,6 @@ void paintPlanThumbnail(Canvas& canvas, int member)
 
 ViewKind planView()
 {
-    const auto always = [](const RunData&) { return true; };
     return {.name = "plan",
             .title = "Plan",
             .paint = paintPlan,

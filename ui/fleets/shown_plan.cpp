@@ -138,9 +138,4 @@ void ShownPlan::pointAtSite(Canvas& canvas, int site) const
     showFacts(canvas, describeSite(site));
 }
 
-QString counted(double count, const QString& noun)
-{
-    return formatNumber(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 }

@@ -53,7 +53,4 @@ struct ShownPlan {
     void pointAtSite(Canvas& canvas, int site) const;
 };
 
-/// Such as "1 route" and "12 routes".
-QString counted(double count, const QString& noun);
-
 }

@@ -112,8 +112,7 @@ private:
     {
         const Call& first = trip.calls.front();
         const Call& last = trip.calls.back();
-        QStringList parts{m_scene.run->problem.name.c_str(),
-                          formatNumber(trip.stops) + (trip.stops == 1 ? " stop" : " stops")};
+        QStringList parts{m_scene.run->problem.name.c_str(), counted(trip.stops, "stop")};
         if (m_itinerary.hasTimes)
             parts << timeText(first.leaves) + " to " + timeText(std::fmax(last.arrives, last.leaves));
         if (std::isfinite(last.length))
@@ -210,7 +209,7 @@ private:
             if (!rest.isEmpty())
                 cursor.insertText(QChar::LineSeparator + rest, style(8));
         };
-        const int number = index + int(!m_itinerary.isFleet);
+        const int number = m_itinerary.numberOf(index);
         put(0,
             number >= 1 && number <= trip.stops ? QString::number(number)
             : index == 0                        ? "Start"
@@ -219,8 +218,7 @@ private:
         QStringList times(m_itinerary.windowText(call).c_str());
         if (call.begins > call.arrives + 0.5)
             times << "wait until " + timeText(call.begins);
-        put(1, m_itinerary.hasTimes ? timeText(std::isnan(call.arrives) ? call.leaves : call.arrives) : "",
-            times.join(QChar::LineSeparator), style(9.5, true));
+        put(1, m_itinerary.hasTimes ? timeText(call.time()) : "", times.join(QChar::LineSeparator), style(9.5, true));
         put(2, QString::fromStdString(m_itinerary.names[call.stop]).simplified(), detailsOf(call.stop),
             style(9.5, true));
         put(3, loadText(call.demand), call.aboard.empty() ? "" : loadText(call.aboard) + " aboard");
@@ -243,7 +241,7 @@ private:
 
 }
 
-bool hasDrivers(const Scene& scene)
+bool suitsDriverSheets(const Scene& scene)
 {
     return scene.snapshot() && scene.run->problem.family->itineraryOf && shownItinerary(scene).travel;
 }

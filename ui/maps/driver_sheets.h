@@ -10,7 +10,7 @@ namespace evoscope {
 inline constexpr const char* driverSheetsName = "drivers";
 
 /// Whether its routes are ones that people will drive, so that a PDF is for them unless another view is asked for.
-bool hasDrivers(const Scene& scene);
+bool suitsDriverSheets(const Scene& scene);
 
 /// For each vehicle, pages with its map and its stops. The scene must have a snapshot.
 void printDriverSheets(QPagedPaintDevice& pages, Scene scene);

@@ -118,8 +118,7 @@ Facts savingOf(const RunData& run, double score)
     const double share = 1 - score / run.problem.objective.asGiven.value_or(NAN);
     if (!std::isfinite(share) || share >= 1)
         return {};
-    return {{share >= 0 ? "Saved on the file's order" : "Above the file's order",
-             QLocale().toString(100 * std::abs(share), 'f', 1) + "%"}};
+    return {{share >= 0 ? "Saved on the file's order" : "Above the file's order", formatPercent(std::abs(share), 1)}};
 }
 
 }

@@ -24,10 +24,6 @@ std::vector<ListedStop> listedStops(const Itinerary& itinerary, const Focus& foc
                (!itinerary.records.empty() && std::ranges::any_of(itinerary.records[stop + 1], holds));
     };
     std::vector<ListedStop> stops;
-    for (const auto& [stop, reason] : itinerary.unserved) {
-        if (matches(stop) && !focus.edge)
-            stops.push_back({nullptr, 0, stop});
-    }
     for (const Trip& trip : itinerary.trips) {
         for (int call = 0; call < std::ssize(trip.calls) && focus.edge.value_or(trip.vehicle) == u64(trip.vehicle);
              ++call) {
@@ -35,7 +31,10 @@ std::vector<ListedStop> listedStops(const Itinerary& itinerary, const Focus& foc
                 stops.push_back({&trip, call, trip.calls[call].stop});
         }
     }
-    std::ranges::stable_partition(stops, [](const ListedStop& listed) { return listed.trip != nullptr; });
+    for (const auto& [stop, reason] : itinerary.unserved) {
+        if (matches(stop) && !focus.edge)
+            stops.push_back({nullptr, 0, stop});
+    }
     return stops;
 }
 
@@ -50,8 +49,7 @@ std::vector<ListColumn> stopColumns(const Itinerary& itinerary, const std::vecto
     std::vector<ListColumn> columns;
     if (itinerary.hasTimes)
         columns.push_back({"Time", ofCall([&](const Call& call) {
-                               return QString::fromStdString(
-                                   itinerary.timeText(std::isnan(call.arrives) ? call.leaves : call.arrives));
+                               return QString::fromStdString(itinerary.timeText(call.time()));
                            })});
     if (!std::isnan(itinerary.length()))
         columns.push_back({itinerary.unit.empty() ? "Length" : itinerary.unit.c_str(),
@@ -83,7 +81,7 @@ void paintStopList(Canvas& canvas)
     }
     const auto label = [&](int row) {
         const auto [trip, call, stop] = stops[row];
-        const int number = call + int(!itinerary.isFleet);
+        const int number = itinerary.numberOf(call);
         const QString name = QString::fromStdString(itinerary.names[stop]);
         return !trip                                  ? "× " + name
                : number >= 1 && number <= trip->stops ? QString::number(number) + ". " + name

@@ -85,7 +85,7 @@ std::string referenceTo(const Itinerary& itinerary, int stop)
     const std::string& name = itinerary.names[stop];
     const bool isPlain = name.find_first_of(";:#\n") == std::string::npos && lowercase(name) != "none" &&
                          std::ranges::count(itinerary.names, name) == 1;
-    return isPlain ? name : "#" + std::to_string(stop + 1);
+    return isPlain ? name : "#" + std::to_string(itinerary.columns.numberOf(stop));
 }
 
 void offerPins(QMenu& menu, const FleetProblem& fleet, const Itinerary& itinerary, int stop, const SettingsUse& use)

@@ -50,8 +50,7 @@ Facts speciesFacts(const Snapshot& snapshot, int id)
     const SpeciesLife life =
         details.speciesLives.empty() ? SpeciesLife() : details.speciesLives[species - details.species.begin()];
     const auto since = [&](i64 generation) {
-        const double count = double(snapshot.generation) - double(generation);
-        return formatNumber(count) + (count == 1 ? " generation" : " generations");
+        return counted(double(snapshot.generation) - double(generation), "generation");
     };
     if (life.bornAt > 0)
         facts.insert(facts.end(),

@@ -52,8 +52,7 @@ Facts networkHeadline(const RunData& run, const Statistics& shown)
         return {};
     if (!data->hasClasses())
         return {{"Validation R²", formatNumber(quality, 3)}};
-    return {{"Validation accuracy",
-             shown.generation > 0 ? QLocale().toString(100 * quality, 'f', 1) + "%" : formatNumber(quality)}};
+    return {{"Validation accuracy", formatPercent(quality, 1)}};
 }
 
 /// The place of the species in focus, if it is alive.

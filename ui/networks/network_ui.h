@@ -58,4 +58,9 @@ std::shared_ptr<const Replay> replayOrMessage(Canvas& canvas);
 
 int replayStep(const Scene& scene, const Replay& replay);
 
+/// A line that shows the share of the episode played, above a caption. The key to a crowd's `members` goes beside it.
+void drawReplayFooter(Canvas& canvas, double played, QStringList caption, const Snapshot* members);
+
+inline constexpr const char* showCrowd = "The whole population";
+
 }

@@ -11,7 +11,7 @@ namespace {
 const QString showDisabled = "Disabled connections";
 
 /// Each neuron's value in the replay, as a share of the largest that it has there; empty while that stands still.
-std::vector<double> glowsOf(const Scene& scene)
+std::vector<double> activationsOf(const Scene& scene)
 {
     const bool isPlaying = scene.replaySeconds && askForReplay(scene).isCurrent &&
                            replayQuestion(playingNetwork(scene)) == replayQuestion(networkOf(scene));
@@ -48,7 +48,7 @@ public:
         m_rowHeight = height / std::max(task.inputCount(), task.outputCount());
         m_radius = std::clamp(nearestNeighbours() / 3, 0.8, m_isFull ? 9.0 : 4.5);
         if (m_isFull)
-            m_glows = glowsOf(canvas.scene);
+            m_activations = activationsOf(canvas.scene);
     }
 
     void paint()
@@ -136,9 +136,9 @@ private:
         m_canvas.painter.setPen(QPen(ink, m_isFull && m_canvas.scene.focus.node == neuron.id ? 3
                                           : m_radius > 4                                     ? 1.5
                                                                                              : 1));
-        m_canvas.painter.setBrush(std::ssize(m_glows) != m_genome.neurons.size || !m_places[slot].matters
+        m_canvas.painter.setBrush(std::ssize(m_activations) != m_genome.neurons.size || !m_places[slot].matters
                                       ? m_theme.card
-                                      : m_theme.diverging(m_glows[slot]));
+                                      : m_theme.diverging(m_activations[slot]));
         m_canvas.painter.drawEllipse(centre, m_radius, m_radius);
 
         m_canvas.targets << centre;
@@ -170,7 +170,7 @@ private:
                 ? "Champion"
                 : QString("Champion of species %1").arg(species->id + 1),
             QString("%1 hidden").arg(m_genome.neurons.size - m_task.inputCount() - m_task.outputCount()),
-            QString("%1 connections").arg(std::ranges::count_if(m_genome.connections, &Connection::enabled))};
+            counted(double(std::ranges::count_if(m_genome.connections, &Connection::enabled)), "connection")};
         if (m_canvas.isOn(showDisabled) && !std::ranges::all_of(m_genome.connections, &Connection::enabled))
             parts << "dashed ones are off";
         if (snapshot.as<NetworkSnapshot>().atSizeLimit)
@@ -195,7 +195,7 @@ private:
     double m_rowHeight = 0;
     double m_radius = 0;
     QStringList m_description;
-    std::vector<double> m_glows;
+    std::vector<double> m_activations;
     QList<QPointF> m_links;
 };
 
@@ -229,7 +229,7 @@ ViewKind networkView()
     return {.name = "network",
             .title = "Network",
             .paint = paintNetwork,
-            .options = {{showDisabled, [](const RunData&) { return true; }}},
+            .options = {{showDisabled, always}},
             .movesWithReplay = true};
 }
 

@@ -11,8 +11,6 @@
 namespace evoscope {
 namespace {
 
-const QString showCrowd = "The whole population";
-
 /// For a task that does not draw itself.
 QString valuesOf(const std::vector<std::string>& names, const std::vector<float>& values)
 {
@@ -204,10 +202,6 @@ private:
 
     void drawProgress()
     {
-        const QRectF area = m_canvas.area;
-        const QLineF track(area.bottomLeft() + QPointF(12, -26), area.bottomRight() + QPointF(-12, -26));
-        m_canvas.lines({track}, area, m_theme.grid, 2);
-        m_canvas.lines({{track.p1(), track.pointAt((m_step + 1) / m_steps)}}, area, m_theme.muted, 2);
         QStringList parts{"Generation " + formatNumber(double(m_scene.episodeSnapshot()->generation)),
                           "step " + formatNumber(std::floor(m_step) + 1) + " of " +
                               (m_steps == Replay::mostFrames ? "the first " : "") + formatNumber(m_steps),
@@ -216,12 +210,7 @@ private:
             std::ranges::count_if(figures(), [&](const CrowdFigure& figure) { return figure.steps > m_step; });
         if (m_crowd)
             parts << QString("%1 of %2 still playing").arg(playing).arg(figures().size());
-        if (!m_canvas.isExport)
-            parts << "P plays or pauses";
-        const bool hasKey = m_crowd && area.width() > 560;
-        m_canvas.caption(parts, hasKey ? 12 + drawMemberKey(m_canvas, area.bottomRight() - QPointF(12, 12), *m_members,
-                                                            m_canvas.isOn(colourByScore))
-                                       : 0);
+        drawReplayFooter(m_canvas, (m_step + 1) / m_steps, parts, m_members);
     }
 
     Canvas& m_canvas;
@@ -246,6 +235,19 @@ void paintReplay(Canvas& canvas)
 
 }
 
+void drawReplayFooter(Canvas& canvas, double played, QStringList caption, const Snapshot* members)
+{
+    const QRectF area = canvas.area;
+    const QLineF track(area.bottomLeft() + QPointF(12, -26), area.bottomRight() + QPointF(-12, -26));
+    canvas.lines({track}, area, canvas.theme.grid, 2);
+    canvas.lines({{track.p1(), track.pointAt(played)}}, area, canvas.theme.muted, 2);
+    if (!canvas.isExport)
+        caption << "P plays or pauses";
+    const QPointF corner = area.bottomRight() - QPointF(12, 12);
+    const bool hasKey = members && area.width() > 560;
+    canvas.caption(caption, hasKey ? 12 + drawMemberKey(canvas, corner, *members, canvas.isOn(colourByScore)) : 0);
+}
+
 ViewKind replayView()
 {
     return {.name = "replay",
@@ -259,7 +261,7 @@ ViewKind replayView()
                     return run.problem.answer ||
                            (run.awaitsTrust && (!isSimulator || run.problem.as<Task>().picturesPerSecond > 0));
                 },
-            .options = {{showCrowd, [](const RunData&) { return true; }}, {colourByScore}},
+            .options = {{showCrowd, always}, {colourByScore}},
             .movesWithReplay = true,
             .isEpisode = true};
 }

@@ -74,7 +74,7 @@ void label(Canvas& canvas, const Plot& plot, int id, const Ribbon& ribbon, QList
 }
 
 /// The generation in which it had the most members.
-i64 heydayOf(int id, const Snapshots& snapshots)
+i64 peakGenerationOf(int id, const Snapshots& snapshots)
 {
     std::pair<int, i64> largest;
     for (const auto& [generation, snapshot] : snapshots) {
@@ -122,12 +122,12 @@ void paintSpecies(Canvas& canvas)
         const int id = canvas.focusAtPointer->group.value_or(0);
         const auto alive = std::ranges::find(shown->as<NetworkSnapshot>().species, id, &SpeciesSummary::id);
         if (alive == shown->as<NetworkSnapshot>().species.end()) {
-            canvas.focusAtPointer = Focus{.group = id, .generation = heydayOf(id, snapshots)};
+            canvas.focusAtPointer = Focus{.group = id, .generation = peakGenerationOf(id, snapshots)};
             canvas.tooltip({QString("Species %1").arg(id + 1),
                             "Not alive in generation " + formatNumber(double(shown->generation)),
                             "Click to go to when it lived"});
         } else {
-            canvas.tooltip({QString("Species %1").arg(id + 1), formatNumber(alive->size) + " members",
+            canvas.tooltip({QString("Species %1").arg(id + 1), counted(alive->size, "member"),
                             "Best " + formatNumber(alive->top), "Click to see its champion"});
         }
     }

@@ -4,8 +4,6 @@
 #include "ui/numbers.h"
 #include "ui/plots/cell_grid.h"
 
-#include <QRegularExpression>
-
 namespace evoscope {
 namespace {
 
@@ -78,7 +76,7 @@ QStringList drawMatrix(Canvas& canvas, const Network& network, const WeightMatri
         return endsOfWeight(canvas.scene.run->problem.as<Task>(), network, layer, from, to);
     };
     const auto brief = [](const std::string& name) {
-        return QString::fromStdString(name).remove(QRegularExpression("^hidden "));
+        return QString::fromStdString(name.starts_with("hidden ") ? name.substr(7) : name);
     };
     const CellGrid grid(
         canvas, canvas.area.adjusted(0, 20, 0, 0), matrix.rows, [&](int row) { return brief(ends(row, 0).first); },

@@ -39,9 +39,8 @@ Facts figuresOf(const Scene& scene)
         scene.isReviewing ? run.history.generations() : std::min(scene.generation(), run.history.generations());
     const Statistics row = generation > 0 ? run.history.at(generation)
                                           : Statistics{.best = scene.snapshot() ? scene.snapshot()->best : NAN};
-    const std::string& unit = run.problem.objective.unit;
 
-    Facts figures{{"Best", formatNumber(row.best) + QString::fromStdString(unit.empty() ? "" : " " + unit)}};
+    Facts figures{{"Best", formatWithUnit(row.best, run.problem.objective.unit)}};
     if (const auto gap = gapAtMost(row.best, run.lowerBound))
         figures.emplace_back("Proven", *gap > 0 ? "at most " + gapText(*gap) + " above optimal" : "optimal");
     for (const auto own = uiOf(run).headline; const auto& figure : own ? own(run, row) : Facts())
@@ -85,7 +84,8 @@ void Headline::paintEvent(QPaintEvent*)
     double left = 12;
     for (const auto& [name, value] : figuresOf(m_scene)) {
         // By the number of digits, not their shapes, so that nothing jitters.
-        const QString even = QString(value).replace(QRegularExpression(R"(\d)"), "4");
+        static const QRegularExpression digit(R"(\d)");
+        const QString even = QString(value).replace(digit, "4");
         const QFontMetricsF metrics(interfaceFont(18, QFont::DemiBold));
         const double cell =
             std::max({Canvas::widthOf(name), metrics.horizontalAdvance(even), metrics.horizontalAdvance(value) - 12}) +

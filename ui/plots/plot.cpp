@@ -95,7 +95,7 @@ Plot::Plot(Canvas& canvas, const Axis& x, const Axis& y)
                             y.isPadded ? 0.04 : 0);
     m_mapping = {canvas.area.marginsRemoved(margins),
                  canvas.zoom.value_or(QRectF(across.low, up.low, across.width(), up.width()))};
-    if (const QPointF spare(frame().width() - frame().height(), frame().height() - frame().width()); x.isAsLongAsUp) {
+    if (const QPointF spare(frame().width() - frame().height(), frame().height() - frame().width()); x.isSquare) {
         const QPointF inset(std::max(spare.x(), 0.0) / 2, std::max(spare.y(), 0.0) / 2);
         m_mapping.pixels.adjust(inset.x(), inset.y(), -inset.x(), -inset.y());
     }

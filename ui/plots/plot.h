@@ -12,7 +12,7 @@ struct Axis {
     bool holdsExponents = false; ///< Places along it are logarithms, and its ticks name the values themselves.
     std::function<QString(double)> nameOf; ///< Of a tick, if it is not its number.
     bool isPadded = true;                  ///< Upwards, the frame reaches a little beyond the range.
-    bool isAsLongAsUp = false;             ///< Across, it makes the frame a square in the middle of its room.
+    bool isSquare = false;                 ///< Across, it makes the frame a square in the middle of its room.
 };
 
 struct LegendEntry {

@@ -58,11 +58,11 @@ public:
                 losses += QString("You have deleted the %1, “%2”, so the route has no fixed %1 any more.\n")
                               .arg(role, shortened(QString::fromStdString(m_original->nameOf(*stop)), 40));
         }
-        return {losses + "Click to add a city, drag one to move it, and right-click one to delete it. With keys: Up "
-                         "and Down pick a city, Shift and the arrows move it, Ctrl and the arrows aim, Return adds, "
-                         "and Delete deletes. Ctrl+Z undoes, "
-                         "and E leaves without the changes.",
-                !losses.isEmpty()};
+        return {
+            losses +
+                "Click to add a city, drag to move one, and right-click to delete one. Ctrl+Z undoes, and E cancels.\n"
+                "With keys: Up and Down pick, Shift+arrows move, Ctrl+arrows aim, Return adds, and Delete deletes.",
+            !losses.isEmpty()};
     }
 
 private:

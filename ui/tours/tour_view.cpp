@@ -260,7 +260,7 @@ private:
 
     void drawCaption(const Snapshot* snapshot)
     {
-        QStringList parts{formatNumber(m_problem.size()) + (m_problem.size() == 1 ? " stop" : " stops")};
+        QStringList parts{counted(m_problem.size(), "stop")};
         const std::optional<int> member = snapshot ? m_canvas.scene.member() : std::nullopt;
         const QString length = formatNumber(member     ? snapshot->members[*member].score
                                             : snapshot ? snapshot->best
@@ -344,7 +344,7 @@ ViewKind tourView()
         .name = "tour",
         .title = "Tour",
         .paint = paintTour,
-        .options = {{showChanges, [](const RunData&) { return true; }, nullptr, true},
+        .options = {{showChanges, always, nullptr, true},
                     {showOthers, isTextbook, nullptr, true},
                     {showDisputed, [](const RunData& run) { return run.problem.as<TourProblem>().size() <= 20'000; },
                      nullptr, true},

@@ -114,7 +114,7 @@ private:
         y.title = Canvas::elided(y.title, m_canvas.area.width() / 2.2);
         y.isPadded = false;
         Axis x = m_across.plotAxis();
-        x.isAsLongAsUp = x.range.width() == y.range.width();
+        x.isSquare = x.range.width() == y.range.width();
         const Plot plot(m_canvas, x, y);
         const auto corner = [&](int column, int row) { return plot.at(m_across.edge(column), m_up.edge(row)); };
         m_canvas.cells({corner(0, rows), corner(columns, 0)}, image, false, plot.frame());
@@ -212,7 +212,7 @@ ViewKind archiveView()
             .title = "Archive",
             .paint = paintArchive,
             .suits = keeps<Keeps::Elites>,
-            .options = {{byFreshScores}, {dividesCells, [](const RunData&) { return true; }}},
+            .options = {{byFreshScores}, {dividesCells, always}},
             .choices = {{acrossArchive, measureNames}, {upArchive, measureNames, 1}}};
 }
 

@@ -65,7 +65,7 @@ void paintPopulationMap(Canvas& canvas)
     }
     const double key =
         drawMemberKey(canvas, canvas.area.bottomRight() - QPointF(12, 12), *snapshot, canvas.isOn(colourByScore));
-    canvas.caption({formatNumber(count) + " members", "similar ones lie together", "the best has a hole"}, key + 12);
+    canvas.caption({counted(count, "member"), "similar ones lie together", "the best has a hole"}, key + 12);
     if (hovered) {
         canvas.focusAtPointer = Focus::onMember(*snapshot, *hovered);
         canvas.tooltip(memberDescription(scene, *snapshot, *hovered));

@@ -43,7 +43,7 @@ void paintDiversity(Canvas& canvas)
     paintForAlikeRuns(canvas, canvas.scene.run->diversityName(), &Statistics::diversity);
 }
 
-/// Such as " from 1.1, 1.1".
+/// Such as ", measured from 1.1; 1.1".
 QString referenceText(const Scene& scene)
 {
     QStringList numbers;

@@ -17,6 +17,11 @@ inline const char* withoutMembers(const Snapshot* snapshot)
     return snapshot && snapshot->generation > 0 ? "This run has kept only its champion." : beforeFirstGeneration;
 }
 
+inline bool always(const RunData&)
+{
+    return true;
+}
+
 struct ViewOption {
     QString label;
     bool (*isOnAtFirst)(const RunData&) = [](const RunData&) { return false; };
