@@ -41,7 +41,8 @@ template <bool isParking, class Task, class Team, class Policy>
 EVO_DEVICE void moveEpisode(const Team& team, char* place, float& total, Task& task, Policy& policy)
 {
     const auto move = [&]<class Value>(Value& value, char* address) {
-        void* const stored = __builtin_assume_aligned(address, lesser<int>(alignof(Value), 16));
+        constexpr int alignment = alignof(Value) < 16 ? alignof(Value) : 16; // Clang crashes on a call here.
+        void* const stored = __builtin_assume_aligned(address, alignment);
         if (!isParking)
             memcpy(static_cast<void*>(&value), stored, sizeof(value));
         else if (team.leads())

@@ -113,6 +113,8 @@ private Q_SLOTS:
     void aSimulatorsFramesAreItsReplay()
     {
         REQUIRE_PYTHON();
+        if (testDevice() != "cpu")
+            QSKIP("A simulator runs on the CPU.");
         qputenv("SDL_VIDEODRIVER", "dummy");
         finish("program:" + pythonPath().toStdString() +
                    " " EVOSCOPE_SOURCE_DIR "/resources/simulators/gymnasium_env.py",
