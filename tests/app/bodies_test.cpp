@@ -141,6 +141,16 @@ private Q_SLOTS:
         QCOMPARE_GT(history.back().best, -35);
     }
 
+    void rulesThatHaveChangedSinceTheyWereStoredAreMentioned()
+    {
+        scratchFile("edited.cuh", stopRules);
+        const Setup first = setupOf(scratchFile("puck.xml", puckModel), "cmaes", {{"code", "edited.cuh"}});
+        const auto warnings = [&] { return joined(prepareWithFiles(first.spec).warnings, " "); };
+        QVERIFY(warnings().find("has changed") == std::string::npos);
+        scratchFile("edited.cuh", std::string(stopRules) + "// Edited.\n");
+        QVERIFY(warnings().find("edited.cuh has changed") != std::string::npos);
+    }
+
     void aBodyThatBlowsUpRanksLast()
     {
         // A spring far too stiff for the time step, which only a push beyond 0.5 sets off.

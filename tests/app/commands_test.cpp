@@ -57,6 +57,15 @@ private Q_SLOTS:
                 outcome.number("best"));
     }
 
+    void aConfigsChangesWinOverThoseOfTheInputsFile()
+    {
+        const std::string change = "[[changes]]\nafter_generation = 1\n";
+        const Plan plan = makePlan(
+            {.input = scratchFile("base.toml", "input = \"xor\"\n" + change + "survival = 0.3\nweight_rate = 0.4\n"),
+             .config = scratchFile("over.toml", change + "survival = 0.5\n")});
+        QCOMPARE(plan.setup.spec.changes.at(1), (Settings{{"survival", "0.5"}, {"weight_rate", "0.4"}}));
+    }
+
     void anExportedRouteIsScoredAsTheUserLeftIt()
     {
         scratchFile("yard.csv", "name,x,y\nÅ,0,0\n=B,3,4\nC,3,0\nD,0,4\n");
