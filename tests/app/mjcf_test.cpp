@@ -106,6 +106,17 @@ private Q_SLOTS:
         QCOMPARE(runProgram({"score", "body.evo", "body.evo"}).status, 0);
     }
 
+    void aFolderWithAShortNameIsFound()
+    {
+        RunSpec spec = setupOf(scratchFile("puck.xml", puckModel)).spec;
+        Input input{"/m/scene.xml", spec.input->format, "<mujoco><include file='puck.xml'/></mujoco>"};
+        Attachments attachments(input, Fetching::Allowed);
+        attachments.get("file", "/m/puck.xml", [] { return std::string(puckModel); });
+        input.attachments = attachments.takeUsed();
+        spec.input = std::make_shared<Input>(input);
+        QCOMPARE(prepare(spec).problem.as<Task>().outputs, std::vector<std::string>{"push"});
+    }
+
     void aStrangersRulesRunOnlyOnceTrusted()
     {
         const Path model = scratchFile("puck.xml", puckModel);
