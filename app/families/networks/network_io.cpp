@@ -95,13 +95,10 @@ Json scoreNetwork(const Scoring& scoring, const Setup& setup)
     const Verdict verdict = assess(task, network, episodes, std::stoul(settings.at("seed")),
                                    *openDevice(deviceFor(setup.problem, scoring.device)).stream);
     const bool isSolved = task.mark && !task.hasFixedEpisodes ? verdict.score >= *task.mark : verdict.solved != 0;
+    const char* noun = episodes == 1 ? "episode" : "episodes";
+    const char* outcome = isSolved ? " It solves the task." : " It does not solve the task.";
     scoring.warn(fmt::format("This is the champion's score on {} {}.{}", episodes,
-                             task.hasFixedEpisodes ? "cases"
-                             : episodes == 1       ? "episode"
-                                                   : "episodes",
-                             !task.isSolvable ? ""
-                             : isSolved       ? " It solves the task."
-                                              : " It does not solve the task."));
+                             task.hasFixedEpisodes ? "cases" : noun, task.isSolvable ? outcome : ""));
     return {{"score", numberOf(verdict.score)},
             {"episodes", episodes},
             {"solved", task.isSolvable ? Json(isSolved) : Json()}};

@@ -41,11 +41,12 @@ std::optional<int> StopNames::find(const std::string& key, const std::string& te
         if (columns.numberOf(stop) == *number)
             return stop;
     }
-    if (number && *number >= 1 && !columns.leftOut.empty() && *number <= count + std::ssize(columns.leftOut))
+    const i64 rows = count + std::ssize(columns.leftOut);
+    if (number && *number >= 1 && *number <= rows)
         throw InputError(fmt::format("{} names row {}, which could not be read and is left out.", key, *number));
     if (number || partly.empty())
-        throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key,
-                                     count + std::ssize(columns.leftOut), inQuotes(text), suggestion(text, names)));
+        throw InputError(fmt::format("{} must be a stop's name or a number from 1 to {}, not {}.{}", key, rows,
+                                     inQuotes(text), suggestion(text, names)));
     if (partly.size() > 1)
         throw InputError(fmt::format("{} is part of {} names. For {}, did you mean {} or {}?", inQuotes(text),
                                      partly.size(), key, inQuotes(names[partly[0]]), inQuotes(names[partly[1]])));

@@ -65,7 +65,9 @@ void requireSameStops(const Table& table, const TourProblem& problem, const std:
     for (int own = 2; own < written.columns(); ++own) {
         const std::string& heading = written.header()[own];
         const std::vector<int> columns = table.columnsCalled(heading);
-        for (int row = 0; row < written.rows() && !columns.empty() && !isLengthHeading(heading); ++row) {
+        if (columns.empty() || isLengthHeading(heading))
+            continue;
+        for (int row = 0; row < written.rows(); ++row) {
             const auto agrees = [&](int column) {
                 return saysTheSame(table.cell(row, column), written.cell(row, own));
             };
