@@ -18,7 +18,8 @@ public:
         : m_attachments(reading.attachments), m_main(("/" / Path(reading.input.name)).lexically_normal()),
           m_text(reading.input.text())
     {
-        m_provider.prefix = nullptr; // MuJoCo would take as many letters of each path to be part of its folder.
+        // With a prefix of n letters, MuJoCo would count the first n letters of every path as part of its folder.
+        m_provider.prefix = nullptr;
         m_provider.data = this;
         m_provider.mount = [](mjResource*) { return 1; };
         m_provider.close = [](mjResource*) {};
